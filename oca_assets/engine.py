@@ -1,0 +1,248 @@
+"""DuckDB, and the SQL templates that run on it.
+
+In a template, `{{ value }}` is always safe: a relation becomes a subquery and text becomes a
+quoted literal. Only `{{ name | name }}`, for an identifier, and `Sql` objects are written as code.
+"""
+
+import glob
+import itertools
+import json
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import date
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import duckdb
+import duckdb.sqltypes
+import jinja2
+from duckdb import DuckDBPyRelation as Relation
+
+from oca_assets.settings import Settings
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+__all__ = [
+    "Database",
+    "Relation",
+    "Sql",
+    "identifier",
+    "literal",
+    "parquet_scan",
+    "records",
+    "scratch_database",
+]
+
+
+class Sql(str):
+    """Text that is SQL already. Never made from a user's text."""
+
+
+def identifier(name: str) -> Sql:
+    return Sql('"' + name.replace('"', '""') + '"')
+
+
+def literal(value: object) -> str:
+    match value:
+        case Sql():
+            return value
+        case Relation():
+            return f"({value.sql_query()}\n)"  # it may end in a comment
+        case None:
+            return "NULL"
+        case bool() | int() | float():
+            return repr(value)
+        case Decimal():
+            return f"{value:f}"
+        case date():
+            return f"DATE '{value}'"
+        case str() | Path():
+            return "'" + str(value).replace("'", "''") + "'"
+        case Mapping():
+            return "{" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + "}"
+        case list() | tuple() | range():
+            return "[" + ", ".join(map(literal, value)) + "]"
+        case jinja2.Undefined():
+            return str(value)  # raises, with the missing name
+    raise TypeError(f"{type(value).__name__} has no SQL form")
+
+
+def parquet_scan(paths: Iterable[Path]) -> Sql:
+    # A path is only a name: "[" is no pattern and "a=b" is no column.
+    patterns = literal([glob.escape(str(path)) for path in paths])
+    return Sql(f"read_parquet({patterns}, hive_partitioning = false, union_by_name = true)")
+
+
+def records(rows: Relation) -> list[dict[str, Any]]:
+    names = rows.columns
+    return [dict(zip(names, row, strict=True)) for row in rows.fetchall()]
+
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    undefined=jinja2.StrictUndefined,
+    finalize=literal,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters["name"] = identifier
+_inline_template = cache(_TEMPLATES.from_string)
+_table_numbers = itertools.count()
+
+
+class Database:
+    """An in-memory DuckDB with the project's macros. Relations belong to the one that made them."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+        self._stored: list[Sql] = []
+        self._functions: set[Callable[[str], str]] = set()
+
+    @classmethod
+    def connect(cls, settings: Settings, spill: Path) -> Self:
+        config: dict[str, Any] = {
+            # The rest is for Python, Arrow buffers and what DuckDB does not count.
+            "memory_limit": f"{int(settings.memory * 0.7)}B",
+            "threads": settings.threads,
+            "temp_directory": str(spill),
+            "preserve_insertion_order": False,
+            "autoinstall_known_extensions": False,
+            # Files are replaced under the same name, and the operating system caches them anyway.
+            "enable_external_file_cache": False,
+        }
+        database = cls(duckdb.connect(config=config))
+        database.connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
+        database.connection.execute(_TEMPLATES.get_template("macros.sql").render())
+        return database
+
+    def for_thread(self) -> "Database":
+        """A second connection that shares this one's macros, threads and memory limit."""
+        return Database(self.connection.cursor())
+
+    def define(self, function: Callable[[str], str]) -> None:
+        """Make a Python function of one text callable from SQL, by its name."""
+        if function not in self._functions:
+            text = duckdb.sqltypes.VARCHAR
+            self.connection.create_function(function.__name__, function, [text], text)
+            self._functions.add(function)
+
+    def query(self, file: str, /, **values: object) -> Relation:
+        """The rows of a template file, named by its path in the package."""
+        return self.connection.sql(_TEMPLATES.get_template(file).render(values))
+
+    def sql(self, template: str, /, **values: object) -> Relation:
+        return self.connection.sql(_inline_template(template).render(values))
+
+    def row(self, template: str, /, **values: object) -> tuple[Any, ...]:
+        (row,) = self.connection.execute(_inline_template(template).render(values)).fetchall()
+        return row
+
+    def execute(self, template: str, /, **values: object) -> None:
+        self.connection.execute(_inline_template(template).render(values))
+
+    def count(self, rows: Relation) -> int:
+        return int(self.row("SELECT count(*) FROM {{ rows }}", rows=rows)[0])
+
+    def parquet(self, *paths: Path) -> Relation:
+        return self.sql("FROM {{ files }}", files=parquet_scan(paths))
+
+    def empty(self, types: Mapping[str, str]) -> Relation:
+        columns = ", ".join(f"NULL::{kind} AS {identifier(name)}" for name, kind in types.items())
+        return self.connection.sql(f"SELECT {columns} WHERE false")
+
+    def from_records(self, rows: Iterable[Mapping[str, Any]], types: Mapping[str, str]) -> Relation:
+        """A small table, from Python values."""
+        return self.store(
+            self.sql(
+                "SELECT unnest(row)"
+                " FROM (SELECT unnest(from_json({{ rows }}, {{ types }})) AS row)",
+                rows=json.dumps(list(rows), default=str),
+                types=json.dumps([dict(types)]),
+            )
+        )
+
+    def store(self, rows: Relation) -> Relation:
+        """Compute `rows` once, into a table that spills to disk when memory is short."""
+        table = Sql(f"stored_{next(_table_numbers)}")
+        self.execute("CREATE TEMP TABLE {{ table }} AS FROM {{ rows }}", table=table, rows=rows)
+        self._stored.append(table)
+        return self.connection.sql(f"FROM {table}")
+
+    def store_arrow(self, table: "pa.Table") -> Relation:
+        with self.streaming(table.to_batches(), table.schema) as rows:
+            return self.store(rows)
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """Drop, at the end, the tables stored inside."""
+        kept = len(self._stored)
+        yield
+        while len(self._stored) > kept:
+            self.execute("DROP TABLE {{ table }}", table=self._stored.pop())
+
+    @contextmanager
+    def streaming(
+        self, batches: Iterable["pa.RecordBatch"], schema: "pa.Schema"
+    ) -> Iterator[Relation]:
+        """A relation that can be read once. An error in `batches` is raised as it is."""
+        import pyarrow as pa
+
+        errors: list[Exception] = []
+
+        def guarded() -> Iterator["pa.RecordBatch"]:
+            try:
+                yield from batches
+            except Exception as error:
+                errors.append(error)
+                raise
+
+        view = f"stream_{next(_table_numbers)}"
+        self.connection.register(view, pa.RecordBatchReader.from_batches(schema, guarded()))
+        try:
+            yield self.connection.sql(f"FROM {view}")
+        except duckdb.Error:
+            if errors:
+                raise errors[0] from None
+            raise
+        finally:
+            self.connection.unregister(view)
+
+    def write_parquet(
+        self,
+        rows: Relation,
+        path: Path,
+        metadata: Mapping[str, str] | None = None,
+        rows_per_group: int | None = None,
+    ) -> None:
+        self.execute(
+            "COPY {{ rows }} TO {{ path }} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1,"
+            " ROW_GROUP_SIZE_BYTES '64MB', USE_TMP_FILE false"
+            " {% if rows_per_group %}, ROW_GROUP_SIZE {{ rows_per_group }}{% endif %}"
+            " {% if metadata %}, KV_METADATA {{ metadata }}{% endif %})",
+            rows=rows,
+            path=path,
+            metadata=metadata,
+            rows_per_group=rows_per_group,
+        )
+
+    def write_jsonl(self, rows: Relation, path: Path) -> None:
+        self.execute(
+            "COPY {{ rows }} TO {{ path }}"
+            " (FORMAT json, COMPRESSION uncompressed, USE_TMP_FILE false)",
+            rows=rows,
+            path=path,
+        )
+
+
+@contextmanager
+def scratch_database(settings: Settings) -> Iterator[tuple[Database, Path]]:
+    """A database and a temporary folder, for work outside a home."""
+    with tempfile.TemporaryDirectory(prefix="oca-") as folder:
+        db = Database.connect(settings, Path(folder, "spill"))
+        with db.connection:
+            yield db, Path(folder)

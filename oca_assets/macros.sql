@@ -1,0 +1,44 @@
+-- Small rules that several queries share.
+
+-- A DOI as it compares: decoded, in lower case, bare. NULL for anything that is not a DOI.
+CREATE MACRO bare_doi(text) AS nullif(regexp_extract(
+    text, '^(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:)*(10\.[0-9]+(?:\.[0-9]+)*/.+)$', 1
+), '');
+CREATE MACRO normal_doi(text) AS bare_doi(regexp_replace(
+    lower(if(contains(text, '%'), coalesce(try(url_decode(text)), text), text)),
+    '[\s\pZ\p{Cf}]', '', 'g'
+));
+CREATE MACRO doi_url(doi) AS 'https://doi.org/' || doi;
+
+-- The ISSNs in a text that holds one, or a list of them in any punctuation.
+CREATE MACRO issns_in(text) AS [
+    issn[:4] || '-' || issn[-4:]
+    FOR issn IN regexp_extract_all(upper(text), '\b[0-9]{4}\p{Pd}?[0-9]{3}[0-9X]\b')
+];
+
+-- 123 from W123 or its URL. NULL where the letter is another, or it is no id.
+CREATE MACRO openalex_number(letter, id) AS try_cast(
+    regexp_extract(id, '(?i)^(?:https?://openalex\.org/)?' || letter || '([0-9]{1,18})$', 1) AS BIGINT
+);
+CREATE MACRO openalex_url(prefix, number) AS 'https://openalex.org/' || prefix || number;
+
+-- Sorted, without repeats or nulls; an empty list for NULL.
+CREATE MACRO as_set(items) AS list_sort(list_distinct(coalesce(items, [])));
+
+CREATE MACRO citations_between(by_year, first_year, last_year) AS coalesce(list_sum(
+    [entry.citations FOR entry IN by_year IF entry.year BETWEEN first_year AND last_year]
+), 0);
+CREATE MACRO citations_in_window(by_year, publication_year, years) AS
+    citations_between(by_year, publication_year + 1, publication_year + years);
+
+CREATE MACRO flag(condition) AS coalesce(condition, false)::INTEGER;
+
+-- Floating-point addition depends on the order of the rows; integer addition does not.
+CREATE MACRO stable_sum(x) AS sum((x * 68719476736)::BIGINT) / 68719476736;
+
+-- A row weighs 1 above its cohort's cut, the tie weight at it, and nothing below.
+CREATE MACRO top_weight_sum(rows_above, rows_tied, tie_weight) AS rows_above + rows_tied * tie_weight;
+
+-- The value in the most recently updated row that has one; of equals, the last in sort order.
+CREATE MACRO latest(value, updated_at) AS
+    (max({moment: coalesce(updated_at, '-infinity'), value: value}) FILTER (value IS NOT NULL)).value;

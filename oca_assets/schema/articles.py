@@ -1,0 +1,222 @@
+"""The tables of SciELO articles, OpenAlex works and the links between them."""
+
+from dataclasses import replace
+
+from oca_assets.schema import common as c
+from oca_assets.schema.columns import Column, Table
+
+_COUNTABLE = ("counted_types", "exclude_retracted")
+_RECORDS = Column(
+    "records", "STRUCT(pid VARCHAR, collection VARCHAR)[]", "The article's ArticleMeta records."
+)
+_DOIS = Column("dois", c.TEXTS, "Every DOI of the article's records.")
+_TITLE = Column("title", c.TEXT, "The title of the article's first record, without markup.")
+_JOINS = Column(
+    "joins",
+    "STRUCT(record VARCHAR, other_record VARCHAR, strategy VARCHAR)[]",
+    "How its records (as `PID:collection`) were joined: `doi`, `pid`, `title` or `correction`.",
+)
+
+SCIELO_ARTICLES = Table(
+    "scielo_articles",
+    "The ArticleMeta records, deduplicated into articles across collections and years. Empty "
+    "without a dump.",
+    (
+        c.ARTICLE_ID,
+        replace(c.SCIELO_COLLECTIONS, name="collection"),
+        replace(c.SCIELO_PIDS, name="pid_v2"),
+        c.SCIELO_YEAR,
+        Column("doi", c.TEXT, "The first main DOI of its records, or else any of its DOIs."),
+        Column("doi_with_lang", "MAP(VARCHAR, VARCHAR)", "A DOI for each language."),
+        Column("titles", c.TEXTS, "Every title of its records, normalised."),
+        Column("document_type", c.TEXT, "Such as `research-article` or `correction`."),
+        c.JOURNAL_TITLE,
+        c.JOURNAL_ISSNS,
+        _DOIS,
+        Column("main_dois", c.TEXTS, "Those that a record gives as its main DOI."),
+        _TITLE,
+        c.LANGUAGE,
+        Column("is_notice", c.FLAG, "1 for a correction, retraction or addendum."),
+        _RECORDS,
+        _JOINS,
+    ),
+    key=("article_id",),
+    settings=("strategies",),
+    inputs=("scielo", "record_corrections"),
+    source="scielo",
+)
+
+SCIELO_MERGED = Table(
+    "scielo_merged",
+    "The SciELO articles of one year, as JSON Lines.",
+    SCIELO_ARTICLES.columns,
+    key=SCIELO_ARTICLES.key,
+    partitioned_by="year",
+    format="jsonl",
+)
+
+ARTICLE_LINKS = Table(
+    "article_links",
+    "For each SciELO article, the OpenAlex works that are its versions, and the row they make.",
+    (
+        c.ARTICLE_ID,
+        replace(c.SCIELO_YEAR, name="scielo_year"),
+        c.SCIELO_COLLECTIONS,
+        c.SCIELO_PIDS,
+        _RECORDS,
+        _JOINS,
+        _TITLE,
+        Column("titles", c.TEXTS, "Every title of its records, normalised."),
+        _DOIS,
+        Column("scielo_journal_title", c.TEXT, "The journal's title in SciELO."),
+        Column("scielo_issns", c.TEXTS, "The journal's ISSNs in SciELO."),
+        Column("scielo_journal_id", c.TEXT, "The OpenAlex journal with one of those ISSNs."),
+        replace(c.REASON, meaning=c.REASON.meaning + " Null if it is matched."),
+        Column(
+            "works",
+            "STRUCT(work_id VARCHAR, linked_by VARCHAR, is_countable BOOLEAN,"
+            " publication_year INTEGER, language VARCHAR, doi VARCHAR, journal_id VARCHAR,"
+            f" citations_total BIGINT, citations_by_year {c.BY_YEAR})[]",
+            "The linked works, lead first. `linked_by` is `doi`, `location_doi` or `correction`.",
+        ),
+        Column(
+            "lost_works",
+            "STRUCT(work_id VARCHAR, doi VARCHAR, taken_by VARCHAR)[]",
+            "Works with one of its DOIs that went to another article, or that a correction "
+            "unlinked (`taken_by` is then null).",
+        ),
+        Column("work_id", c.TEXT, "The lead work; the article's id if it is unmatched."),
+        Column("publication_year", c.YEAR, "The year of its row in `merged_data`."),
+        c.LANGUAGE,
+        c.DOI_URL,
+        Column("journal", c.JOURNAL, "The journal that the row counts for."),
+        Column("journal_rule", c.TEXT, "What chose it: `correction`, `issn` or `openalex`."),
+        *c.CATEGORY,
+        c.CITATIONS_TOTAL,
+        c.CITATIONS_BY_YEAR,
+        c.IS_RETRACTED,
+        c.UPDATED_AT,
+    ),
+    key=("article_id",),
+    settings=_COUNTABLE,
+    inputs=("link_corrections",),
+)
+
+_JOURNAL = (
+    c.JOURNAL_ID,
+    Column("journal_issn_l", c.TEXT, "The journal's linking ISSN in OpenAlex."),
+    Column("is_journal_oa", c.FLAG, "1 if OpenAlex marks the journal as open for this work."),
+)
+_DETAILS = (c.IS_RETRACTED, c.JOURNAL_TITLE, c.JOURNAL_PUBLISHER, c.UPDATED_AT, c.RELEASE_DATE)
+
+OPENALEX_WORKS = Table(
+    "openalex_works",
+    "The countable OpenAlex works of one year that have a journal, with their category and "
+    "citations. Language versions are still separate works here.",
+    (
+        *(c.WORK_ID, c.PUBLICATION_YEAR, c.LANGUAGE, c.DOI_URL),
+        *_JOURNAL,
+        *c.CATEGORY,
+        *c.CITATIONS,
+        *_DETAILS,
+    ),
+    key=("work_id",),
+    partitioned_by="year",
+    settings=(*_COUNTABLE, "windows"),
+)
+
+MERGED_DATA = Table(
+    "merged_data",
+    "One row for each article of one year: a SciELO article's language versions are one row "
+    "with their citations summed. The indicators are computed from these rows.",
+    (
+        Column("work_id", c.TEXT, "The lead work's URL, or `scielo:<PID>` if it is unmatched."),
+        *(c.PUBLICATION_YEAR, c.LANGUAGE, c.DOI_URL),
+        Column("is_merged", c.FLAG, "1 if the row holds more than one work."),
+        Column("all_work_ids", c.TEXTS, "The row's works, lead first."),
+        Column(
+            "oa_individual_works",
+            c.TEXT,
+            "JSON, by work id: each linked work's language, journal and own citation figures.",
+        ),
+        *_JOURNAL,
+        c.SCIELO_COLLECTIONS,
+        c.SCIELO_PIDS,
+        *c.CATEGORY,
+        *c.CITATIONS,
+        Column("is_multilingual", c.FLAG, "1 if the row merges works in two languages."),
+        replace(c.ARTICLE_ID, meaning="The row's SciELO article, if it has one."),
+        *_DETAILS,
+    ),
+    key=("work_id",),
+    partitioned_by="year",
+)
+
+UNMATCHED_SCIELO = Table(
+    "unmatched_scielo",
+    "The SciELO articles of one year that enter no cohort, each with the reason.",
+    (
+        replace(c.ARTICLE_ID, name="work_id"),
+        c.SCIELO_YEAR,
+        c.REASON,
+        c.DOI_URL,
+        _DOIS,
+        _TITLE,
+        c.LANGUAGE,
+        c.SCIELO_COLLECTIONS,
+        c.SCIELO_PIDS,
+        c.JOURNAL_TITLE,
+        c.JOURNAL_ISSNS,
+        Column("linked_work_ids", c.TEXTS, "Its linked works, which stay out of `merged_data`."),
+    ),
+    key=("work_id",),
+    partitioned_by="year",
+)
+
+COVERAGE = Table(
+    "coverage",
+    "How many of a year's SciELO articles were matched, by journal and collection. Each article "
+    "counts once: one that is in two collections stands under both names, as `scl;spa`.",
+    (
+        c.SCIELO_YEAR,
+        Column("journal_key", c.TEXT, "The journal's OpenAlex id, else its ISSN, else its title."),
+        Column("scielo_collection", c.TEXT, "The collections, sorted and joined by `;`."),
+        c.JOURNAL_ID,
+        c.JOURNAL_TITLE,
+        c.JOURNAL_ISSNS,
+        Column("records_count", c.COUNT, "ArticleMeta records, before deduplication."),
+        Column("articles_count", c.COUNT, "SciELO articles."),
+        Column("matched_count", c.COUNT, "Those that have a row of OpenAlex works."),
+        Column("unmatched_count", c.COUNT, "The others."),
+        *(Column(f"unmatched_{r}_count", c.COUNT, f"Unmatched as `{r}`.") for r in c.REASONS),
+        Column("with_doi_count", c.COUNT, "Articles that could be looked up."),
+        Column("found_count", c.COUNT, "Those that OpenAlex has, counted or not."),
+        Column("coverage_pct", c.REAL, "100 · found / with a DOI; null where none has a DOI."),
+    ),
+    key=("publication_year", "journal_key", "scielo_collection"),
+    partitioned_by="year",
+)
+
+LINK_REVIEW = Table(
+    "link_review",
+    "Links that a person should look at. They change nothing by themselves: to accept one, "
+    "paste its row into the corrections file.",
+    (
+        Column("action", c.TEXT, "The correction that would change today's outcome, if any."),
+        Column("pid", c.TEXT, "The record, as `PID:collection`."),
+        Column("other_pid", c.TEXT, "The other record concerned."),
+        c.WORK_ID,
+        c.JOURNAL_ID,
+        Column(
+            "kind",
+            c.TEXT,
+            "`doi_claimed_twice`, `joined_on_title`, `journal_disagreement` or `possible_match`.",
+        ),
+        Column("note", c.TEXT, "What to look at."),
+        c.SCIELO_YEAR,
+        c.JOURNAL_TITLE,
+        _TITLE,
+        Column("review_id", c.TEXT, "A digest of the row's subject, the same in every run."),
+    ),
+    key=("review_id",),
+)

@@ -1,0 +1,71 @@
+"""What a check finds, and the checks that follow from a table's declaration."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from oca_assets.engine import Database, Relation, records
+from oca_assets.schema.columns import Shape, Table
+
+EXAMPLES = 10
+
+
+@dataclass(frozen=True)
+class Finding:
+    passed: bool
+    summary: str
+    # A finding that did not pass stops the run, unless it is only a warning.
+    is_warning: bool = False
+    figures: Mapping[str, int | float] = field(default_factory=dict)
+    examples: Sequence[Mapping[str, Any]] = ()
+
+    @property
+    def blocks(self) -> bool:
+        return not self.passed and not self.is_warning
+
+
+def expect_none(violations: Relation, passed: str, failed: str) -> Finding:
+    examples = records(violations.limit(EXAMPLES))
+    if not examples:
+        return Finding(True, passed)
+    first = ", ".join(f"{name} {value}" for name, value in examples[0].items())
+    return Finding(False, f"{failed}, such as {first}", examples=examples)
+
+
+def check_schema(db: Database, table: Table, shape: Shape, rows: Relation) -> Finding:
+    declared = db.empty(table.types(shape))
+    expected = dict(zip(declared.columns, map(str, declared.types), strict=True))
+    found = dict(zip(rows.columns, map(str, rows.types), strict=True))
+    names = expected if table.takes_workbook_columns else expected | found
+    problems = [
+        f"{name} is {found.get(name, 'missing')}, declared as {expected.get(name, 'nothing')}"
+        for name in names
+        if found.get(name) != expected.get(name)
+    ]
+    return Finding(not problems, "; ".join(problems) or f"{len(expected)} columns, as declared")
+
+
+def check_unique_key(db: Database, table: Table, rows: Relation) -> Finding:
+    violations = db.sql(
+        """
+        SELECT {% for name in key %}{{ name | name }}, {% endfor %} count(*) AS times
+        FROM {{ rows }} GROUP BY ALL
+        HAVING times > 1 {% for name in key %} OR {{ name | name }} IS NULL {% endfor %}
+        """,
+        key=table.key,
+        rows=rows,
+    )
+    key = ", ".join(table.key)
+    return expect_none(violations, f"({key}) is unique", "A key is repeated or missing")
+
+
+def check_row_drop(before: int | None, now: int, allowed: Decimal) -> Finding:
+    if before is None:
+        return Finding(True, "No earlier run to compare with")
+    return Finding(
+        now >= before * (1 - allowed),
+        f"{now:,} rows, against {before:,} in the last run",
+        is_warning=True,
+        figures={"rows_before": before, "rows": now},
+    )

@@ -1,0 +1,108 @@
+"""How a table is declared, and the casts that follow from the declaration."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from oca_assets.engine import Relation, Sql, identifier
+
+FIRST_CITING_YEAR = 2012  # where OpenAlex's counts_by_year starts
+TOP_PERCENTS = (1, 5, 10, 50)
+
+
+@dataclass(frozen=True)
+class Span:
+    """A period that citations are counted over."""
+
+    name: Sql  # all_time, window_2y
+    column: Sql  # citations_total, citations_window_2y
+    suffix: Sql  # nothing, _window_2y
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The windows and the release, which decide how many columns a table has."""
+
+    windows: tuple[int, ...]
+    last_citing_year: int = FIRST_CITING_YEAR
+    release_date: date | None = None
+
+    percents = TOP_PERCENTS
+    first_citing_year = FIRST_CITING_YEAR
+
+    @property
+    def citing_years(self) -> range:
+        return range(FIRST_CITING_YEAR, self.last_citing_year + 1)
+
+    @property
+    def spans(self) -> list[Span]:
+        windows = [f"window_{years}y" for years in self.windows]
+        return [Span(Sql("all_time"), Sql("citations_total"), Sql(""))] + [
+            Span(Sql(name), Sql(f"citations_{name}"), Sql(f"_{name}")) for name in windows
+        ]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column, or a family of them where the name holds {year}, {w}, {span} or {q}."""
+
+    name: str
+    type: str
+    meaning: str
+
+    def expand(self, shape: Shape) -> Iterator["Column"]:
+        choices = {
+            "year": shape.citing_years,
+            "w": shape.windows,
+            "span": [span.name for span in shape.spans],
+            "q": shape.percents,
+        }
+        holes = re.findall(r"\{(\w+)\}", self.name)
+        for values in itertools.product(*(choices[hole] for hole in holes)):
+            filled = dict(zip(holes, values, strict=True))
+            yield Column(self.name.format(**filled), self.type, self.meaning.format(**filled))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    description: str
+    columns: tuple[Column, ...]
+    key: tuple[str, ...]
+    partitioned_by: Literal["none", "year", "level_year"] = "none"
+    format: Literal["parquet", "jsonl"] = "parquet"
+    # Whether the workbook's own columns follow the declared ones.
+    takes_workbook_columns: bool = False
+    # What the table adds to the origin of its upstream tables: the settings that decide its rows,
+    # and the facts about the inputs that it reads.
+    settings: tuple[str, ...] = ()
+    inputs: tuple[str, ...] = ()
+    # The setting that names the input whose records it accounts for.
+    source: str | None = None
+
+    def expand(self, shape: Shape) -> list[Column]:
+        return [column for family in self.columns for column in family.expand(shape)]
+
+    def types(self, shape: Shape | None = None) -> dict[str, str]:
+        return {column.name: column.type for column in self.expand(shape or Shape(()))}
+
+    def declares(self, name: str) -> bool:
+        """Whether `name` is one of this table's columns under any windows or release."""
+        return any(re.fullmatch(re.sub(r"\{\w+\}", _hole, c.name), name) for c in self.columns)
+
+    def cast(self, rows: Relation, shape: Shape | None = None) -> Relation:
+        """The declared columns, in order and of the declared types."""
+        types = self.types(shape)
+        columns = [
+            f"{identifier(name)}::{kind} AS {identifier(name)}" for name, kind in types.items()
+        ]
+        if self.takes_workbook_columns:
+            columns += [identifier(name) for name in rows.columns if name not in types]
+        return rows.select(", ".join(columns))
+
+
+def _hole(match: re.Match[str]) -> str:
+    return r"(all_time|window_\d+y)" if match[0] == "{span}" else r"\d+"

@@ -1,0 +1,118 @@
+"""The tables of journal indicators."""
+
+from dataclasses import replace
+
+from oca_assets.schema import common as c
+from oca_assets.schema.columns import Column, Table
+from oca_assets.settings import LEVELS
+
+_JOURNAL = (
+    c.JOURNAL_ID,
+    Column("journal_issn", c.TEXT, "The linking ISSN in OpenAlex; the lowest, if works disagree."),
+    c.JOURNAL_TITLE,
+    c.JOURNAL_COUNTRY,
+    c.JOURNAL_PUBLISHER,
+    replace(c.JOURNAL_ISSNS, meaning="The journal's ISSNs, from the workbook."),
+    Column("scielo_collection", c.TEXT, "Its SciELO collections that year, joined by `;`."),
+    Column(
+        "scielo_active_valid", c.FLAG, "1 if the workbook has it as active and valid that year."
+    ),
+    Column("is_scielo", c.FLAG, "1 if it is in SciELO, by the workbook or else by its articles."),
+    Column("is_journal_oa", c.FLAG, "1 if any of these rows is in an open journal."),
+    Column("is_journal_multilingual", c.FLAG, "1 if any of them merges works in two languages."),
+)
+_WINDOW_IS_COMPLETE = Column(
+    "window_{w}y_is_complete",
+    c.FLAG,
+    "1 if the window began in 2012 or later and ended before the release's year; null where the "
+    "release is unknown.",
+)
+
+
+def _with_windows(name: str, kind: str, meaning: str) -> tuple[Column, Column]:
+    return (
+        Column(name, kind, f"{meaning}."),
+        Column(name + "_window_{w}y", kind, meaning + ", in the {w}-year window."),
+    )
+
+
+METRICS = Table(
+    "metrics",
+    "A journal's indicators in one cohort: the articles of one year in one category. The "
+    "workbook's other columns follow.",
+    (
+        c.CATEGORY_LEVEL,
+        Column("category_id", c.TEXT, "The category's name. Two subfields can share one."),
+        Column("category_openalex_id", c.TEXT, "The category's OpenAlex id, as a URL."),
+        c.PUBLICATION_YEAR,
+        *_JOURNAL,
+        Column("category_publications_count", c.COUNT, "N, the cohort's rows."),
+        Column("category_publications_mean", c.REAL, "The mean of its journals' row counts."),
+        Column("category_publications_median", c.REAL, "The median of its journals' row counts."),
+        *_with_windows("category_citations_total", c.COUNT, "The cohort's citations"),
+        *_with_windows("category_citations_mean", c.REAL, "The cohort's citations over N"),
+        Column("journal_publications_count", c.COUNT, "n, the journal's rows in the cohort."),
+        Column("journal_citations_total", c.COUNT, "Their citations."),
+        Column("citations_window_{w}y", c.COUNT, "Their citations in the {w}-year window."),
+        Column("citations_window_{w}y_works", c.COUNT, "Those with a citation in that window."),
+        Column("citations_{year}", c.COUNT, "Their citations received in {year}."),
+        *_with_windows("journal_citations_mean", c.REAL, "Their citations over n"),
+        *_with_windows(
+            "journal_impact_cohort", c.REAL, "The journal's mean over the cohort's (0 if that is 0)"
+        ),
+        Column("cohort_impact_min_pubs_required", c.COUNT, "max(12, ⌈α·N⌉, ⌈β·median⌉)."),
+        Column("cohort_impact_is_comparable", c.FLAG, "1 if n reaches that minimum."),
+        Column(
+            "top_{q}pct_{span}_citations_threshold",
+            c.COUNT,
+            "The fewest citations that put a row in the cohort's top {q}%.",
+        ),
+        Column(
+            "top_{q}pct_{span}_publications_count", c.COUNT, "The journal's rows that reach it."
+        ),
+        Column("top_{q}pct_{span}_publications_share_pct", c.REAL, "100 · those rows / n."),
+        Column(
+            "top_{q}pct_{span}_fractional_share_pct",
+            c.REAL,
+            "100 · the mean top-{q}% weight of the journal's rows, which shares out ties.",
+        ),
+        _WINDOW_IS_COMPLETE,
+        c.RELEASE_DATE,
+    ),
+    key=("category_level", "publication_year", "category_openalex_id", "journal_id"),
+    partitioned_by="level_year",
+    takes_workbook_columns=True,
+    settings=("min_publications", "min_median_ratio", *(f"min_share_{level}" for level in LEVELS)),
+)
+
+
+def _bounds(name: str) -> tuple[Column, ...]:
+    return tuple(
+        Column(f"{name}_{side}", c.REAL, f"The {side} end of its 95% stability interval.")
+        for side in ("lower", "upper")
+    )
+
+
+JOURNAL_SCORES = Table(
+    "journal_scores",
+    "A journal's field-normalised scores in one year, across all its categories at one level, "
+    "with stability intervals.",
+    (
+        c.CATEGORY_LEVEL,
+        c.PUBLICATION_YEAR,
+        *_JOURNAL,
+        Column(
+            "journal_publications_count", c.COUNT, "Its rows that have a category at this level."
+        ),
+        Column("is_comparable", c.FLAG, "1 if it has at least 12 such rows."),
+        Column("mncs_{span}", c.REAL, "The mean of its rows' citations over their cohort's mean."),
+        *_bounds("mncs_{span}"),
+        Column("pp_top_{q}pct_{span}", c.REAL, "The share of its rows in the top {q}%, 0 to 100."),
+        *_bounds("pp_top_10pct_{span}"),
+        _WINDOW_IS_COMPLETE,
+        c.RELEASE_DATE,
+    ),
+    key=("category_level", "publication_year", "journal_id"),
+    partitioned_by="level_year",
+    settings=("min_publications",),
+)

@@ -1,0 +1,62 @@
+"""The tables that hold the inputs."""
+
+from oca_assets.schema import common as c
+from oca_assets.schema.columns import Column, Table
+
+OPENALEX_SCAN = Table(
+    "openalex_scan",
+    "Every live work of the snapshot, of any type and year: its newest copy, unless OpenAlex "
+    "deleted it or merged it away. Read once and cached, a Parquet file for each source file.",
+    (
+        Column("work_number", c.COUNT, "The number in the work's id: 123 for W123."),
+        c.UPDATED_AT,
+        Column("type", c.TEXT, "OpenAlex's type; `journal-article` is read as `article`."),
+        Column("is_xpac", "BOOLEAN", "Whether the work is in OpenAlex's expansion pack."),
+        Column("is_retracted", "BOOLEAN", "Whether OpenAlex marks the work as retracted."),
+        c.PUBLICATION_YEAR,
+        c.LANGUAGE,
+        Column("title", c.TEXT, "The title, as OpenAlex has it."),
+        c.BARE_DOI,
+        Column("location_dois", c.TEXTS, "Other DOIs among the work's locations."),
+        Column("journals", f"{c.JOURNAL}[]", "The journals among its locations, primary first."),
+        *c.CATEGORY,
+        c.CITATIONS_TOTAL,
+        c.CITATIONS_BY_YEAR,
+    ),
+    key=("work_number",),
+    inputs=("openalex", "release_date", "last_citing_year"),
+    source="openalex",
+)
+
+JOURNALS = Table(
+    "journals",
+    "The journal workbook, one row for each journal and year. Its other columns follow in snake "
+    "case. Empty without a workbook.",
+    (
+        c.JOURNAL_ID,
+        c.PUBLICATION_YEAR,
+        c.JOURNAL_TITLE,
+        c.JOURNAL_PUBLISHER,
+        c.JOURNAL_COUNTRY,
+        c.JOURNAL_ISSNS,
+        Column("is_scielo", c.FLAG, "1 if in SciELO; null if the workbook has no such column."),
+        Column("scielo_active_valid", c.FLAG, "1 if active and valid that year; null likewise."),
+        Column("scielo_collection_acronym", c.TEXT, "Its collections, sorted and joined by `;`."),
+    ),
+    key=("journal_id", "publication_year"),
+    takes_workbook_columns=True,
+    inputs=("journals",),
+    source="journals",
+)
+
+REJECTED_RECORDS = Table(
+    "rejected_records",
+    "The input records that could not be used, and why.",
+    (
+        Column("source", c.TEXT, "The input: `openalex`, `scielo`, `journals`, and so on."),
+        Column("file", c.TEXT, "The file's name within that input."),
+        Column("position", c.COUNT, "The line, row or record in the file, from 1."),
+        Column("reason", c.TEXT, "What is wrong with it."),
+    ),
+    key=("source", "file", "position"),
+)
