@@ -1,0 +1,1 @@
+"""Bytes to typed rows: OpenAlex, ArticleMeta, the workbook and the other inputs."""

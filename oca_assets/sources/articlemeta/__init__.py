@@ -1,0 +1,1 @@
+"""SciELO's ArticleMeta records."""

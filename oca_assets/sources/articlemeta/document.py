@@ -1,0 +1,151 @@
+"""The values that the method needs, from one ArticleMeta document."""
+
+import ast
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from oca_assets.sources.titles import normal_title, plain_title
+
+_ARTICLE_TAGS = ("v880", "v881", "v992", "v65", "v223", "v237", "v337", "v12", "v40", "v71", "doi")
+_ISSN_TAGS = ("v400", "v435", "v935")
+# What a live database is asked for: a small part of a document.
+FIELDS = (
+    *("code", "collection", "publication_year", "doi", "document_type", "code_title"),
+    *(f"article.{tag}" for tag in _ARTICLE_TAGS),
+    *(f"title.{tag}" for tag in ("v100", "v992", *_ISSN_TAGS)),
+)
+
+_TYPES = {
+    "oa": "research-article",
+    "ra": "review-article",
+    "ed": "editorial",
+    "er": "correction",
+    "ax": "addendum",
+    "le": "letter",
+    "rc": "book-review",
+    "cr": "case-report",
+}
+NOTICE_TYPES = ("correction", "retraction", "addendum")
+
+_TEXTS = pa.list_(pa.string())
+RECORD = pa.schema(
+    {
+        "position": pa.int64(),
+        "rejection": pa.string(),
+        "pid": pa.string(),
+        "earlier_pids": _TEXTS,
+        "collection": pa.string(),
+        "publication_year": pa.int32(),
+        "main_dois": _TEXTS,
+        "language_dois": pa.list_(pa.struct({"l": pa.string(), "d": pa.string()})),
+        "title": pa.string(),
+        "titles": _TEXTS,
+        "language": pa.string(),
+        "document_type": pa.string(),
+        "is_notice": pa.bool_(),
+        "journal_title": pa.string(),
+        "journal_name": pa.string(),  # the title, normalised
+        "journal_issns": pa.string(),
+    }
+)
+
+
+class BadRecord(ValueError):
+    pass
+
+
+def extract(document: object) -> dict[str, Any]:
+    """A row of `RECORD`. DOIs and ISSNs are still as they were typed."""
+    if not isinstance(document, Mapping):
+        raise BadRecord("not an object")
+    article = _isis_record(document, "article")
+    if "article" in article:  # some dumps wrap the whole document once more
+        document = {**article, **{k: v for k, v in document.items() if k != "article"}}
+        article = _isis_record(document, "article")
+    journal = _isis_record(document, "title")
+
+    pid = _first(article.get("v880"), document.get("code"))
+    if not pid:
+        raise BadRecord("no PID (article.v880 or code)")
+    dates = _texts(document.get("publication_year"), article.get("v65"), article.get("v223"))
+    year = next((int(text[:4]) for text in dates if re.match(r"[12][0-9]{3}", text)), None)
+    if year is None:
+        raise BadRecord(f"{pid[:40]} has no year (publication_year, article.v65 or v223)")
+
+    titles = [title for entry in _entries(article.get("v12")) if (title := _title(entry))]
+    coded_type = _TYPES.get((_first(article.get("v71")) or "").lower())
+    named_type = _lower(_first(document.get("document_type")))
+    journal_title = _first(journal.get("v100"))
+    return {
+        "pid": pid.upper(),
+        "earlier_pids": [text.upper() for text in _texts(article.get("v881"))],
+        "collection": _lower(
+            _first(document.get("collection"), article.get("v992"), journal.get("v992"))
+        ),
+        "publication_year": year,
+        "main_dois": _texts(article.get("v237"), document.get("doi"), article.get("doi")),
+        "language_dois": [
+            {"l": _first(entry.get("l")), "d": _first(entry.get("d"), entry.get("_"))}
+            for entry in _entries(article.get("v337"))
+            if isinstance(entry, Mapping)
+        ],
+        "title": plain_title(titles[0]) if titles else None,
+        "titles": sorted({normal_title(title) for title in titles} - {""}),
+        "language": _lower(_first(article.get("v40"))),
+        "document_type": named_type or coded_type,
+        "is_notice": coded_type in NOTICE_TYPES or named_type in NOTICE_TYPES,
+        "journal_title": journal_title and plain_title(journal_title),
+        "journal_name": normal_title(journal_title or "") or None,
+        "journal_issns": " ".join(
+            _texts(*(journal.get(tag) for tag in _ISSN_TAGS), document.get("code_title"))
+        ),
+    }
+
+
+def _isis_record(document: Mapping[str, Any], key: str) -> Mapping[str, Any]:
+    value = document.get(key) or {}
+    if isinstance(value, str):
+        try:
+            value = json.loads(value)
+        except ValueError:
+            try:
+                value = ast.literal_eval(value)  # builds constants only; it runs nothing
+            except (ValueError, SyntaxError, TypeError, MemoryError):
+                raise BadRecord(f"{key} is neither JSON nor a Python literal") from None
+    if not isinstance(value, Mapping):
+        raise BadRecord(f"{key} is not an object")
+    return value
+
+
+def _entries(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _texts(*values: object) -> list[str]:
+    """The main values of ISIS tags, which may also be bare or in mongoexport's wrappers."""
+    texts = []
+    for value in values:
+        for entry in _entries(value):
+            if isinstance(entry, str | int | float):
+                # Through UTF-8, which drops half a surrogate pair.
+                if text := str(entry).strip().encode(errors="ignore").decode():
+                    texts.append(text)
+            elif isinstance(entry, Mapping):
+                texts += _texts(*(entry[k] for k in entry if k == "_" or k.startswith("$number")))
+    return texts
+
+
+def _first(*values: object) -> str | None:
+    return next(iter(_texts(*values)), None)
+
+
+def _title(entry: object) -> str | None:
+    return _first(entry, entry.get("t") if isinstance(entry, Mapping) else None)
+
+
+def _lower(text: str | None) -> str | None:
+    return text and text.lower()

@@ -1,0 +1,84 @@
+"""The documents of a dump, whichever way it was made. The form is told by content, not by name."""
+
+import codecs
+import io
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bson import CodecOptions
+from bson.raw_bson import RawBSONDocument
+
+from oca_assets.errors import InputError
+from oca_assets.progress import Progress
+from oca_assets.sources.files import Location, SourceFile, fingerprint
+from oca_assets.sources.json_array import json_array
+from oca_assets.sources.lines import MAX_RECORD_BYTES, json_line_blocks
+
+_ARCHIVE_MAGIC = bytes.fromhex("6de29981")
+# Raw documents decode a field when it is asked for, so references and full texts never are.
+RAW_BSON: CodecOptions[RawBSONDocument] = CodecOptions(
+    document_class=RawBSONDocument, unicode_decode_error_handler="replace"
+)
+
+
+@dataclass(frozen=True)
+class Dump:
+    file: SourceFile
+
+    @classmethod
+    def find(cls, location: Location) -> "Dump":
+        """`location` is the dump, or a folder that `mongodump` wrote."""
+        files = location.files()
+        if len(files) != 1:
+            names = ("/articles.bson", "/articles.bson.gz")
+            files = [file for file in files if f"/{file.name}".endswith(names)]
+        if len(files) != 1:
+            raise InputError(location, "holds no single articles.bson; name the dump's file")
+        return cls(files[0])
+
+    def __str__(self) -> str:
+        return str(self.file)
+
+    @property
+    def name(self) -> str:
+        return self.file.name
+
+    def fingerprint(self) -> str:
+        return fingerprint([self.file])
+
+    def documents(self) -> Iterator[tuple[int, object]]:
+        """Each with its position. A JSON line is still bytes: see `decode`."""
+        with self.file.open(Progress("Reading ArticleMeta", self.file.size)) as stream:
+            head = stream.peek(64)
+            if head.startswith(_ARCHIVE_MAGIC):
+                raise InputError(
+                    self,
+                    "is a `mongodump --archive` file. Convert it with `mongorestore --archive=FILE"
+                    " && mongodump --db articlemeta --collection articles` (add --gzip to"
+                    " mongorestore if it is compressed), then use dump/articlemeta/articles.bson",
+                )
+            if head.startswith((codecs.BOM_UTF16_LE + b"{\0", codecs.BOM_UTF16_LE + b"[\0")):
+                raise InputError(self, "is UTF-16; write it with `mongoexport --out FILE` instead")
+            # BSON starts with a 32-bit length, whose high byte is 0 or 1. No JSON text has those.
+            if head[3:4] in (b"\0", b"\1"):
+                yield from enumerate(self._bson(stream), 1)
+            elif head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"["):
+                yield from enumerate(json_array(self.file, stream, "item"), 1)
+            else:
+                lines = (line for block in json_line_blocks(self.file, stream) for line in block)
+                yield from ((n, line) for n, line in enumerate(lines, 1) if not line.isspace())
+
+    def _bson(self, stream: io.BufferedReader) -> Iterator[RawBSONDocument]:
+        while prefix := stream.read(4):
+            size = int.from_bytes(prefix, "little")
+            if not 5 <= size <= MAX_RECORD_BYTES:
+                raise EOFError(f"a document claims {size:,} bytes")
+            data = prefix + stream.read(size - 4)
+            if len(data) != size or data[-1] != 0:
+                raise EOFError("a document is cut short")
+            yield RawBSONDocument(data, RAW_BSON)
+
+
+def decode(document: object) -> object:
+    return json.loads(document) if isinstance(document, bytes) else document

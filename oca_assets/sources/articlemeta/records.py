@@ -1,0 +1,92 @@
+"""An ArticleMeta source as typed records."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, Protocol
+
+import pyarrow as pa
+from bson.errors import BSONError
+
+from oca_assets.code_version import code_digest
+from oca_assets.engine import Database
+from oca_assets.errors import first_line
+from oca_assets.sources.accounting import (
+    Loaded,
+    refuse_many_rejects,
+    refuse_no_records,
+    rejects_of,
+)
+from oca_assets.sources.articlemeta.document import RECORD, BadRecord, extract
+from oca_assets.sources.articlemeta.dump import Dump, decode
+from oca_assets.sources.files import Location, digest
+from oca_assets.storage.atomic import move_into_place
+
+_BATCH_RECORDS = 5000
+
+
+class ArticleMeta(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def fingerprint(self) -> str: ...
+
+    def documents(self) -> Iterator[tuple[int, object]]: ...
+
+
+def open_articlemeta(source: str, s3_anonymous: bool | None = None) -> ArticleMeta:
+    if source.startswith(("mongodb://", "mongodb+srv://")):
+        from oca_assets.sources.articlemeta.mongo import Mongo
+
+        return Mongo(source)
+    return Dump.find(Location.parse(source, s3_anonymous))
+
+
+def load_records(
+    db: Database, source: ArticleMeta, fingerprint: str, cache: Path, scratch: Path
+) -> Loaded:
+    """The parsed records are cached, so a changed setting or correction costs no new parse."""
+    version = code_digest("sources/articlemeta", "sources/titles.py")
+    cached = cache / f"records-{digest(fingerprint, version)}.parquet"
+    if not cached.exists():
+        aside = scratch / cached.name
+        with db.streaming(_batches(source), RECORD) as parsed:
+            db.write_parquet(parsed, aside)
+        refuse_many_rejects(db, source, db.parquet(aside))
+        refuse_no_records(db, source, db.parquet(aside))
+        move_into_place(aside, cached)
+    parsed = db.parquet(cached)
+    rows = db.store(db.query("sources/articlemeta/records.sql", parsed=parsed))
+    usable = db.count(parsed.filter("rejection IS NULL"))
+    repeats = usable - db.count(rows)
+    return Loaded(
+        rows,
+        read=db.count(parsed),
+        filtered={"exact repeat": repeats} if repeats else {},
+        rejects=rejects_of(db, source.name, parsed),
+        cache_files=[cached.name],
+    )
+
+
+def no_records(db: Database) -> Loaded:
+    parsed = db.store_arrow(RECORD.empty_table())
+    return Loaded(db.query("sources/articlemeta/records.sql", parsed=parsed))
+
+
+def _batches(source: ArticleMeta) -> Iterator[pa.RecordBatch]:
+    rows = (_row(document) | {"position": position} for position, document in source.documents())
+    while batch := list(islice(rows, _BATCH_RECORDS)):
+        yield pa.RecordBatch.from_pylist(batch, RECORD)
+
+
+def _row(document: object) -> dict[str, Any]:
+    try:
+        return extract(decode(document))
+    except BadRecord as error:
+        return {"rejection": str(error)}
+    except RecursionError:
+        return {"rejection": "nested too deeply"}
+    except BSONError as error:
+        return {"rejection": f"not valid BSON ({first_line(error)[:200]})"}
+    except ValueError as error:
+        return {"rejection": f"not valid JSON ({first_line(error)[:200]})"}

@@ -1,0 +1,26 @@
+"""Which works count, and the rows of `openalex_works`."""
+
+from oca_assets.engine import Database, Relation, Sql, literal
+from oca_assets.schema.columns import Shape
+from oca_assets.settings import Settings
+
+
+def is_countable(settings: Settings) -> Sql:
+    """A condition on the columns of `openalex_scan`."""
+    types = [kind.lower().replace("journal-article", "article") for kind in settings.counted_types]
+    retracted = " AND NOT is_retracted" if settings.exclude_retracted else ""
+    return Sql(
+        f"coalesce(type IN {literal(types)} AND NOT is_xpac AND publication_year IS NOT NULL"
+        f"{retracted}, false)"
+    )
+
+
+def openalex_works(
+    db: Database, live_works: Relation, settings: Settings, shape: Shape
+) -> Relation:
+    return db.query(
+        "sources/openalex/openalex_works.sql",
+        live_works=live_works,
+        is_countable=is_countable(settings),
+        shape=shape,
+    )

@@ -1,0 +1,87 @@
+"""One file of the snapshot to one small Parquet file."""
+
+import csv
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+
+import duckdb
+
+from oca_assets.engine import Database, Relation, Sql
+from oca_assets.errors import InputError, first_line
+from oca_assets.progress import Progress
+from oca_assets.sources.accounting import refuse_many_rejects
+from oca_assets.sources.lines import LINES, json_lines, line_blocks, numbered, parse_json
+from oca_assets.sources.openalex.fields import WORK
+from oca_assets.sources.openalex.layout import SnapshotFile
+from oca_assets.sources.parquet import parquet_records
+
+_CATEGORIES = (
+    ("domain", Sql("record.primary_topic.domain"), "domains/"),
+    ("field", Sql("record.primary_topic.field"), "fields/"),
+    ("subfield", Sql("record.primary_topic.subfield"), "subfields/"),
+    ("topic", Sql("record.primary_topic"), "T"),
+)
+
+
+def convert(db: Database, item: SnapshotFile, file_id: int, to: Path, progress: Progress) -> None:
+    read = _works if item.kind == "works" else _removed_ids
+    try:
+        with read(db, item, file_id, progress) as rows:
+            db.write_parquet(rows, to)
+    except (duckdb.ConversionException, duckdb.BinderException) as error:
+        raise InputError(
+            item.file, f"a column has an unexpected type ({first_line(error)})"
+        ) from None
+    refuse_many_rejects(db, item.file, db.parquet(to))
+    progress.advance(0, files=1)
+
+
+@contextmanager
+def _works(
+    db: Database, item: SnapshotFile, file_id: int, progress: Progress
+) -> Iterator[Relation]:
+    def typed(records: Relation) -> Relation:
+        return db.query(
+            "sources/openalex/works.sql",
+            records=records,
+            file_id=file_id,
+            folder_date=item.folder_date,
+            categories=_CATEGORIES,
+        )
+
+    if item.file.name.endswith(".parquet"):
+        with parquet_records(db, item.file, WORK) as records:
+            yield typed(records)
+        progress.advance(item.file.size)
+    else:
+        with db.streaming(json_lines(item.file, progress), LINES) as lines:
+            yield typed(parse_json(db, lines, WORK))
+
+
+@contextmanager
+def _removed_ids(
+    db: Database, item: SnapshotFile, file_id: int, progress: Progress
+) -> Iterator[Relation]:
+    with item.file.open(progress) as stream:
+        blocks = line_blocks(item.file, stream)
+        first = next(blocks, [b""])
+        header = next(csv.reader([first[0].decode(errors="replace")]))
+        columns = [header.index(name) + 1 for name in ("work_id", "id") if name in header]
+        if not columns:
+            raise InputError(item.file, "has no header with a work_id or id column")
+        with db.streaming(numbered(chain([first], blocks)), LINES) as lines:
+            yield db.sql(
+                """
+                SELECT {{ file_id }}::BIGINT AS file_id, position,
+                    openalex_number('W', trim(
+                        split_part(try(decode(line)), ',', {{ column }}), E'" \\r\\n'
+                    )) AS work_number,
+                    if(work_number IS NULL, 'not an OpenAlex work id', NULL) AS rejection
+                FROM {{ lines }} WHERE position > 1
+                """,
+                file_id=file_id,
+                column=columns[0],
+                lines=lines,
+            )

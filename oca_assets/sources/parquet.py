@@ -1,0 +1,65 @@
+"""Parquet files, streamed to DuckDB with only the declared leaves fetched."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from oca_assets.engine import Database, Relation, Sql, identifier
+from oca_assets.errors import InputError
+from oca_assets.sources.files import SourceFile
+
+_BATCH_ROWS = 8192
+
+
+def _leaves(structure: object, path: str = "") -> Iterator[str]:
+    if isinstance(structure, dict):
+        for key, inner in structure.items():
+            yield from _leaves(inner, f"{path}.{key}" if path else key)
+    elif isinstance(structure, list):
+        yield from _leaves(structure[0], path)
+    else:
+        yield path
+
+
+def _sql_type(structure: object) -> str:
+    if isinstance(structure, dict):
+        fields = (f"{identifier(key)} {_sql_type(inner)}" for key, inner in structure.items())
+        return f"STRUCT({', '.join(fields)})"
+    return f"{_sql_type(structure[0])}[]" if isinstance(structure, list) else str(structure)
+
+
+@contextmanager
+def parquet_records(
+    db: Database, file: SourceFile, structure: Mapping[str, Any]
+) -> Iterator[Relation]:
+    """`position` and `record`, in the shape that `parse_json` gives the same structure."""
+    wanted = set(_leaves(structure))
+    with file.open_raw() as raw:
+        parquet = pq.ParquetFile(raw, pre_buffer=True, page_checksum_verification=True)
+        paths = [column.path for column in parquet.schema]
+        columns = [p for p in paths if re.sub(r"\.list\.(element|item)\b", "", p) in wanted]
+        if not columns:
+            raise InputError(file, "has none of the expected columns")
+        fields = parquet.read_row_groups([], columns=columns).schema
+        schema = pa.schema([("position", pa.int64()), ("record", pa.struct(fields))])
+
+        def batches() -> Iterator[pa.RecordBatch]:
+            first = 1
+            # A row group at a time, so that what is fetched ahead stays small.
+            for group in range(parquet.num_row_groups):
+                for batch in parquet.iter_batches(_BATCH_ROWS, [group], columns, use_threads=False):
+                    positions = np.arange(first, first + len(batch))
+                    yield pa.record_batch([positions, batch.to_struct_array()], schema=schema)
+                    first += len(batch)
+
+        with db.streaming(batches(), schema) as rows:
+            yield db.sql(
+                "SELECT position, NULL::BLOB AS line, record::{{ type }} AS record FROM {{ rows }}",
+                type=Sql(_sql_type(dict(structure))),
+                rows=rows,
+            )

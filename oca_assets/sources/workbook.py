@@ -1,0 +1,142 @@
+"""The journal workbook: what SciELO knows of each journal in each year."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from oca_assets.engine import Database
+from oca_assets.errors import InputError
+from oca_assets.schema.indicators import METRICS
+from oca_assets.schema.sources import JOURNALS
+from oca_assets.sources.accounting import (
+    Loaded,
+    refuse_many_rejects,
+    refuse_no_records,
+    rejects_of,
+)
+from oca_assets.sources.sheets import Row, Sheet, read_sheet, snake_case
+
+_OTHER_SPELLINGS = {
+    "openalex_id": "journal_id",
+    "year": "publication_year",
+    "journal": "journal_title",
+    "publisher_name": "journal_publisher",
+    "country": "journal_country",
+    "journal_issn": "journal_issns",
+    "scielo_active_and_valid_in_the_year": "scielo_active_valid",
+}
+_YES = ("1", "true", "yes", "y", "sim", "si", "s", "x", "verdadeiro", "verdadero")
+_NO = ("", "0", "false", "no", "n", "nao", "falso")
+_KEY = ("journal_id", "publication_year")
+_ACRONYM = "scielo_collection_acronym"
+
+
+def load_workbook(db: Database, path: Path | None) -> Loaded:
+    if path is None:
+        return Loaded(db.empty(JOURNALS.types()))
+    sheet = read_sheet(path, _KEY, _column_name)
+    flags = {name for name in sheet.columns if _is_flag_column(sheet, name)}
+
+    outcomes: list[dict[str, Any]] = []
+    listed: dict[tuple[str, int], list[Row]] = defaultdict(list)
+    for row in sheet.rows:
+        # SciELO's sheet also lists journals that OpenAlex lacks.
+        if row.cells["journal_id"]:
+            try:
+                listed[_key(sheet, row)].append(row)
+                outcomes.append({"position": row.number})
+            except ValueError as error:
+                outcomes.append({"position": row.number, "rejection": str(error)})
+    records = db.from_records(outcomes, {"position": "BIGINT", "rejection": "VARCHAR"})
+    refuse_many_rejects(db, path, records)
+    refuse_no_records(db, path, records)
+
+    disagreements: list[str] = []
+    merged = [
+        dict(zip(_KEY, key, strict=True)) | _merge(sheet, rows, flags, disagreements)
+        for key, rows in sorted(listed.items())
+    ]
+    types = JOURNALS.types() | {"journal_issns": "VARCHAR"}
+    for name in sheet.columns:
+        types.setdefault(name, "INTEGER" if name in flags else "VARCHAR")
+    filtered = {
+        "no journal id": len(sheet.rows) - len(outcomes),
+        "journal and year listed again": sum(len(rows) - 1 for rows in listed.values()),
+    }
+    return Loaded(
+        db.from_records(merged, types).select(
+            "* REPLACE (nullif(as_set(issns_in(journal_issns)), []) AS journal_issns)"
+        ),
+        read=len(sheet.rows),
+        filtered={reason: count for reason, count in filtered.items() if count},
+        rejects=rejects_of(db, path.name, records),
+        warnings=disagreements,
+    )
+
+
+def _column_name(header: str) -> str:
+    name = snake_case(header)
+    name = _OTHER_SPELLINGS.get(name, name)
+    # The workbook's own columns go on to `metrics`, where they must not pose as computed ones.
+    return f"workbook_{name}" if METRICS.declares(name) and not JOURNALS.declares(name) else name
+
+
+def _answer(text: str) -> int | None:
+    word = re.sub(r"[.,]0+$", "", text) if text[:1] in "-01" else snake_case(text) or text
+    return 1 if word in _YES else 0 if word in _NO else None
+
+
+def _is_flag_column(sheet: Sheet, name: str) -> bool:
+    if name.startswith("capes_"):  # most are flags, but a grade such as "A1" is text
+        return all(_answer(row.cells[name]) is not None for row in sheet.rows)
+    return name.startswith("is_") or name == "scielo_active_valid"
+
+
+def _key(sheet: Sheet, row: Row) -> tuple[str, int]:
+    journal, year = (row.cells[name] for name in _KEY)
+    if row.has_unnamed_cells and sheet.name is None:
+        raise ValueError(f"row {row.number} has more cells than the header; quote text with commas")
+    if not (
+        id_match := re.fullmatch(
+            r"(?i)(?:(?:https?://)?openalex\.org/(?:sources/)?)?S([0-9]+)/?", journal
+        )
+    ):
+        raise ValueError(f"{sheet.place(row, _KEY[0])}: {journal!r} is not an id such as S123")
+    # A spreadsheet may show a year as 2020.0, or with a thousands separator.
+    if not (year_match := re.fullmatch(r"([12])[.,\s]?([0-9]{3})(?:[.,]0+)?", year)):
+        raise ValueError(f"{sheet.place(row, _KEY[1])}: {year!r} is not a year")
+    return f"https://openalex.org/S{int(id_match[1])}", int(year_match[1] + year_match[2])
+
+
+def _merge(
+    sheet: Sheet, rows: list[Row], flags: set[str], disagreements: list[str]
+) -> dict[str, Any]:
+    """The rows of one journal and year as one, whatever their order."""
+    merged: dict[str, Any] = {}
+    for name in sheet.columns.keys() - set(_KEY):
+        values = sorted({row.cells[name] for row in rows} - {""})
+        if name in flags:
+            merged[name] = max(_flag(sheet, row, name) for row in rows)
+        elif name == _ACRONYM:
+            acronyms = set(re.findall(r"[^;,\s]+", " ".join(values).lower()))
+            merged[name] = ";".join(sorted(acronyms)) or None
+        elif name == "journal_issns":
+            merged[name] = " ".join(values)
+        else:
+            merged[name] = values[0] if values else None
+            if len(values) > 1:
+                numbers = ", ".join(str(row.number) for row in rows)
+                disagreements.append(
+                    f"{sheet.path.name}, rows {numbers}: {name} is "
+                    f"{' or '.join(map(repr, values))}; {values[0]!r} is used"
+                )
+    return merged
+
+
+def _flag(sheet: Sheet, row: Row, name: str) -> int:
+    answer = _answer(row.cells[name])
+    if answer is None:
+        cause = f"{row.cells[name]!r} is neither yes nor no; write 1 or 0"
+        raise InputError(sheet.path, f"{sheet.place(row, name)}: {cause}")
+    return answer

@@ -1,0 +1,1 @@
+"""The home: partition files, their origin, the catalog and the IO manager."""
