@@ -1,0 +1,1 @@
+"""Deduplication, links between articles and works, and the merged rows."""

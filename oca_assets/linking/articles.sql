@@ -1,0 +1,44 @@
+-- One row for each cluster of records. It keeps every identifier of them; where there is room for
+-- one value only, the first record that has one decides.
+WITH clustered AS (
+    SELECT *, coalesce(cluster, record_number) AS article_number
+    FROM {{ records }} LEFT JOIN {{ moved }} USING (record_number)
+),
+joins AS (
+    SELECT a.article_number,
+        list_sort(list({record: a.reference, other_record: b.reference, strategy: strategy})) AS joins
+    FROM {{ joins }} AS joins
+    JOIN clustered AS a ON a.record_number = joins.a
+    JOIN clustered AS b ON b.record_number = joins.b
+    GROUP BY ALL
+),
+articles AS (
+    SELECT
+        article_number,
+        as_set(list(collection)) AS collection,
+        as_set(list(pid)) AS pid_v2,
+        min(publication_year) AS publication_year,
+        arg_min(main_dois[1], record_number) AS main_doi,
+        as_set(flatten(list(main_dois))) AS main_dois,
+        as_set(flatten(list(dois))) AS dois,
+        as_set(flatten(list(language_dois))) AS language_dois,
+        as_set(flatten(list(titles))) AS titles,
+        as_set(flatten(list(journal_issns))) AS journal_issns,
+        {% for name in ('title', 'language', 'document_type', 'journal_title') %}
+        arg_min({{ name | name }}, record_number) AS {{ name | name }},
+        {% endfor %}
+        flag(bool_and(is_notice)) AS is_notice,
+        list_sort(list({pid: pid, collection: collection})) AS records
+    FROM clustered
+    GROUP BY article_number
+)
+SELECT
+    * EXCLUDE (main_doi, language_dois, joins),
+    coalesce(main_doi, dois[1]) AS doi,
+    -- A language can repeat. Its first DOI stands here, and all of them in `dois`.
+    map_from_entries(list_filter(language_dois, lambda pair, position:
+        pair.language IS NOT NULL
+        AND (position = 1 OR language_dois[position - 1].language <> pair.language)
+    )) AS doi_with_lang,
+    coalesce(joins, []) AS joins
+FROM articles LEFT JOIN joins USING (article_number)

@@ -1,0 +1,142 @@
+"""Checks that linking lost nothing, counted nothing twice and found enough."""
+
+from datetime import date
+
+from oca_assets.engine import Database, Relation, records
+from oca_assets.linking.links import resolve_corrections
+from oca_assets.linking.merging import coverage
+from oca_assets.schema.checks import EXAMPLES, Finding, expect_none
+from oca_assets.settings import Settings
+from oca_assets.sources.corrections import Corrections
+
+# With fewer articles than this, a low share says too little to stop a run.
+MIN_ARTICLES_TO_FAIL = 100
+
+
+def check_links(db: Database, links: Relation, articles: Relation) -> Finding:
+    violations = db.sql(
+        """
+        SELECT article_id AS id, 'is not linked exactly once under its year' AS problem
+        FROM (
+            SELECT article_id, publication_year, 1 AS times FROM {{ articles }}
+            UNION ALL SELECT article_id, scielo_year, -1 FROM {{ links }}
+        )
+        GROUP BY article_id, publication_year HAVING sum(times) <> 0
+        UNION ALL
+        SELECT id, 'belongs to two articles'
+        FROM (SELECT unnest([w.work_id FOR w IN works]) AS id FROM {{ links }})
+        GROUP BY id HAVING count(*) > 1
+        """,
+        articles=articles,
+        links=links,
+    )
+    passed = "Every article is matched or unmatched once, and no work belongs to two"
+    return expect_none(violations, passed, "The links do not conserve the articles")
+
+
+def check_merged(
+    db: Database, merged: Relation, works: Relation, links: Relation, year: int
+) -> Finding:
+    violations = db.query(
+        "linking/conservation.sql", merged=merged, works=works, links=links, year=year
+    )
+    passed = "Every article and every work is in exactly one row, with its citations"
+    return expect_none(violations, passed, "The rows do not conserve the articles and works")
+
+
+def check_unmatched(db: Database, unmatched: Relation, links: Relation, year: int) -> Finding:
+    articles, matched, listed = db.row(
+        """
+        SELECT count(*), count(*) FILTER (reason IS NULL), (
+            SELECT count(*) FROM {{ unmatched }}
+            WHERE work_id NOT IN (SELECT article_id FROM {{ links }} WHERE reason IS NULL)
+        )
+        FROM {{ links }} WHERE scielo_year = {{ year }}
+        """,
+        unmatched=unmatched,
+        links=links,
+        year=year,
+    )
+    return Finding(
+        articles == matched + listed and listed == db.count(unmatched),
+        f"{articles:,} articles: {matched:,} matched, {listed:,} unmatched",
+        figures={"articles": articles, "matched": matched, "unmatched": listed},
+    )
+
+
+def check_coverage_totals(db: Database, rows: Relation, articles: Relation, year: int) -> Finding:
+    found = db.row(
+        "SELECT coalesce(sum(records_count), 0), coalesce(sum(matched_count + unmatched_count), 0)"
+        " FROM {{ rows }}",
+        rows=rows,
+    )
+    expected = db.row(
+        "SELECT coalesce(sum(len(records)), 0), count(*) FROM {{ articles }}"
+        " WHERE publication_year = {{ year }}",
+        articles=articles,
+        year=year,
+    )
+    summary = "{:,} records in {:,} articles; the dump has {:,} in {:,}"
+    return Finding(found == expected, summary.format(*found, *expected))
+
+
+def check_coverage(
+    db: Database, links: Relation, year: int, release_date: date | None, settings: Settings
+) -> Finding:
+    journals = records(
+        db.sql(
+            """
+            SELECT min(journal_title) AS journal, min(journal_issns[1]) AS issn,
+                sum(with_doi_count) AS with_doi, sum(found_count) AS found,
+                round(100 * found / with_doi, 1) AS found_pct
+            FROM {{ coverage }} GROUP BY journal_key HAVING with_doi > 0
+            ORDER BY with_doi - found DESC, found_pct, journal
+            """,
+            coverage=coverage(db, links, [year]),
+        )
+    )
+    if not journals:
+        return Finding(True, "No SciELO article of this year has a DOI")
+    with_doi, found = (sum(row[name] for row in journals) for name in ("with_doi", "found"))
+    # OpenAlex is still catching up with the year of its release.
+    is_settled = release_date is not None and year < release_date.year
+    fails = (
+        is_settled
+        and with_doi >= MIN_ARTICLES_TO_FAIL
+        and found < with_doi * settings.coverage_fail
+    )
+    warns = found < with_doi * settings.coverage_warn
+    summary = f"OpenAlex has {found:,} of {with_doi:,} SciELO articles with a DOI"
+    summary += f" ({found / with_doi:.1%})"
+    if fails:
+        summary += (
+            f", under OCA_COVERAGE_FAIL ({settings.coverage_fail:.0%}). Is the snapshot whole?"
+        )
+    return Finding(
+        passed=not (fails or warns),
+        summary=summary,
+        is_warning=not fails,
+        figures={"with_doi": with_doi, "found": found, "coverage_pct": 100 * found / with_doi},
+        examples=[row for row in journals if row["found"] < row["with_doi"]][:EXAMPLES],
+    )
+
+
+def check_corrections(db: Database, corrections: Corrections, links: Relation) -> Finding:
+    if not corrections.rows:
+        return Finding(True, "No corrections")
+    idle = records(
+        db.query(
+            "linking/idle_corrections.sql",
+            entries=resolve_corrections(db, corrections, links),
+            links=links,
+        )
+    )
+    listed = "; ".join(f"row {row['row']}: {row['problem']}" for row in idle[:EXAMPLES])
+    total = len(corrections.rows)
+    summary = f"{len(idle)} of {total} corrections do not apply ({listed})"
+    return Finding(
+        not idle,
+        summary if idle else f"All {total} corrections apply",
+        is_warning=True,
+        examples=idle,
+    )

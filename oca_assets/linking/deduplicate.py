@@ -1,0 +1,70 @@
+"""ArticleMeta records to articles."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, product
+
+import pyarrow as pa
+
+from oca_assets.engine import Database, Relation
+from oca_assets.linking.clusters import Clusters
+from oca_assets.linking.titles import is_stock_title
+from oca_assets.settings import Strategy
+from oca_assets.sources.corrections import RECORD_ACTIONS, Corrections
+
+_JOINS = pa.schema({"a": pa.int64(), "b": pa.int64(), "strategy": pa.string()})
+_MOVED = pa.schema({"record_number": pa.int64(), "cluster": pa.int64()})
+
+
+def deduplicate(
+    db: Database, records: Relation, strategies: Sequence[Strategy], corrections: Corrections
+) -> Relation:
+    pairs = list(_corrected_pairs(db, records, corrections))
+    clusters = Clusters(apart=[pair for action, pair in pairs if action == "separate"])
+    groups = db.query(
+        "linking/groups.sql",
+        records=records,
+        strategies=strategies,
+        is_stock_title=is_stock_title(),
+    ).fetchall()
+    decided = [("correction", pair) for action, pair in pairs if action == "join"]
+    joins = [
+        {"a": a, "b": b, "strategy": strategy}
+        for strategy, members in chain(decided, groups)
+        for a, b in clusters.join_group(members)
+    ]
+    moved = clusters.moved()
+    articles = db.query(
+        "linking/articles.sql",
+        records=records,
+        moved=db.store_arrow(pa.table([list(moved), list(moved.values())], schema=_MOVED)),
+        joins=db.store_arrow(pa.Table.from_pylist(joins, _JOINS)),
+    )
+    return with_article_ids(db, db.store(articles))
+
+
+def with_article_ids(db: Database, articles: Relation) -> Relation:
+    """`articles` are numbered by `article_number`, in an order that follows from their content."""
+    return db.query("linking/article_ids.sql", articles=articles)
+
+
+def _corrected_pairs(
+    db: Database, records: Relation, corrections: Corrections
+) -> Iterator[tuple[str, tuple[int, int]]]:
+    entries = corrections.of(*RECORD_ACTIONS)
+    if not entries:
+        return
+    named: dict[str, list[int]] = defaultdict(list)
+    for name, number in db.sql(
+        """
+        FROM (SELECT unnest(as_set([pid, reference])) AS name, record_number FROM {{ records }})
+        WHERE name IN (SELECT unnest({{ names }})) ORDER BY ALL
+        """,
+        records=records,
+        names=[name for entry in entries for name in (entry.pid, entry.other_pid)],
+    ).fetchall():
+        named[name].append(number)
+    for entry in entries:
+        for a, b in product(named[entry.pid], named[entry.other_pid]):
+            if a != b:
+                yield entry.action, (min(a, b), max(a, b))

@@ -1,0 +1,30 @@
+"""The rows that the links give for some years."""
+
+from collections.abc import Sequence
+
+from oca_assets.engine import Database, Relation
+from oca_assets.schema.columns import Shape
+from oca_assets.schema.common import REASONS
+
+
+def merged_rows(
+    db: Database, works: Relation, links: Relation, years: Sequence[int], shape: Shape
+) -> Relation:
+    return db.query("linking/merged_rows.sql", works=works, links=links, years=years, shape=shape)
+
+
+def unmatched_articles(db: Database, links: Relation, years: Sequence[int]) -> Relation:
+    return db.sql(
+        """
+        SELECT *, scielo_journal_title AS journal_title, scielo_issns AS journal_issns,
+            [w.work_id FOR w IN works] AS linked_work_ids
+        FROM {{ links }}
+        WHERE reason IS NOT NULL AND scielo_year IN {{ years }}
+        """,
+        links=links,
+        years=years,
+    )
+
+
+def coverage(db: Database, links: Relation, years: Sequence[int]) -> Relation:
+    return db.query("linking/coverage.sql", links=links, years=years, reasons=REASONS)

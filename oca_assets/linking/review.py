@@ -1,0 +1,44 @@
+"""Links that a person should look at."""
+
+from oca_assets.engine import Database, Relation
+from oca_assets.linking.titles import is_stock_title
+from oca_assets.schema.articles import LINK_REVIEW
+from oca_assets.settings import Settings
+from oca_assets.sources.openalex.countable import is_countable
+from oca_assets.sources.titles import normal_title
+
+
+def link_review(
+    db: Database, links: Relation, live_works: Relation, settings: Settings
+) -> Relation:
+    if not db.count(links):
+        return db.empty(LINK_REVIEW.types())
+    db.define(normal_title)
+    # Stored first, so that only these few titles are normalised.
+    unlinked_works = db.store(
+        db.sql(
+            """
+            FROM (
+                SELECT openalex_url('W', work_number) AS work_id, publication_year, title,
+                    openalex_url('S', journals[1].number) AS journal_id
+                FROM {{ live_works }} WHERE {{ is_countable }}
+            )
+            SEMI JOIN (
+                SELECT scielo_journal_id AS journal_id,
+                    unnest([scielo_year - 1, scielo_year, scielo_year + 1]) AS publication_year
+                FROM {{ links }} WHERE reason IS NOT NULL
+            ) USING (journal_id, publication_year)
+            ANTI JOIN (SELECT unnest([w.work_id FOR w IN works]) AS work_id FROM {{ links }})
+            USING (work_id)
+            """,
+            live_works=live_works,
+            links=links,
+            is_countable=is_countable(settings),
+        )
+    )
+    return db.query(
+        "linking/review.sql",
+        links=links,
+        unlinked_works=unlinked_works,
+        is_stock_title=is_stock_title(),
+    )

@@ -1,0 +1,19 @@
+"""Titles that say too little to identify an article."""
+
+from functools import cache
+from pathlib import Path
+
+from oca_assets.engine import Sql, literal
+from oca_assets.sources.titles import normal_title
+
+MIN_TITLE_LENGTH = 15
+
+
+@cache
+def is_stock_title() -> Sql:
+    """A condition on a normalised `title`: it is short, or it names a section."""
+    lines = Path(__file__).with_name("section_names.txt").read_text("utf-8").splitlines()
+    names = sorted({normal_title(line) for line in lines if not line.startswith("#")})
+    return Sql(
+        f"(length(title) < {MIN_TITLE_LENGTH} OR title IN (SELECT unnest({literal(names)})))"
+    )
