@@ -1,0 +1,1 @@
+"""Cohorts, journal metrics and field-normalised scores."""

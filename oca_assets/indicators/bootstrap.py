@@ -1,0 +1,37 @@
+"""Stability intervals: the percentile bootstrap of a unit's mean."""
+
+import hashlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+RESAMPLES = 1000
+_BOUNDS = np.array([0.025, 0.975])
+_DRAWS_AT_ONCE = 1 << 16  # few enough to stay in the processor's cache
+_GRID = 2.0**-24
+
+
+def stability_intervals(unit_id: str, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The lower and the upper bound of each column's mean; `values` has a row for each work.
+
+    The draws depend on the unit's id and its number of rows alone, so its interval is the same in
+    every run, whatever else is computed beside it.
+    """
+    size = len(values)
+    # On a binary grid the sums below are exact, whichever way the matrix product adds them up.
+    values = np.round(values / _GRID) * _GRID
+    seed = int.from_bytes(hashlib.sha256(unit_id.encode()).digest()[:16])
+    random = np.random.Generator(np.random.PCG64(seed))
+    sums = np.empty((values.shape[1], RESAMPLES))
+    step = max(1, _DRAWS_AT_ONCE // size)
+    for first in range(0, RESAMPLES, step):
+        count = min(step, RESAMPLES - first)
+        draws = random.integers(size, size=(count, size))
+        draws += np.arange(0, count * size, size)[:, None]
+        times_drawn = np.bincount(draws.ravel(), minlength=count * size).reshape(count, size)
+        sums[:, first : first + count] = (times_drawn.astype(float) @ values).T
+    sums.sort()
+    below, fraction = np.divmod(_BOUNDS * (RESAMPLES - 1), 1)
+    low, high = sums[:, below.astype(int)], sums[:, below.astype(int) + 1]
+    bounds: NDArray[np.float64] = (low + (high - low) * fraction).T / size
+    return bounds

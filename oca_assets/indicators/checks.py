@@ -1,0 +1,85 @@
+"""Checks that the indicators add up."""
+
+from oca_assets.engine import Database, Relation
+from oca_assets.schema.checks import Finding, expect_none
+from oca_assets.schema.columns import Shape
+
+_TOLERANCE = 1e-9  # for each row of the cohort
+
+
+def check_cohort_totals(db: Database, metrics: Relation, rows: Relation) -> Finding:
+    """`rows` are the cohorts' merged rows, counted here once more."""
+    violations = db.sql(
+        """
+        WITH published AS (
+            SELECT category_openalex_id,
+                [sum(journal_publications_count), min(category_publications_count),
+                 max(category_publications_count)] AS counts,
+                [sum(journal_citations_total), min(category_citations_total),
+                 max(category_citations_total)] AS citations
+            FROM {{ metrics }} GROUP BY category_openalex_id
+        ),
+        counted AS (
+            SELECT category_openalex_id, count(*) AS n, sum(citations_total) AS total
+            FROM {{ rows }} GROUP BY category_openalex_id
+        )
+        SELECT category_openalex_id AS cohort, n AS merged_rows, counts[1] AS journal_rows,
+            total AS merged_citations, citations[1] AS journal_citations
+        FROM published FULL JOIN counted USING (category_openalex_id)
+        WHERE counts IS DISTINCT FROM [n, n, n] OR citations IS DISTINCT FROM [total, total, total]
+        """,
+        metrics=metrics,
+        rows=rows,
+    )
+    passed = "Each cohort's journals add up to its rows and its citations"
+    return expect_none(violations, passed, "A cohort's journals do not add up")
+
+
+def check_cohort_normalisation(db: Database, metrics: Relation, shape: Shape) -> Finding:
+    violations = db.sql(
+        """
+        SELECT category_openalex_id AS cohort
+        FROM (SELECT *, journal_publications_count AS n FROM {{ metrics }})
+        GROUP BY category_openalex_id
+        HAVING NOT coalesce(greatest(
+            {% for span in shape.spans %}
+            abs(sum(n * journal_impact_cohort{{ span.suffix }}) / sum(n)
+                - flag(max(category_citations_total{{ span.suffix }}) > 0)),
+            {% for q in shape.percents %}
+            abs(sum(n * top_{{ q }}pct_{{ span.name }}_fractional_share_pct) / sum(n) - {{ q }})
+                / 100,
+            {% endfor %}
+            {% endfor %}
+            0
+        ) < {{ tolerance }}, false)
+        """,
+        metrics=metrics,
+        shape=shape,
+        tolerance=_TOLERANCE,
+    )
+    passed = "In each cohort the top-x weights sum to x·N and the mean score is 1"
+    return expect_none(violations, passed, "A cohort's weights or scores do not add up")
+
+
+def check_score_normalisation(db: Database, scores: Relation, shape: Shape) -> Finding:
+    targets = {f"mncs_{span.name}": 1 for span in shape.spans} | {
+        f"pp_top_{q}pct_{span.name}": q for span in shape.spans for q in shape.percents
+    }
+    violations = db.sql(
+        """
+        FROM (
+            SELECT unnest({{ targets.keys() | list }}) AS measure,
+                unnest({{ targets.values() | list }}) AS expected,
+                unnest([{% for name in targets %}
+                    weighted_avg({{ name | name }}, journal_publications_count),
+                {% endfor %}]) AS found
+            FROM {{ scores }} HAVING count(*) > 0
+        )
+        WHERE NOT coalesce(abs(found / expected - 1) < {{ tolerance }}, false)
+        """,
+        scores=scores,
+        targets=targets,
+        tolerance=_TOLERANCE,
+    )
+    passed = "Over all journals the mean score is 1 and the top-x share is x"
+    return expect_none(violations, passed, "The journals' scores do not add up")

@@ -1,0 +1,38 @@
+"""Cohorts: the rows of one year in one category, and the baselines that they are measured by."""
+
+from dataclasses import dataclass
+
+from oca_assets.engine import Database, Relation, identifier
+from oca_assets.schema.columns import Shape
+from oca_assets.settings import Level
+
+
+@dataclass(frozen=True)
+class Cohorts:
+    level: Level
+    rows: Relation  # the merged rows that are in a cohort, with `category_openalex_id`
+    baselines: Relation  # one row for each cohort
+
+
+def cohort_rows(db: Database, merged: Relation, level: Level) -> Relation:
+    return db.sql(
+        """
+        SELECT *, {{ id }} AS category_openalex_id, {{ name }} AS category_name
+        FROM {{ merged }} WHERE journal_id IS NOT NULL AND {{ id }} IS NOT NULL
+        """,
+        merged=merged,
+        id=identifier(f"{level}_id"),
+        name=identifier(level),
+    )
+
+
+def cohorts(db: Database, merged: Relation, level: Level, shape: Shape) -> Cohorts:
+    rows = cohort_rows(db, merged, level)
+    return Cohorts(
+        level, rows, db.store(db.query("indicators/baselines.sql", rows=rows, shape=shape))
+    )
+
+
+def row_scores(db: Database, of: Cohorts, shape: Shape) -> Relation:
+    """Each row's normalised score and top weights: `score_{span}`, `top_{q}pct_{span}_weight`."""
+    return db.query("indicators/row_scores.sql", rows=of.rows, baselines=of.baselines, shape=shape)

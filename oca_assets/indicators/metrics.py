@@ -1,0 +1,53 @@
+"""Journal indicators, cohort by cohort."""
+
+from oca_assets.engine import Database, Relation, identifier
+from oca_assets.indicators.cohorts import Cohorts
+from oca_assets.schema.columns import Shape
+from oca_assets.schema.indicators import METRICS
+from oca_assets.schema.sources import JOURNALS
+from oca_assets.settings import Settings
+
+# The workbook's own columns travel under this prefix, so that none can clash with a working one.
+_OWN = "own_"
+
+
+def journal_descriptions(db: Database, merged: Relation, workbook: Relation) -> Relation:
+    workbook = workbook.select(
+        ", ".join(
+            name if JOURNALS.declares(name) else f"{identifier(name)} AS {identifier(_OWN + name)}"
+            for name in workbook.columns
+        )
+    )
+    own_columns = {
+        name: str(kind) == "INTEGER"
+        for name, kind in zip(workbook.columns, workbook.types, strict=True)
+        if name.startswith(_OWN)
+    }
+    return db.store(
+        db.query(
+            "indicators/journals.sql", merged=merged, workbook=workbook, own_columns=own_columns
+        )
+    )
+
+
+def journal_metrics(
+    db: Database, of: Cohorts, journals: Relation, settings: Settings, shape: Shape
+) -> Relation:
+    """`journals` is the result of `journal_descriptions`."""
+    inputs = {"rows": of.rows, "baselines": of.baselines, "shape": shape}
+    rows = db.query(
+        "indicators/metrics.sql",
+        sums=db.store(db.query("indicators/journal_sums.sql", **inputs)),
+        journals=journals,
+        level=of.level,
+        min_publications=settings.min_publications,
+        min_share=settings.min_share(of.level),
+        min_median_ratio=settings.min_median_ratio,
+        **inputs,
+    )
+    own = [
+        f"{identifier(name)} AS {identifier(name.removeprefix(_OWN))}"
+        for name in journals.columns
+        if name.startswith(_OWN)
+    ]
+    return rows.select(", ".join([*METRICS.types(shape), *own]))

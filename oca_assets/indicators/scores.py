@@ -1,0 +1,129 @@
+"""A journal's scores across its categories, with stability intervals."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from oca_assets.engine import Database, Relation
+from oca_assets.indicators.bootstrap import stability_intervals
+from oca_assets.schema.columns import Shape
+from oca_assets.schema.indicators import JOURNAL_SCORES
+from oca_assets.settings import Level, Settings
+
+_ROWS_AT_ONCE = 250_000
+
+
+@dataclass(frozen=True)
+class _Measure:
+    name: str  # in journal_scores
+    source: str  # in the rows' scores
+    scale: int
+
+
+class _Level:
+    """The rows of some journals at one level, and their journals' figures."""
+
+    def __init__(self, rows: pa.Table, measures: list[_Measure], bounded: list[int]) -> None:
+        runs = rows["journal_id"].combine_chunks().dictionary_encode()
+        self.journal_ids: list[str] = runs.dictionary.to_pylist()
+        self.sizes = np.bincount(runs.indices.to_numpy(), minlength=len(self.journal_ids))
+        self.starts = np.cumsum(self.sizes) - self.sizes
+        values = np.column_stack([rows[m.source].to_numpy() * m.scale for m in measures])
+        self.means = np.add.reduceat(values, self.starts) / self.sizes[:, None]
+        self.flags = {
+            name: np.maximum.reduceat(rows[source].to_numpy(), self.starts)
+            for name, source in (
+                ("is_journal_oa", "is_journal_oa"),
+                ("is_journal_multilingual", "is_multilingual"),
+            )
+        }
+        self.resampled = values[:, bounded]
+        self.bounds = np.empty((len(self.journal_ids), 2, len(bounded)))
+
+    def rows_of(self, journal: int) -> NDArray[np.float64]:
+        return self.resampled[self.starts[journal] : self.starts[journal] + self.sizes[journal]]
+
+
+def journal_scores(
+    db: Database,
+    scores: Mapping[Level, Relation],
+    journals: Relation,
+    settings: Settings,
+    shape: Shape,
+) -> dict[Level, Relation]:
+    """`scores` are the `row_scores` of one year; `journals` are its `journal_descriptions`."""
+    measures = [_Measure(f"mncs_{span.name}", f"score_{span.name}", 1) for span in shape.spans] + [
+        _Measure(f"pp_top_{q}pct_{span.name}", f"top_{q}pct_{span.name}_weight", 100)
+        for q in shape.percents
+        for span in shape.spans
+    ]
+    declared = JOURNAL_SCORES.types(shape)
+    bounded = [n for n, measure in enumerate(measures) if f"{measure.name}_lower" in declared]
+
+    # A share of the journals at a time, so that memory does not grow with the year.
+    shares = 1 + db.count(next(iter(scores.values()))) // _ROWS_AT_ONCE
+    figures: dict[Level, list[pa.Table]] = {level: [] for level in scores}
+    for share in range(shares):
+        levels = {
+            level: _Level(_sorted_share(db, rows, share, shares), measures, bounded)
+            for level, rows in scores.items()
+        }
+        _resample(list(levels.values()))
+        for level, part in levels.items():
+            figures[level].append(_figures(part, measures, bounded))
+    return {
+        level: db.query(
+            "indicators/journal_scores.sql",
+            figures=db.store_arrow(pa.concat_tables(parts)),
+            journals=journals,
+            level=level,
+            min_publications=settings.min_publications,
+            shape=shape,
+        )
+        for level, parts in figures.items()
+    }
+
+
+def _sorted_share(db: Database, rows: Relation, share: int, shares: int) -> pa.Table:
+    # The order makes both the sums and the draws independent of the order of the input.
+    return db.sql(
+        """
+        SELECT * EXCLUDE (work_id, category_openalex_id, publication_year) FROM {{ rows }}
+        WHERE hash(journal_id) % {{ shares }} = {{ share }} ORDER BY journal_id, work_id
+        """,
+        rows=rows,
+        share=share,
+        shares=shares,
+    ).to_arrow_table()
+
+
+def _resample(levels: list[_Level]) -> None:
+    """One set of draws serves all the levels at which a journal has the same number of rows."""
+    alike: dict[tuple[str, int], list[tuple[_Level, int]]] = defaultdict(list)
+    for level in levels:
+        for journal, journal_id in enumerate(level.journal_ids):
+            alike[journal_id, level.sizes[journal]].append((level, journal))
+    for (journal_id, _), places in alike.items():
+        values = np.hstack([level.rows_of(journal) for level, journal in places])
+        bounds = stability_intervals(journal_id, values).reshape(2, len(places), -1)
+        for place, (level, journal) in enumerate(places):
+            level.bounds[journal] = bounds[:, place]
+
+
+def _figures(level: _Level, measures: list[_Measure], bounded: list[int]) -> pa.Table:
+    columns = {
+        "journal_id": pa.array(level.journal_ids, pa.string()),
+        "journal_publications_count": level.sizes,
+        **level.flags,
+    }
+    columns |= {measure.name: level.means[:, n] for n, measure in enumerate(measures)}
+    for place, n in enumerate(bounded):
+        # Rounding must not leave the estimate outside an interval that has no width.
+        lower, upper = level.bounds[:, :, place].round(6).T
+        columns[f"{measures[n].name}_lower"] = np.minimum(lower, level.means[:, n])
+        columns[f"{measures[n].name}_upper"] = np.maximum(upper, level.means[:, n])
+    return pa.table(columns)
