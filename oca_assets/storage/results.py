@@ -1,0 +1,85 @@
+"""Reading a home's results, for the commands that show or publish them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from oca_assets.engine import Database, Relation, scratch_database
+from oca_assets.errors import InputError, OcaError
+from oca_assets.schema.columns import Shape, Table
+from oca_assets.settings import Level, Settings
+from oca_assets.storage.atomic import scratch_folder
+from oca_assets.storage.catalog import refresh_catalog
+from oca_assets.storage.home import Home
+from oca_assets.storage.origins import common_origin
+from oca_assets.storage.partitions import Origin, Partition, shape_of
+from oca_assets.storage.warehouse import Versions, file_version
+
+
+@dataclass(frozen=True)
+class Selection:
+    """None means all that the home has."""
+
+    start_year: int | None = None
+    end_year: int | None = None
+    levels: Sequence[Level] | None = None
+
+    def __contains__(self, partition: Partition) -> bool:
+        year, level = partition.year, partition.level
+        return (year is None or (self.start_year or year) <= year <= (self.end_year or year)) and (
+            level is None or self.levels is None or level in self.levels
+        )
+
+
+class Results:
+    """All that is read through one of these has one origin."""
+
+    def __init__(self, home: Home, db: Database, selection: Selection) -> None:
+        self.home, self.db, self.selection = home, db, selection
+        self.origin: Origin = {}
+        self._pinned: dict[Table, list[Partition]] = {}
+        self._versions: Versions = {}
+
+    @property
+    def shape(self) -> Shape:
+        return shape_of(self.origin)
+
+    def partitions(self, table: Table) -> list[Partition]:
+        return [p for p in self.home.partitions(table) if p in self.selection]
+
+    def require(self, *tables: Table, optional: Sequence[Table] = ()) -> None:
+        """Name the tables to be read, before reading any."""
+        for table in (*tables, *optional):
+            if partitions := self.partitions(table):
+                self._pinned[table] = partitions
+            elif table in tables:
+                raise InputError(self.home.path, f"has no {table.name} for these years and levels")
+        files = [self.home.file(t, p) for t, partitions in self._pinned.items() for p in partitions]
+        self._versions = {path: file_version(path) for path in files} | self._versions
+        self.origin = common_origin(self.home, self._pinned)
+
+    def has(self, table: Table) -> bool:
+        return table in self._pinned
+
+    def rows(self, table: Table, level: Level | None = None, year: int | None = None) -> Relation:
+        only = Selection(year, year, level and [level])
+        files = [self.home.file(table, p) for p in self._pinned[table] if p in only]
+        if not files:
+            raise InputError(self.home.path, f"has no {table.name} {Partition(year, level).key}")
+        return self.db.connection.sql(self.home.select(table, files))
+
+    def confirm_unchanged(self) -> None:
+        """Call between reading and publishing: a run may have replaced partitions meanwhile."""
+        if any(file_version(path) != version for path, version in self._versions.items()):
+            raise OcaError(f"A run changed {self.home.path} while it was being read; try again")
+
+
+@contextmanager
+def open_results(path: Path, settings: Settings, selection: Selection) -> Iterator[Results]:
+    home = Home.open(path)
+    # A home that was moved gets its catalog back. One that is read-only is still readable.
+    with suppress(OSError), scratch_folder(home.path) as scratch, home.lock("commit"):
+        refresh_catalog(home, scratch)
+    with scratch_database(settings) as (db, _):
+        yield Results(home, db, selection)
