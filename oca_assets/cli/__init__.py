@@ -1,0 +1,1 @@
+"""Argument parsing. Commands import their work late, so that each starts quickly."""

@@ -1,0 +1,51 @@
+"""What the three commands share."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from oca_assets import __version__
+from oca_assets.errors import OcaError, machine_errors
+from oca_assets.progress import log
+from oca_assets.settings import Settings, load_settings
+
+
+def add_years(
+    parser: argparse.ArgumentParser, first: str = "2018", last: str = "this year"
+) -> None:
+    parser.add_argument(
+        "--start-year", type=int, metavar="Y", help=f"first year (default: {first})"
+    )
+    parser.add_argument("--end-year", type=int, metavar="Y", help=f"last year (default: {last})")
+
+
+def settings_from(arguments: argparse.Namespace) -> Settings:
+    """A flag sets the setting of its name."""
+    given = vars(arguments)
+    return load_settings(
+        **{name: given[name] for name in given.keys() & Settings.model_fields.keys()}
+    )
+
+
+def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
+    parser.add_argument("--version", action="version", version=f"oca-assets {__version__}")
+    arguments = parser.parse_args(argv)
+    progress = logging.StreamHandler()
+    log.addHandler(progress)
+    log.setLevel(logging.INFO)
+    try:
+        with machine_errors():
+            arguments.command(arguments)
+            sys.stdout.flush()
+    except OcaError as error:
+        print(f"{parser.prog}: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as in `oca explain ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        log.removeHandler(progress)
+    return 0

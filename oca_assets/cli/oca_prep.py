@@ -1,0 +1,78 @@
+"""`oca-prep`."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from oca_assets.cli.common import add_years, run_command, settings_from
+from oca_assets.settings import STRATEGIES
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="oca-prep", description="Prepare the input of oca-metrics."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    extract = commands.add_parser("extract-oa", help="the OpenAlex snapshot to Parquet")
+    extract.set_defaults(command=_extract)
+    extract.add_argument("--base-dir", required=True, metavar="D", help="the snapshot")
+    extract.add_argument("--output-dir", required=True, type=Path, metavar="D")
+    extract.add_argument(
+        "--batch-size", type=_positive, metavar="N", help="most rows in a row group"
+    )
+
+    prepare = commands.add_parser("prepare-scielo", help="an ArticleMeta dump to merged articles")
+    prepare.set_defaults(command=_prepare)
+    prepare.add_argument(
+        "--input", required=True, metavar="F", help="the dump, or a mongodb:// URI"
+    )
+    prepare.add_argument(
+        "--format", choices=("jsonl", "bson"), help="not needed: the content tells"
+    )
+    prepare.add_argument("--output-jsonl", required=True, type=Path, metavar="F")
+    prepare.add_argument("--strategies", nargs="+", choices=STRATEGIES, help="default: all")
+    prepare.add_argument("--audit-log", type=Path, metavar="F", help="where to list every join")
+
+    integrate = commands.add_parser("integrate", help="link the two and merge language versions")
+    integrate.set_defaults(command=_integrate)
+    integrate.add_argument("--scielo-jsonl", required=True, type=Path, metavar="F")
+    integrate.add_argument("--oa-parquet-dir", required=True, type=Path, metavar="D")
+    integrate.add_argument("--output-parquet", required=True, type=Path, metavar="F")
+
+    for command in (extract, prepare, integrate):
+        add_years(command)
+    return run_command(parser, argv)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("expected a number above 0")
+    return int(text)
+
+
+def _extract(arguments: argparse.Namespace) -> None:
+    from oca_assets.stages.extract import extract_works
+
+    extract_works(
+        settings_from(arguments), arguments.base_dir, arguments.output_dir, arguments.batch_size
+    )
+
+
+def _prepare(arguments: argparse.Namespace) -> None:
+    from oca_assets.stages.prepare import prepare_articles
+
+    prepare_articles(
+        settings_from(arguments), arguments.input, arguments.output_jsonl, arguments.audit_log
+    )
+
+
+def _integrate(arguments: argparse.Namespace) -> None:
+    from oca_assets.stages.integrate import integrate
+
+    integrate(
+        settings_from(arguments),
+        arguments.scielo_jsonl,
+        arguments.oa_parquet_dir,
+        arguments.output_parquet,
+    )

@@ -1,0 +1,1 @@
+"""Dagster only: assets, checks, partitions, jobs and sensors."""

@@ -1,0 +1,1 @@
+"""Results on their way out: the summary, exports, the report and the search index."""

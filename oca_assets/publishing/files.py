@@ -1,0 +1,42 @@
+"""Files for people: CSV that is safe to open in a spreadsheet, put in place whole."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from oca_assets.engine import Database, Relation, identifier
+from oca_assets.storage.atomic import move_into_place
+
+
+@contextmanager
+def writing_into(folder: Path) -> Iterator[Path]:
+    """A folder to write in. Its files replace those of `folder` once all of them are written."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".oca-", dir=folder) as name:
+        aside = Path(name)
+        yield aside
+        for path in sorted(aside.rglob("*")):
+            if path.is_file():
+                move_into_place(path, folder / path.relative_to(aside))
+
+
+def write_csv(db: Database, rows: Relation, path: Path, spaces_in_header: bool = False) -> int:
+    """Returns the number of rows."""
+    columns = []
+    for name, kind in zip(rows.columns, rows.types, strict=True):
+        value: str = identifier(name)
+        if str(kind).endswith("[]"):
+            value = f"array_to_string({value}, ';')"
+        if str(kind).startswith("VARCHAR"):
+            # A spreadsheet would run such text as a formula; after an apostrophe it stays text.
+            value = rf"regexp_replace({value}, '^(\s*[=+@-])', '''\1')"
+        columns.append(
+            f"{value} AS {identifier(name.replace('_', ' ') if spaces_in_header else name)}"
+        )
+    (count,) = db.row(
+        "COPY {{ rows }} TO {{ path }} (FORMAT csv, HEADER, COMPRESSION none, PRESERVE_ORDER true)",
+        rows=rows.select(", ".join(columns)),
+        path=path,
+    )
+    return int(count)

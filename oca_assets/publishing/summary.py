@@ -1,0 +1,109 @@
+"""What `oca run` says at the end."""
+
+from dataclasses import dataclass, field
+
+from oca_assets.linking.merging import coverage
+from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
+from oca_assets.schema.indicators import METRICS
+from oca_assets.schema.tables import TABLES
+from oca_assets.settings import Settings
+from oca_assets.storage.catalog import CATALOG
+from oca_assets.storage.home import Home, describe
+from oca_assets.storage.origins import current_origin, stale_partitions
+from oca_assets.storage.results import Results, Selection, open_results
+
+_MOST_WARNINGS = 12
+
+
+@dataclass
+class Outcome:
+    home: Home
+    rebuilt: int = 0
+    unchanged: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def summarise(outcome: Outcome, settings: Settings) -> str:
+    home = outcome.home
+    selection = Selection(settings.start_year, settings.end_year, settings.levels)
+    with open_results(home.path, settings, selection) as results:
+        results.require(ARTICLE_LINKS, LINK_REVIEW, METRICS)
+        lines = [
+            ("Release", results.origin["release_date"] or "unknown"),
+            *_inputs(home, settings),
+            *_articles(results, settings),
+            ("Indicators", _indicators(results, settings)),
+            ("Partitions", f"{outcome.rebuilt} built, {outcome.unchanged} unchanged"),
+            (
+                "Results",
+                f"{settings.home / CATALOG}; as files: oca export --home {settings.home} --out DIR",
+            ),
+        ]
+    warnings = outcome.warnings[:_MOST_WARNINGS]
+    if len(outcome.warnings) > _MOST_WARNINGS:
+        warnings.append(f"and {len(outcome.warnings) - _MOST_WARNINGS} more")
+    everything = {
+        table: home.partitions(table) for table in TABLES if table.name != "rejected_records"
+    }
+    stale, _ = stale_partitions(home, everything, current_origin(home, settings))
+    if stale:
+        warnings.append(f"outside this run and out of date: {describe(stale)}")
+    lines += [("Warning", warning) for warning in warnings]
+    title = "Done, on synthetic data." if home.is_synthetic else "Done."
+    return "\n".join(["", title, *(f"  {name:<16}{text}" for name, text in lines)])
+
+
+def _inputs(home: Home, settings: Settings) -> list[tuple[str, str]]:
+    lines = []
+    for table in TABLES:
+        if table.source and (record := home.record(table)) and record.read:
+            parts = [f"{record.read:,} records read"]
+            parts += [f"{count:,} filtered ({reason})" for reason, count in record.filtered.items()]
+            lines.append(
+                (
+                    f"--{table.source.replace('_', '-')}",
+                    ", ".join([*parts, f"{record.rejected:,} rejected"]),
+                )
+            )
+    return lines
+
+
+def _articles(results: Results, settings: Settings) -> list[tuple[str, str]]:
+    if settings.scielo is None:
+        return [("SciELO", "no dump was given, so language versions are not merged")]
+    db, links = results.db, results.rows(ARTICLE_LINKS)
+    records, articles, matched, with_doi, found = db.row(
+        "SELECT coalesce(sum(COLUMNS(['records_count', 'articles_count', 'matched_count',"
+        " 'with_doi_count', 'found_count'])), 0) FROM {{ coverage }}",
+        coverage=coverage(db, links, settings.years),
+    )
+    merged = db.count(
+        db.sql(
+            "FROM {{ links }}"
+            " WHERE reason IS NULL AND len(works) > 1 AND scielo_year IN {{ years }}",
+            links=links,
+            years=settings.years,
+        )
+    )
+    share = (
+        f"{found / with_doi:.1%} of the {with_doi:,} with a DOI are in OpenAlex"
+        if with_doi
+        else "no article has a DOI"
+    )
+    return [
+        (
+            "Articles",
+            f"{articles:,} from {records:,} records: {matched:,} matched ({merged:,} merge "
+            f"several works), {articles - matched:,} unmatched",
+        ),
+        ("Coverage", f"{share}; {db.count(results.rows(LINK_REVIEW)):,} links to review"),
+    ]
+
+
+def _indicators(results: Results, settings: Settings) -> str:
+    rows, journals = results.db.row(
+        "SELECT count(*), count(DISTINCT journal_id) FROM {{ metrics }}",
+        metrics=results.rows(METRICS),
+    )
+    years = f"{settings.start_year} to {settings.end_year}"
+    return f"{rows:,} rows for {journals:,} journals, {years}, by {', '.join(settings.levels)}"

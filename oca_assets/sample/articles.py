@@ -1,0 +1,105 @@
+"""One invented article: its OpenAlex works and its ArticleMeta records."""
+
+import random
+
+from oca_assets.sample import world
+from oca_assets.sample.world import URL, Journal, Json
+
+YEARS = range(2018, 2026)
+RELEASE_YEAR = 2026
+_TITLES = {"en": "Synthetic study", "pt": "Estudo sintético"}
+
+
+def draw_article(
+    rng: random.Random, number: int, journal: Journal, institutions: list[Json]
+) -> tuple[list[Json], list[Json]]:
+    year = rng.choice(YEARS)
+    in_scielo = journal.collection is not None
+    shared = {
+        "publication_year": year,
+        "type": "article" if rng.random() < (0.98 if in_scielo else 0.88) else "editorial",
+        "primary_topic": rng.choice(journal.topics) if rng.random() < 0.98 else None,
+        "authorships": [_authorship(rng, institutions) for _ in range(rng.randint(1, 4))],
+        "funders": [world.funder(rng.randrange(6))] if rng.random() < 0.3 else [],
+    } | _access(rng, journal, year)
+    languages = ("pt", "en") if in_scielo and rng.random() < 0.25 else ("en",)
+    works = [
+        shared
+        | _citations(rng, year, journal.citation_rate / len(languages))
+        | {
+            "id": f"{URL}W{9_000_000_000 + 2 * number + version}",
+            "doi": f"https://doi.org/10.5555/synthetic.{number}.{language}",
+            "title": f"{_TITLES[language]} {number:06d}",
+            "language": language,
+        }
+        for version, language in enumerate(languages)
+    ]
+    if journal.collection is None:
+        return works, []
+
+    fate = rng.random()
+    has_doi = fate >= 0.03
+    pid = f"S{journal.source['issn_l']}{year}{number:09d}"
+    records = [_record(works, journal, pid, journal.collection, has_doi)]
+    if fate > 0.9:  # it is in a thematic collection too
+        records.append(_record(works, journal, pid, "spa", has_doi=True))
+    elif fate > 0.88:  # it was entered twice, once without its DOI
+        records.append(_record(works, journal, f"{pid[:-9]}5{pid[-8:]}", journal.collection, False))
+    return ([] if 0.03 <= fate < 0.08 else works), records  # OpenAlex lacks a few
+
+
+def _authorship(rng: random.Random, institutions: list[Json]) -> Json:
+    person = int(rng.random() ** 2 * len(institutions) * 20)
+    own = [institutions[person % len(institutions)]] if person % 11 else []
+    if own and rng.random() < 0.15:
+        own.append(rng.choice(institutions))
+    return {
+        "author": world.author(person),
+        "institutions": own,
+        "countries": sorted({institution["country_code"] for institution in own}),
+    }
+
+
+def _access(rng: random.Random, journal: Journal, year: int) -> Json:
+    openness = 0.1 + 0.04 * (year - YEARS[0])
+    at_publisher = journal.source["is_oa"] or rng.random() < openness
+    licence = "cc-by" if at_publisher and (journal.source["is_oa"] or rng.random() < 0.7) else None
+    locations = [{"is_oa": at_publisher, "license": licence, "source": journal.source}]
+    if rng.random() < openness:
+        repository = {
+            "id": f"{URL}S9899999",
+            "display_name": "Synthetic Archive",
+            "type": "repository",
+        }
+        locations.append({"is_oa": True, "license": None, "source": repository})
+    best = next((location for location in locations if location["is_oa"]), None)
+    return {"primary_location": locations[0], "locations": locations, "best_oa_location": best}
+
+
+def _citations(rng: random.Random, year: int, rate: float) -> Json:
+    rate *= rng.lognormvariate(-0.4, 0.9)
+    counts = {citing: int(rng.expovariate(1) * rate) for citing in range(year, RELEASE_YEAR + 1)}
+    return {
+        "cited_by_count": sum(counts.values()),
+        "counts_by_year": [{"year": y, "cited_by_count": n} for y, n in counts.items() if n],
+    }
+
+
+def _record(works: list[Json], journal: Journal, pid: str, collection: str, has_doi: bool) -> Json:
+    dois = [{"l": w["language"], "d": w["doi"].removeprefix("https://doi.org/")} for w in works]
+    article = {
+        "v880": [{"_": pid}],
+        "v40": [{"_": works[0]["language"]}],
+        "v71": [{"_": "oa"}],
+        "v12": [{"l": work["language"], "_": work["title"]} for work in works],
+    }
+    return {
+        "code": pid,
+        "collection": collection,
+        "publication_year": str(works[0]["publication_year"]),
+        "article": article | ({"v237": [{"_": dois[0]["d"]}], "v337": dois} if has_doi else {}),
+        "title": {
+            "v100": [{"_": journal.source["display_name"]}],
+            "v400": [{"_": journal.source["issn_l"]}],
+        },
+    }

@@ -1,0 +1,85 @@
+"""A synthetic snapshot, dump and workbook. The same scale gives the same records."""
+
+import json
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+import bson
+import openpyxl
+from zlib_ng import gzip_ng
+
+from oca_assets.sample import world
+from oca_assets.sample.articles import RELEASE_YEAR, YEARS, draw_article
+from oca_assets.sample.world import Journal, Json
+
+_SEED = 2026
+
+# Adds what the pipeline skips, such as an abstract, so that a record costs what a real one does.
+Padding = Callable[[random.Random, Json], Json]
+
+
+@dataclass(frozen=True)
+class Scale:
+    articles: int
+    files: int
+    journals: int
+    topics: int
+    institutions: int
+    scielo_every: int  # one journal in so many is in SciELO
+
+
+DEMO = Scale(articles=9000, files=3, journals=30, topics=36, institutions=30, scielo_every=2)
+
+
+def write_corpus(out: Path, scale: Scale, padding: Padding = lambda _, record: record) -> None:
+    rng = random.Random(_SEED)
+    topics = world.draw_topics(scale.topics)
+    journals = world.draw_journals(rng, scale.journals, topics, scale.scielo_every)
+    weights = list(accumulate(journal.size for journal in journals))
+    institutions = world.draw_institutions(scale.institutions)
+    folder = out / "openalex/data/jsonl/works"
+    folder.mkdir(parents=True)
+
+    entries = []
+    with (out / "articles.bson").open("wb") as dump:
+        for part in range(scale.files):
+            updated = f"{RELEASE_YEAR}-0{1 + part % 6}-15"
+            path = folder / f"updated_date={updated}/part_{part // 6:04d}.gz"
+            path.parent.mkdir(exist_ok=True)
+            with gzip_ng.open(path, "wb", compresslevel=6) as snapshot:
+                for number in range(part, scale.articles, scale.files):
+                    (journal,) = rng.choices(journals, cum_weights=weights)
+                    works, records = draw_article(rng, number, journal, institutions)
+                    for work in works:
+                        line = json.dumps(padding(rng, work | {"updated_date": updated}))
+                        snapshot.write(f"{line}\n".encode())
+                    dump.writelines(bson.encode(padding(rng, record)) for record in records)
+            url = f"s3://synthetic/{path.relative_to(folder)}"
+            entries.append({"url": url, "meta": {"content_length": path.stat().st_size}})
+    manifest = {"date": f"{RELEASE_YEAR}-06-30", "files": entries}
+    (folder / "manifest.json").write_text(json.dumps(manifest, indent=1))
+    _write_workbook(out / "journals.xlsx", journals)
+
+
+def _write_workbook(path: Path, journals: list[Journal]) -> None:
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet("Synthetic journals")
+    sheet.append(
+        [
+            *("OpenAlex ID", "YEAR", "Journal", "Country", "is SciELO"),
+            *("SciELO Active and Valid in the Year", "SciELO collection acronym", "is DOAJ"),
+        ]
+    )
+    for journal in journals:
+        source, in_scielo = journal.source, int(journal.collection is not None)
+        for year in YEARS:
+            sheet.append(
+                [
+                    *(source["id"], year, source["display_name"], journal.country, in_scielo),
+                    *(in_scielo, journal.collection, int(source["is_in_doaj"])),
+                ]
+            )
+    workbook.save(path)
