@@ -1,0 +1,53 @@
+import os
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from oca_assets.engine import scratch_database
+from oca_assets.settings import Settings
+from oca_assets_tests.support.commands import process
+
+SHARED_DATA = Path(__file__).resolve().parents[2] / "shared/data"
+
+# Before any fixture or child process: nothing of the developer's own set-up may reach a test, and
+# no client may look beyond the servers that the tests start.
+for name in [name for name in os.environ if name.startswith(("OCA_", "AWS_", "DAGSTER_"))]:
+    del os.environ[name]
+os.environ |= {"DAGSTER_DISABLE_TELEMETRY": "1", "AWS_EC2_METADATA_DISABLED": "true"}
+os.environ |= {"NO_PROXY": "127.0.0.1,localhost", "no_proxy": "127.0.0.1,localhost"}
+Settings.model_config["env_file"] = None
+
+
+@pytest.fixture(autouse=True)
+def _own_working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def db():
+    with scratch_database(Settings()) as (database, _):
+        yield database
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not SHARED_DATA.is_dir():
+        pytest.skip("the real records are not beside this checkout")
+    return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The home of one `oca demo`, as a real process. Tests only read it."""
+    # Parallel workers share the folder above their own, and so one demo.
+    shared = tmp_path_factory.getbasetemp()
+    folder = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "demo"
+    folder.mkdir(exist_ok=True)
+    with FileLock(folder / "lock"):
+        if not (folder / "stdout").exists():
+            result = process("oca", "demo", cwd=folder)
+            assert result.returncode == 0, result.stderr
+            (folder / "stderr").write_text(result.stderr)
+            (folder / "stdout").write_text(result.stdout)
+    return folder / "oca-demo"

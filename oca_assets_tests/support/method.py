@@ -1,0 +1,131 @@
+"""Rows in, rows out: the functions that the assets call, without Dagster."""
+
+import tempfile
+from functools import cached_property
+from pathlib import Path
+
+from oca_assets.engine import records
+from oca_assets.indicators.cohorts import cohorts, row_scores
+from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
+from oca_assets.indicators.scores import journal_scores
+from oca_assets.linking import merging
+from oca_assets.linking.deduplicate import deduplicate
+from oca_assets.linking.links import link_articles
+from oca_assets.schema import articles as tables
+from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+from oca_assets.settings import Settings
+from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
+from oca_assets.sources.corrections import read_corrections
+from oca_assets.sources.openalex.countable import openalex_works
+from oca_assets.sources.openalex.live import live_works_sql
+from oca_assets.sources.openalex.scan import Scan
+from oca_assets.sources.workbook import load_workbook
+from oca_assets.storage.partitions import shape_of
+from oca_assets_tests.support.inputs import URL, write, write_snapshot
+
+
+def short(value):
+    return value.removeprefix(URL) if isinstance(value, str) else value
+
+
+def by(column, rows):
+    found = records(rows)
+    keyed = {short(row[column]): row for row in found}
+    assert len(keyed) == len(found)
+    return keyed
+
+
+def pick(row, *names):
+    return tuple(short(row[name]) for name in names)
+
+
+class Method:
+    """`works` and `dump` are records, or the paths of inputs."""
+
+    def __init__(self, db, works=(), dump=(), **settings):
+        self.db, self.folder = db, Path(tempfile.mkdtemp(dir=".")).absolute()
+        self.settings = Settings(**{"start_year": 2010, "end_year": 2026} | settings)
+        self._works, self._dump = works, dump
+
+    @cached_property
+    def scan(self):
+        works = self._works
+        if not isinstance(works, str | Path):
+            works = write_snapshot(self.folder / "openalex", works)
+        return Scan(self.settings, str(works), self.folder / "cache").load(self.db, self.folder)
+
+    @cached_property
+    def shape(self):
+        return shape_of(self.scan.facts | {"windows": self.settings.windows})
+
+    @cached_property
+    def live(self):
+        self.db.write_parquet(self.scan.rows, self.folder / "dropped.parquet")
+        cache = [self.folder / "cache" / name for name in self.scan.cache_files]
+        return self.db.connection.sql(live_works_sql(self.folder / "dropped.parquet", cache))
+
+    @cached_property
+    def works(self):
+        return self._table(
+            tables.OPENALEX_WORKS, openalex_works(self.db, self.live, self.settings, self.shape)
+        )
+
+    @cached_property
+    def dump(self):
+        dump = self._dump
+        if not dump:
+            return no_records(self.db)
+        if not isinstance(dump, str | Path):
+            dump = write(self.folder / "articles.jsonl", dump)
+        return load_records(
+            self.db, open_articlemeta(str(dump)), "", self.folder / "parsed", self.folder
+        )
+
+    @cached_property
+    def corrections(self):
+        return read_corrections(self.settings.corrections)
+
+    @cached_property
+    def articles(self):
+        rows = deduplicate(self.db, self.dump.rows, self.settings.strategies, self.corrections)
+        return self.db.store(tables.SCIELO_ARTICLES.cast(rows))
+
+    @cached_property
+    def links(self):
+        rows = link_articles(self.db, self.articles, self.live, self.settings, self.corrections)
+        return self._table(tables.ARTICLE_LINKS, rows)
+
+    @cached_property
+    def merged(self):
+        rows = merging.merged_rows(self.db, self.works, self.links, self.settings.years, self.shape)
+        return self._table(tables.MERGED_DATA, rows)
+
+    @cached_property
+    def unmatched(self):
+        rows = merging.unmatched_articles(self.db, self.links, self.settings.years)
+        return self._table(tables.UNMATCHED_SCIELO, rows)
+
+    @cached_property
+    def journals(self):
+        return journal_descriptions(
+            self.db, self.merged, load_workbook(self.db, self.settings.journals).rows
+        )
+
+    def metrics(self, level="field"):
+        of = cohorts(self.db, self.merged, level, self.shape)
+        return self._table(
+            METRICS, journal_metrics(self.db, of, self.journals, self.settings, self.shape)
+        )
+
+    def row_scores(self, level="field", year=2020):
+        merged = self.merged.filter(f"publication_year = {year}")
+        return row_scores(self.db, cohorts(self.db, merged, level, self.shape), self.shape)
+
+    def scores(self, *levels, year=2020):
+        rows = {level: self.row_scores(level, year) for level in levels}
+        journals = self.journals.filter(f"publication_year = {year}")
+        scores = journal_scores(self.db, rows, journals, self.settings, self.shape)
+        return {level: self._table(JOURNAL_SCORES, rows) for level, rows in scores.items()}
+
+    def _table(self, table, rows):
+        return self.db.store(table.cast(rows, self.shape))

@@ -1,0 +1,137 @@
+"""`oca demo` and `oca run`."""
+
+import gzip
+import json
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from oca_assets.schema.tables import TABLES
+from oca_assets_tests.support.commands import (
+    all_rows,
+    catalog,
+    file_versions,
+    oca,
+    process,
+    small_run,
+    value,
+)
+from oca_assets_tests.support.inputs import record, small_world, work, write, write_snapshot
+
+
+def test_the_demo_shows_the_method_at_work(demo):
+    summary, progress = (Path(demo.parent, name).read_text() for name in ("stdout", "stderr"))
+    assert "synthetic" in summary
+    assert f"{value(demo, 'SELECT count(*) FROM openalex_scan'):,} records read" in summary
+    assert "Scanning OpenAlex: 3 of 3 files" in progress
+    assert not any(word in progress + summary for word in ("DEBUG", "Warning", "Traceback"))
+    assert value(demo, "SELECT count(*) FROM merged_data WHERE is_multilingual = 1") > 100
+    assert value(demo, "SELECT count(DISTINCT reason) FROM unmatched_scielo") >= 3
+    assert value(demo, "SELECT count(*) FROM metrics WHERE cohort_impact_is_comparable = 1") > 100
+    assert value(demo, "SELECT bool_and(journal_title LIKE 'Synthetic %') FROM metrics")
+    for table in TABLES:
+        assert catalog(demo, f"DESCRIBE {table.name}")
+
+
+def test_synthetic_and_real_results_never_share_a_home(demo):
+    snapshot, _ = small_world()
+    assert "holds the synthetic sample" in oca(*small_run(demo, snapshot), status=1).err
+    oca(*small_run("real", snapshot))
+    assert "holds real results" in oca("demo", "--home", "real", status=1).err
+
+
+def test_a_run_without_a_dump_and_with_an_empty_year(db):
+    home = 'it\'s "a" [home]=*'
+    result = oca(*small_run(home, small_world()[0], years=(2021, 2022), levels=("topic", "domain")))
+    assert "no dump was given" in result.out
+    assert value(home, "SELECT count(*) FROM merged_data") == 20
+    assert value(home, "SELECT count(*) FROM rejected_records") == 0
+    for table, full, empty in (
+        ("merged_data", "2021", "2022"),
+        ("metrics", "topic-2021", "topic-2022"),
+    ):
+        full, empty = (
+            db.parquet(Path(home, "tables", table, f"{name}.parquet")) for name in (full, empty)
+        )
+        assert (empty.columns, empty.types, db.count(empty)) == (full.columns, full.types, 0)
+
+
+@pytest.mark.parametrize("flag", ["--openalex", "--scielo", "--journals"])
+def test_a_missing_or_empty_input_is_one_line_and_changes_nothing(flag):
+    snapshot, dump = small_world()
+    run = small_run("home", snapshot, "--scielo", dump)
+    oca(*run)
+    before = file_versions("home/tables")
+    write("empty.jsonl", "\n")
+    Path("folder").mkdir()
+    for bad in ("nowhere", "empty.jsonl", "folder"):
+        last_line = oca(*run, flag, bad, status=1).err.splitlines()[-1]
+        assert (
+            last_line.startswith(f"oca: error: {Path(bad).absolute()}:") or f" {bad}:" in last_line
+        )
+        assert file_versions("home/tables") == before
+
+
+def test_errors_reach_the_shell_as_one_line():
+    result = process("oca", "run", "--openalex", "nowhere")
+    assert result.returncode == 1
+    assert result.stderr == f"oca: error: {Path('nowhere').absolute()}: no such file or folder\n"
+    assert not Path("oca-data").exists()
+    assert "OCA_WINDOWS" in process("oca", "run", env={"OCA_WINDOWS": "2,x"}).stderr
+    write(".env", "OCA_OPENALEX=from-the-env-file\n")
+    assert "from-the-env-file" in process("oca", "run").stderr
+
+
+def test_rejects_are_in_the_catalog_and_the_summary():
+    snapshot = write_snapshot("s", [work(1), b"junk\n"])
+    dump = write("d.jsonl", [record("A", "10.1/w1"), {"article": {}}])
+    workbook = write("j.csv", "journal_id,year\nS1,2020\nJ2,2020\n")
+    result = oca(*small_run("home", snapshot, "--scielo", dump, "--journals", workbook))
+    assert [tuple(row.values())[:3] for row in all_rows("home")["rejected_records"]] == [
+        ("journals", "j.csv", 3),
+        ("openalex", "updated_date=2026-03-01/part_0000.gz", 2),
+        ("scielo", "d.jsonl", 2),
+    ]
+    assert result.out.count("2 records read, 1 rejected") == 3
+
+
+def test_the_real_records_from_1997_on(real_data):
+    dump = real_data / "articlemeta/articles.jsonl"
+    oca(*small_run("home", real_data / "openalex", "--scielo", dump, years=(1997, 2026)))
+
+    texts = (gzip.decompress(path.read_bytes()) for path in real_data.glob("openalex/*.gz"))
+    copies = [json.loads(line) for text in texts for line in text.splitlines()]
+    newest = {
+        w["id"]: w for w in sorted(copies, key=lambda w: (w["updated_date"], w["cited_by_count"]))
+    }
+    expected, cited = {}, Counter()
+    for w in newest.values():
+        sources = [
+            (place or {}).get("source") or {}
+            for place in [w.get("primary_location"), *w.get("locations", [])]
+        ]
+        journals = [source["id"] for source in sources if source.get("type") == "journal"]
+        counts = w["type"] in ("article", "journal-article") and not w.get("is_xpac")
+        if counts and journals and 1997 <= (w["publication_year"] or 0) <= 2026:
+            expected[w["id"]] = journals[0]
+            if w.get("primary_topic"):
+                cited[w["publication_year"], w["primary_topic"]["field"]["id"], journals[0]] += w[
+                    "cited_by_count"
+                ]
+
+    rows = all_rows("home")
+    assert len(expected) > 500
+    assert {
+        r["work_id"]: r["journal_id"] for r in rows["merged_data"] if r["journal_id"]
+    } == expected
+    assert {
+        (r["publication_year"], r["category_openalex_id"], r["journal_id"]): r[
+            "journal_citations_total"
+        ]
+        for r in rows["metrics"]
+    } == dict(cited)
+    assert rows["rejected_records"] == []
+    # The two sets share no DOI, so each of the eleven articles is unmatched.
+    assert len(rows["unmatched_scielo"]) == len(rows["scielo_merged"]) == 11
+    assert {r["reason"] for r in rows["unmatched_scielo"]} == {"no_doi", "not_in_openalex"}
