@@ -71,10 +71,12 @@ def literal(value: object) -> str:
     raise TypeError(f"{type(value).__name__} has no SQL form")
 
 
-def parquet_scan(paths: Iterable[Path]) -> Sql:
+def parquet_scan(paths: Iterable[Path], same_columns: bool = True) -> Sql:
     # A path is only a name: "[" is no pattern and "a=b" is no column.
     patterns = literal([glob.escape(str(path)) for path in paths])
-    return Sql(f"read_parquet({patterns}, hive_partitioning = false, union_by_name = true)")
+    return Sql(
+        f"read_parquet({patterns}, hive_partitioning = false, union_by_name = {not same_columns})"
+    )
 
 
 def records(rows: Relation) -> list[dict[str, Any]]:
@@ -141,6 +143,11 @@ class Database:
     def row(self, template: str, /, **values: object) -> tuple[Any, ...]:
         (row,) = self.connection.execute(_inline_template(template).render(values)).fetchall()
         return row
+
+    def records(self, template: str, /, **values: object) -> list[dict[str, Any]]:
+        result = self.connection.execute(_inline_template(template).render(values))
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
     def execute(self, template: str, /, **values: object) -> None:
         self.connection.execute(_inline_template(template).render(values))

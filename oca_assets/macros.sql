@@ -36,8 +36,18 @@ CREATE MACRO flag(condition) AS coalesce(condition, false)::INTEGER;
 -- Floating-point addition depends on the order of the rows; integer addition does not.
 CREATE MACRO stable_sum(x) AS sum((x * 68719476736)::BIGINT) / 68719476736;
 
+-- The floor of a linearly interpolated percentile. `place` is its position in the sorted list, from
+-- 0 and in hundredths. All in integers: in floating point it can land just under a whole number.
+CREATE MACRO percentile_floor(sorted, place) AS (
+    sorted[place // 100 + 1] * (100 - place % 100) + sorted[(place + 99) // 100 + 1] * (place % 100)
+) // 100;
+
+-- What is left of the top q% of n rows for each row at the cut.
+CREATE MACRO tie_weight(n, q, rows_above, rows_below) AS
+    (q * n - 100 * rows_above) / (100 * (n - rows_above - rows_below));
+
 -- A row weighs 1 above its cohort's cut, the tie weight at it, and nothing below.
-CREATE MACRO top_weight_sum(rows_above, rows_tied, tie_weight) AS rows_above + rows_tied * tie_weight;
+CREATE MACRO top_weight_sum(rows_above, rows_tied, weight) AS rows_above + rows_tied * weight;
 
 -- The value in the most recently updated row that has one; of equals, the last in sort order.
 CREATE MACRO latest(value, updated_at) AS

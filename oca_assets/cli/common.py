@@ -1,6 +1,8 @@
 """What the three commands share."""
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -32,6 +34,9 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
 def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:
     parser.add_argument("--version", action="version", version=f"oca-assets {__version__}")
     arguments = parser.parse_args(argv)
+    # Dagster's imports make many lasting objects, and collecting among them costs a run a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     progress = logging.StreamHandler()
     log.addHandler(progress)
     log.setLevel(logging.INFO)

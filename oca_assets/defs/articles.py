@@ -87,18 +87,18 @@ def link_review(step: Step, article_links: Relation, openalex_scan: Relation) ->
 @recipe(tables.OPENALEX_WORKS, "articles", _WORK_PREVIEW)
 def openalex_works(step: Step, openalex_scan: Relation) -> Relation:
     return countable.openalex_works(
-        step.db, step.this_year(openalex_scan), step.settings, step.shape
+        step.db, step.in_years(openalex_scan), step.settings, step.shape
     )
 
 
 @recipe(tables.SCIELO_MERGED, "articles", _ARTICLE_PREVIEW)
 def scielo_merged(step: Step, scielo_articles: Relation) -> Relation:
-    return step.this_year(scielo_articles)
+    return step.in_years(scielo_articles)
 
 
 @recipe(tables.MERGED_DATA, "articles", (*_WORK_PREVIEW, "is_merged", "scielo_pid_v2"))
 def merged_data(step: Step, openalex_works: Relation, article_links: Relation) -> Relation:
-    return merging.merged_rows(step.db, openalex_works, article_links, [step.year], step.shape)
+    return merging.merged_rows(step.db, openalex_works, article_links, step.years, step.shape)
 
 
 @merged_data.check("conservation")
@@ -116,7 +116,7 @@ def _(step: Step, built: Built, article_links: Relation) -> Finding:
 
 @recipe(tables.UNMATCHED_SCIELO, "articles", ("work_id", "reason", "doi", "title", "journal_title"))
 def unmatched_scielo(step: Step, article_links: Relation) -> Relation:
-    return merging.unmatched_articles(step.db, article_links, [step.year])
+    return merging.unmatched_articles(step.db, article_links, step.years)
 
 
 @unmatched_scielo.check("conservation")
@@ -131,7 +131,7 @@ def _(step: Step, built: Built, article_links: Relation) -> Finding:
     ("journal_title", "scielo_collection", "articles_count", "matched_count", "coverage_pct"),
 )
 def coverage(step: Step, article_links: Relation) -> Relation:
-    return merging.coverage(step.db, article_links, [step.year])
+    return merging.coverage(step.db, article_links, step.years)
 
 
 @coverage.check("conservation")

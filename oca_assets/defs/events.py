@@ -8,38 +8,29 @@ from dagster._core.definitions.asset_checks.asset_check_evaluation import (
     AssetCheckEvaluationTargetMaterializationData,
 )
 
-from oca_assets.defs.recipe import Built, Recipe
+from oca_assets.defs.build import Outcome
+from oca_assets.defs.recipe import Recipe
 from oca_assets.defs.standard_checks import checks_of
-from oca_assets.engine import identifier, records
 from oca_assets.schema.checks import Finding
 from oca_assets.storage.partitions import WHOLE, Partition
-
-_PREVIEW_ROWS = 5
-_PREVIEW_COLUMNS = 8
 
 Findings = Mapping[Partition, Mapping[str, Finding]]
 
 
 def describe(
-    context: dg.OpExecutionContext,
-    recipe: Recipe,
-    partition: Partition,
-    built: Built,
-    rebuilt: bool,
+    context: dg.OpExecutionContext, recipe: Recipe, partition: Partition, outcome: Outcome
 ) -> None:
-    names = recipe.preview or built.rows.columns[:_PREVIEW_COLUMNS]
-    preview = records(built.rows.select(", ".join(map(identifier, names))).limit(_PREVIEW_ROWS))
     metadata: dict[str, Any] = {
-        "dagster/row_count" if partition == WHOLE else "dagster/partition_row_count": built.count,
-        "rebuilt": rebuilt,
-        "origin": dg.MetadataValue.json(built.record.origin),
+        "dagster/row_count" if partition == WHOLE else "dagster/partition_row_count": outcome.count,
+        "rebuilt": outcome.rebuilt,
+        "origin": dg.MetadataValue.json(outcome.record.origin),
     }
-    if preview:
-        metadata["preview"] = _table(preview)
+    if outcome.preview:
+        metadata["preview"] = _table(outcome.preview)
     if recipe.table.source:
-        metadata["records_read"] = built.record.read
-        metadata["records_filtered"] = dg.MetadataValue.json(built.record.filtered)
-        metadata["records_rejected"] = built.record.rejected
+        metadata["records_read"] = outcome.record.read
+        metadata["records_filtered"] = dg.MetadataValue.json(outcome.record.filtered)
+        metadata["records_rejected"] = outcome.record.rejected
     context.get_step_execution_context().add_asset_metadata(
         metadata,
         asset_key=dg.AssetKey(recipe.table.name),

@@ -19,7 +19,7 @@ from oca_assets.settings import Level
     ),
 )
 def metrics(step: Step, merged_data: Relation, journals: Relation) -> dict[Level, Relation]:
-    db, shape, merged = step.db, step.shape, step.this_year(merged_data)
+    db, shape, merged = step.db, step.shape, step.in_years(merged_data)
     described = journal_descriptions(db, merged, journals)
     return {
         level: journal_metrics(
@@ -32,7 +32,7 @@ def metrics(step: Step, merged_data: Relation, journals: Relation) -> dict[Level
 @metrics.check("conservation")
 def _(step: Step, built: Built, merged_data: Relation) -> Finding:
     """A cohort's journal rows add up to its count and its citations in `merged_data`."""
-    rows = cohort_rows(step.db, step.this_year(merged_data), step.levels[0])
+    rows = cohort_rows(step.db, step.in_years(merged_data), step.levels[0])
     return checks.check_cohort_totals(step.db, built.rows, rows)
 
 
@@ -51,7 +51,7 @@ def _(step: Step, built: Built) -> Finding:
     ),
 )
 def journal_scores(step: Step, merged_data: Relation, journals: Relation) -> dict[Level, Relation]:
-    db, shape, merged = step.db, step.shape, step.this_year(merged_data)
+    db, shape, merged = step.db, step.shape, step.in_years(merged_data)
     rows = {
         level: row_scores(db, cohorts(db, merged, level, shape), shape) for level in step.levels
     }

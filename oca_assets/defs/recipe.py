@@ -1,8 +1,8 @@
 """How an asset is written: a function from upstream relations to rows, and its checks.
 
 The function's parameters after `step` name the upstream assets. For a partitioned table it is
-called once for each year; for one that is also partitioned by level, it returns a relation for
-each of `step.levels`.
+called for one or more years at a time; for one that is also partitioned by level, it returns a
+relation for each of `step.levels`.
 """
 
 import inspect
@@ -25,7 +25,7 @@ class Step:
     warehouse: Warehouse
     table: Table
     origin: Origin
-    partitions: list[Partition]  # of one year
+    partitions: list[Partition]
 
     @property
     def db(self) -> Database:
@@ -40,16 +40,21 @@ class Step:
         return shape_of(self.origin)
 
     @property
+    def years(self) -> list[int]:
+        return sorted({partition.year for partition in self.partitions if partition.year})
+
+    @property
     def year(self) -> int:
-        assert self.partitions[0].year is not None
-        return self.partitions[0].year
+        """For a check, which sees one partition."""
+        (year,) = self.years
+        return year
 
     @property
     def levels(self) -> list[Level]:
-        return [partition.level for partition in self.partitions if partition.level]
+        return sorted({partition.level for partition in self.partitions if partition.level})
 
-    def this_year(self, rows: Relation) -> Relation:
-        return rows.filter(f"publication_year = {self.year}")
+    def in_years(self, rows: Relation) -> Relation:
+        return rows.filter(f"publication_year IN {self.years}")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 RESAMPLES = 1000
-_BOUNDS = np.array([0.025, 0.975])
+_PLACES = np.array([0.025, 0.975]) * (RESAMPLES - 1)  # among the sorted resamples
+_BELOW = _PLACES.astype(int)
 _DRAWS_AT_ONCE = 1 << 16  # few enough to stay in the processor's cache
 _GRID = 2.0**-24
 
@@ -22,16 +23,15 @@ def stability_intervals(unit_id: str, values: NDArray[np.float64]) -> NDArray[np
     values = np.round(values / _GRID) * _GRID
     seed = int.from_bytes(hashlib.sha256(unit_id.encode()).digest()[:16])
     random = np.random.Generator(np.random.PCG64(seed))
-    sums = np.empty((values.shape[1], RESAMPLES))
+    sums = np.empty((values.shape[1], RESAMPLES), np.float32)  # sorts twice as fast
     step = max(1, _DRAWS_AT_ONCE // size)
     for first in range(0, RESAMPLES, step):
         count = min(step, RESAMPLES - first)
         draws = random.integers(size, size=(count, size))
         draws += np.arange(0, count * size, size)[:, None]
         times_drawn = np.bincount(draws.ravel(), minlength=count * size).reshape(count, size)
-        sums[:, first : first + count] = (times_drawn.astype(float) @ values).T
+        sums[:, first : first + count] = values.T @ times_drawn.astype(float).T
     sums.sort()
-    below, fraction = np.divmod(_BOUNDS * (RESAMPLES - 1), 1)
-    low, high = sums[:, below.astype(int)], sums[:, below.astype(int) + 1]
-    bounds: NDArray[np.float64] = (low + (high - low) * fraction).T / size
+    low, high = sums[:, _BELOW], sums[:, _BELOW + 1]
+    bounds: NDArray[np.float64] = (low + (high - low) * (_PLACES - _BELOW)).T / size
     return bounds

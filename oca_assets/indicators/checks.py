@@ -9,8 +9,7 @@ _TOLERANCE = 1e-9  # for each row of the cohort
 
 def check_cohort_totals(db: Database, metrics: Relation, rows: Relation) -> Finding:
     """`rows` are the cohorts' merged rows, counted here once more."""
-    violations = db.sql(
-        """
+    violations = """
         WITH published AS (
             SELECT category_openalex_id,
                 [sum(journal_publications_count), min(category_publications_count),
@@ -27,17 +26,15 @@ def check_cohort_totals(db: Database, metrics: Relation, rows: Relation) -> Find
             total AS merged_citations, citations[1] AS journal_citations
         FROM published FULL JOIN counted USING (category_openalex_id)
         WHERE counts IS DISTINCT FROM [n, n, n] OR citations IS DISTINCT FROM [total, total, total]
-        """,
-        metrics=metrics,
-        rows=rows,
-    )
+        """
     passed = "Each cohort's journals add up to its rows and its citations"
-    return expect_none(violations, passed, "A cohort's journals do not add up")
+    return expect_none(
+        db, violations, passed, "A cohort's journals do not add up", metrics=metrics, rows=rows
+    )
 
 
 def check_cohort_normalisation(db: Database, metrics: Relation, shape: Shape) -> Finding:
-    violations = db.sql(
-        """
+    violations = """
         SELECT category_openalex_id AS cohort
         FROM (SELECT *, journal_publications_count AS n FROM {{ metrics }})
         GROUP BY category_openalex_id
@@ -52,21 +49,24 @@ def check_cohort_normalisation(db: Database, metrics: Relation, shape: Shape) ->
             {% endfor %}
             0
         ) < {{ tolerance }}, false)
-        """,
+        """
+    passed = "In each cohort the top-x weights sum to x·N and the mean score is 1"
+    return expect_none(
+        db,
+        violations,
+        passed,
+        "A cohort's weights or scores do not add up",
         metrics=metrics,
         shape=shape,
         tolerance=_TOLERANCE,
     )
-    passed = "In each cohort the top-x weights sum to x·N and the mean score is 1"
-    return expect_none(violations, passed, "A cohort's weights or scores do not add up")
 
 
 def check_score_normalisation(db: Database, scores: Relation, shape: Shape) -> Finding:
     targets = {f"mncs_{span.name}": 1 for span in shape.spans} | {
         f"pp_top_{q}pct_{span.name}": q for span in shape.spans for q in shape.percents
     }
-    violations = db.sql(
-        """
+    violations = """
         FROM (
             SELECT unnest({{ targets.keys() | list }}) AS measure,
                 unnest({{ targets.values() | list }}) AS expected,
@@ -76,10 +76,14 @@ def check_score_normalisation(db: Database, scores: Relation, shape: Shape) -> F
             FROM {{ scores }} HAVING count(*) > 0
         )
         WHERE NOT coalesce(abs(found / expected - 1) < {{ tolerance }}, false)
-        """,
+        """
+    passed = "Over all journals the mean score is 1 and the top-x share is x"
+    return expect_none(
+        db,
+        violations,
+        passed,
+        "The journals' scores do not add up",
         scores=scores,
         targets=targets,
         tolerance=_TOLERANCE,
     )
-    passed = "Over all journals the mean score is 1 and the top-x share is x"
-    return expect_none(violations, passed, "The journals' scores do not add up")

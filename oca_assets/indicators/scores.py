@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from oca_assets.engine import Database, Relation
 from oca_assets.indicators.bootstrap import stability_intervals
@@ -25,13 +27,12 @@ class _Measure:
 
 
 class _Level:
-    """The rows of some journals at one level, and their journals' figures."""
+    """The rows of some journals at one level, and each journal's figures in each year."""
 
     def __init__(self, rows: pa.Table, measures: list[_Measure], bounded: list[int]) -> None:
-        runs = rows["journal_id"].combine_chunks().dictionary_encode()
-        self.journal_ids: list[str] = runs.dictionary.to_pylist()
-        self.sizes = np.bincount(runs.indices.to_numpy(), minlength=len(self.journal_ids))
-        self.starts = np.cumsum(self.sizes) - self.sizes
+        self.starts = np.flatnonzero(rows["is_first"].to_numpy(zero_copy_only=False))
+        self.sizes = np.diff(self.starts, append=len(rows))
+        self.units = rows.select(["journal_id", "publication_year"]).take(self.starts)
         values = np.column_stack([rows[m.source].to_numpy() * m.scale for m in measures])
         self.means = np.add.reduceat(values, self.starts) / self.sizes[:, None]
         self.flags = {
@@ -42,7 +43,7 @@ class _Level:
             )
         }
         self.resampled = values[:, bounded]
-        self.bounds = np.empty((len(self.journal_ids), 2, len(bounded)))
+        self.bounds = np.empty((len(self.starts), 2, len(bounded)))
 
     def rows_of(self, journal: int) -> NDArray[np.float64]:
         return self.resampled[self.starts[journal] : self.starts[journal] + self.sizes[journal]]
@@ -55,7 +56,7 @@ def journal_scores(
     settings: Settings,
     shape: Shape,
 ) -> dict[Level, Relation]:
-    """`scores` are the `row_scores` of one year; `journals` are its `journal_descriptions`."""
+    """`scores` are the `row_scores`, and `journals` the `journal_descriptions`."""
     measures = [_Measure(f"mncs_{span.name}", f"score_{span.name}", 1) for span in shape.spans] + [
         _Measure(f"pp_top_{q}pct_{span.name}", f"top_{q}pct_{span.name}_weight", 100)
         for q in shape.percents
@@ -72,7 +73,7 @@ def journal_scores(
             level: _Level(_sorted_share(db, rows, share, shares), measures, bounded)
             for level, rows in scores.items()
         }
-        _resample(list(levels.values()))
+        _resample(list(levels.values()), settings.threads)
         for level, part in levels.items():
             figures[level].append(_figures(part, measures, bounded))
     return {
@@ -92,8 +93,11 @@ def _sorted_share(db: Database, rows: Relation, share: int, shares: int) -> pa.T
     # The order makes both the sums and the draws independent of the order of the input.
     return db.sql(
         """
-        SELECT * EXCLUDE (work_id, category_openalex_id, publication_year) FROM {{ rows }}
-        WHERE hash(journal_id) % {{ shares }} = {{ share }} ORDER BY journal_id, work_id
+        SELECT * EXCLUDE (work_id, category_openalex_id),
+            work_id = min(work_id) OVER (PARTITION BY journal_id, publication_year) AS is_first
+        FROM {{ rows }}
+        WHERE hash(journal_id) % {{ shares }} = {{ share }}
+        ORDER BY journal_id, publication_year, work_id
         """,
         rows=rows,
         share=share,
@@ -101,29 +105,35 @@ def _sorted_share(db: Database, rows: Relation, share: int, shares: int) -> pa.T
     ).to_arrow_table()
 
 
-def _resample(levels: list[_Level]) -> None:
-    """One set of draws serves all the levels at which a journal has the same number of rows."""
+def _resample(levels: list[_Level], threads: int) -> None:
+    """One set of draws serves all the levels and years in which a journal has as many rows."""
     alike: dict[tuple[str, int], list[tuple[_Level, int]]] = defaultdict(list)
     for level in levels:
-        for journal, journal_id in enumerate(level.journal_ids):
+        for journal, journal_id in enumerate(level.units["journal_id"].to_pylist()):
             alike[journal_id, level.sizes[journal]].append((level, journal))
-    for (journal_id, _), places in alike.items():
+
+    def resample(unit: tuple[str, int]) -> None:
+        journal_id, places = unit[0], alike[unit]
         values = np.hstack([level.rows_of(journal) for level, journal in places])
         bounds = stability_intervals(journal_id, values).reshape(2, len(places), -1)
         for place, (level, journal) in enumerate(places):
             level.bounds[journal] = bounds[:, place]
 
+    # The products are too small for the linear algebra library's own threads, which only spin.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+        list(pool.map(resample, alike))
+
 
 def _figures(level: _Level, measures: list[_Measure], bounded: list[int]) -> pa.Table:
     columns = {
-        "journal_id": pa.array(level.journal_ids, pa.string()),
+        **{name: level.units[name] for name in level.units.column_names},
         "journal_publications_count": level.sizes,
         **level.flags,
     }
     columns |= {measure.name: level.means[:, n] for n, measure in enumerate(measures)}
     for place, n in enumerate(bounded):
         # Rounding must not leave the estimate outside an interval that has no width.
-        lower, upper = level.bounds[:, :, place].round(6).T
+        lower, upper = level.bounds[:, :, place].round(4).T
         columns[f"{measures[n].name}_lower"] = np.minimum(lower, level.means[:, n])
         columns[f"{measures[n].name}_upper"] = np.maximum(upper, level.means[:, n])
     return pa.table(columns)

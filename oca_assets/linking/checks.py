@@ -14,8 +14,7 @@ MIN_ARTICLES_TO_FAIL = 100
 
 
 def check_links(db: Database, links: Relation, articles: Relation) -> Finding:
-    violations = db.sql(
-        """
+    violations = """
         SELECT article_id AS id, 'is not linked exactly once under its year' AS problem
         FROM (
             SELECT article_id, publication_year, 1 AS times FROM {{ articles }}
@@ -26,22 +25,33 @@ def check_links(db: Database, links: Relation, articles: Relation) -> Finding:
         SELECT id, 'belongs to two articles'
         FROM (SELECT unnest([w.work_id FOR w IN works]) AS id FROM {{ links }})
         GROUP BY id HAVING count(*) > 1
-        """,
+        """
+    passed = "Every article is matched or unmatched once, and no work belongs to two"
+    return expect_none(
+        db,
+        violations,
+        passed,
+        "The links do not conserve the articles",
         articles=articles,
         links=links,
     )
-    passed = "Every article is matched or unmatched once, and no work belongs to two"
-    return expect_none(violations, passed, "The links do not conserve the articles")
 
 
 def check_merged(
     db: Database, merged: Relation, works: Relation, links: Relation, year: int
 ) -> Finding:
-    violations = db.query(
-        "linking/conservation.sql", merged=merged, works=works, links=links, year=year
-    )
+    violations = '{% include "linking/conservation.sql" %}'
     passed = "Every article and every work is in exactly one row, with its citations"
-    return expect_none(violations, passed, "The rows do not conserve the articles and works")
+    return expect_none(
+        db,
+        violations,
+        passed,
+        "The rows do not conserve the articles and works",
+        merged=merged,
+        works=works,
+        links=links,
+        year=year,
+    )
 
 
 def check_unmatched(db: Database, unmatched: Relation, links: Relation, year: int) -> Finding:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from oca_assets.engine import Database, Relation, records
+from oca_assets.engine import Database, Relation
 from oca_assets.schema.columns import Shape, Table
 
 EXAMPLES = 10
@@ -25,8 +25,11 @@ class Finding:
         return not self.passed and not self.is_warning
 
 
-def expect_none(violations: Relation, passed: str, failed: str) -> Finding:
-    examples = records(violations.limit(EXAMPLES))
+def expect_none(
+    db: Database, violations: str, passed: str, failed: str, **values: object
+) -> Finding:
+    """`violations` is the template of a query that should give no rows."""
+    examples = db.records(f"FROM ({violations}) LIMIT {EXAMPLES}", **values)
     if not examples:
         return Finding(True, passed)
     first = ", ".join(f"{name} {value}" for name, value in examples[0].items())
@@ -47,17 +50,20 @@ def check_schema(db: Database, table: Table, shape: Shape, rows: Relation) -> Fi
 
 
 def check_unique_key(db: Database, table: Table, rows: Relation) -> Finding:
-    violations = db.sql(
-        """
+    violations = """
         SELECT {% for name in key %}{{ name | name }}, {% endfor %} count(*) AS times
         FROM {{ rows }} GROUP BY ALL
         HAVING times > 1 {% for name in key %} OR {{ name | name }} IS NULL {% endfor %}
-        """,
+        """
+    key = ", ".join(table.key)
+    return expect_none(
+        db,
+        violations,
+        f"({key}) is unique",
+        "A key is repeated or missing",
         key=table.key,
         rows=rows,
     )
-    key = ", ".join(table.key)
-    return expect_none(violations, f"({key}) is unique", "A key is repeated or missing")
 
 
 def check_row_drop(before: int | None, now: int, allowed: Decimal) -> Finding:

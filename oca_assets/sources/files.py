@@ -107,9 +107,9 @@ class SourceFile:
         with self.open_raw() as raw:
             if not self.size and self.name.endswith(".gz"):
                 raise EOFError("the file is empty")
-            stream: io.BufferedReader = io.BufferedReader(_Counted(raw, progress), 4 << 20)
+            stream: io.BufferedReader = io.BufferedReader(_Counted(raw, progress), 1 << 20)
             if stream.peek(2).startswith(_GZIP_MAGIC):
-                stream = io.BufferedReader(gzip_ng.open(stream))
+                stream = gzip_ng.open(stream)
             yield stream
 
 

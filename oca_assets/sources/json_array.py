@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import ijson
 
 from oca_assets.errors import InputError, first_line
-from oca_assets.sources.lines import MAX_RECORD_BYTES
+from oca_assets.sources.lines import MAX_RECORD_BYTES, OVER_THE_LIMIT
 
 
 class _Limited:
@@ -21,9 +21,7 @@ class _Limited:
         data = self._stream.read(size)
         self.since_last_item += len(data)
         if self.since_last_item > MAX_RECORD_BYTES:
-            raise InputError(
-                self._source, f"a record is over the limit of {MAX_RECORD_BYTES >> 20} MiB"
-            )
+            raise InputError(self._source, f"a record is {OVER_THE_LIMIT}")
         return data
 
 

@@ -16,7 +16,9 @@ from oca_assets.progress import Progress
 from oca_assets.sources.files import SourceFile
 
 MAX_RECORD_BYTES = 64 << 20  # the largest OpenAlex record seen is 1.6 MB
-_BLOCK_BYTES = 8 << 20
+OVER_THE_LIMIT = f"over the limit of {MAX_RECORD_BYTES >> 20} MiB"
+_READ_BYTES = 256 << 10  # stays in the processor's cache
+_BATCH_BYTES = 8 << 20
 
 LINES = pa.schema([("position", pa.int64()), ("line", pa.binary())])
 
@@ -26,15 +28,13 @@ def line_blocks(file: SourceFile, stream: io.BufferedReader) -> Iterator[list[by
     if stream.peek(3).startswith(codecs.BOM_UTF8):
         stream.read(3)
     count = 0
-    while block := stream.read(_BLOCK_BYTES):
+    while block := stream.read(_READ_BYTES):
         lines = io.BytesIO(block).readlines()
         if not block.endswith(b"\n"):
             lines[-1] += stream.readline(MAX_RECORD_BYTES)
         count += len(lines)
         if len(lines[-1]) > MAX_RECORD_BYTES:
-            raise InputError(
-                file, f"line {count:,} is over the limit of {MAX_RECORD_BYTES >> 20} MiB"
-            )
+            raise InputError(file, f"line {count:,} is {OVER_THE_LIMIT}")
         yield lines
 
 
@@ -54,10 +54,22 @@ def json_line_blocks(file: SourceFile, stream: io.BufferedReader) -> Iterator[li
             ) from None
 
 
+def _joined(blocks: Iterable[list[bytes]]) -> Iterator[pa.Array]:
+    arrays, size = [], 0
+    for lines in blocks:
+        arrays.append(pa.array(lines, pa.binary()))
+        size += arrays[-1].nbytes
+        if size >= _BATCH_BYTES:
+            yield pa.concat_arrays(arrays)
+            arrays, size = [], 0
+    if arrays:
+        yield pa.concat_arrays(arrays)
+
+
 def numbered(blocks: Iterable[list[bytes]]) -> Iterator[pa.RecordBatch]:
     """Batches of `LINES`. A blank line is no record, but it keeps its number."""
     first = 1
-    for lines in blocks:
+    for lines in _joined(blocks):
         batch = pa.record_batch([np.arange(first, first + len(lines)), lines], schema=LINES)
         first += len(lines)
         has_text = pc.match_substring_regex(batch["line"], r"\S")

@@ -23,7 +23,8 @@ def read_rows(
     try:
         # The later file wins where oca-metrics wrote a work twice; its names start with the date.
         rows = db.sql(
-            "SELECT *, file_index AS file_order FROM {{ files }}", files=parquet_scan(files)
+            "SELECT *, file_index AS file_order FROM {{ files }}",
+            files=parquet_scan(files, same_columns=False),
         )
     except (duckdb.InvalidInputException, duckdb.IOException) as error:
         raise InputError(source, f"is not readable Parquet ({first_line(error)})") from None

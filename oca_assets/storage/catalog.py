@@ -37,7 +37,7 @@ def refresh_catalog(home: Home, scratch: Path) -> None:
     views: dict[str, str] = {REJECTED_RECORDS.name: f"SELECT {nothing} WHERE false"}
     for table, files in tables.items():
         with suppress(InputError):  # a damaged scan has no view until it is built again
-            views[table.name] = home.select(table, files)
+            views[table.name] = home.select(table, files, same_origin=False)
     views["partitions"] = _partitions_view(tables)
     aside = scratch / CATALOG
     # Unbound views cost nothing to make, and a damaged file spoils only its own.

@@ -83,7 +83,7 @@ class Home:
     def record(self, table: Table, partition: Partition = WHOLE) -> Record | None:
         return read_record(self.file(table, partition))
 
-    def select(self, table: Table, files: Sequence[Path]) -> Sql:
+    def select(self, table: Table, files: Sequence[Path], same_origin: bool = True) -> Sql:
         """The query that reads these files of `table`."""
         if table is OPENALEX_SCAN:
             record = read_record(files[0])
@@ -96,7 +96,7 @@ class Home:
                 f"FROM read_ndjson({paths}, columns = {literal(table.types())},"
                 " hive_partitioning = false)"
             )
-        return Sql(f"FROM {parquet_scan(files)}")
+        return Sql(f"FROM {parquet_scan(files, same_columns=same_origin)}")
 
 
 def describe(stale: Mapping[str, Iterable[Partition]]) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from oca_assets.engine import Database, Relation, literal
 from oca_assets.errors import OcaError
 from oca_assets.schema.columns import Table
-from oca_assets.schema.sources import OPENALEX_SCAN, REJECTED_RECORDS
+from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.settings import Settings
 from oca_assets.sources.accounting import Loaded
 from oca_assets.storage.atomic import move_into_place, scratch_folder
@@ -22,7 +22,6 @@ from oca_assets.storage.partitions import (
     Partition,
     Record,
     read_record,
-    shape_of,
     sidecar,
     write_sidecar,
 )
@@ -46,6 +45,9 @@ class Warehouse:
         # Of what was read since the last `take_inputs`.
         self._origin: Origin = {}
         self._versions: Versions = {}
+
+    def for_thread(self) -> "Warehouse":
+        return Warehouse(self.home, self.settings, self.db.for_thread(), self.scratch)
 
     def read(self, table: Table, partitions: Sequence[Partition]) -> Relation:
         """A lazy relation. Nothing is ever built on a partition that is out of date."""
@@ -89,8 +91,6 @@ class Warehouse:
         if isinstance(rows, Loaded):
             record = self._stage_accounts(staged, rows, origin | rows.facts)
             rows = rows.rows
-        if table is not OPENALEX_SCAN:  # whose file holds the copies to leave out
-            rows = table.cast(rows, shape_of(origin))
         target, aside = self.home.file(table, partition), self._aside(table.format)
         staged.moves[target] = aside
         if table.format == "jsonl":

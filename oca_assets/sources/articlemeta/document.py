@@ -6,7 +6,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+import bson
 import pyarrow as pa
+from bson.raw_bson import RawBSONDocument
 
 from oca_assets.sources.titles import normal_title, plain_title
 
@@ -18,6 +20,13 @@ FIELDS = (
     *(f"article.{tag}" for tag in _ARTICLE_TAGS),
     *(f"title.{tag}" for tag in ("v100", "v992", *_ISSN_TAGS)),
 )
+
+_PLAIN_BSON: bson.CodecOptions[dict[str, Any]] = bson.CodecOptions(
+    unicode_decode_error_handler="replace",
+    datetime_conversion=bson.DatetimeConversion.DATETIME_AUTO,
+)
+# Raw documents decode a field when it is asked for, so references and full texts never are.
+RAW_BSON = _PLAIN_BSON.with_options(document_class=RawBSONDocument)
 
 _TYPES = {
     "oa": "research-article",
@@ -91,7 +100,7 @@ def extract(document: object) -> dict[str, Any]:
         "language_dois": [
             {"l": _first(entry.get("l")), "d": _first(entry.get("d"), entry.get("_"))}
             for entry in _entries(article.get("v337"))
-            if isinstance(entry, Mapping)
+            if isinstance(entry, dict)
         ],
         "title": plain_title(titles[0]) if titles else None,
         "titles": sorted({normal_title(title) for title in titles} - {""}),
@@ -108,6 +117,8 @@ def extract(document: object) -> dict[str, Any]:
 
 def _isis_record(document: Mapping[str, Any], key: str) -> Mapping[str, Any]:
     value = document.get(key) or {}
+    if isinstance(value, RawBSONDocument):  # at once is several times faster than tag by tag
+        return bson.decode(value.raw, _PLAIN_BSON)
     if isinstance(value, str):
         try:
             value = json.loads(value)
@@ -130,13 +141,19 @@ def _texts(*values: object) -> list[str]:
     texts = []
     for value in values:
         for entry in _entries(value):
-            if isinstance(entry, str | int | float):
+            if isinstance(entry, dict):  # an ISIS entry, or a wrapper such as {"$numberInt": "1"}
+                entry = entry["_"] if "_" in entry else _unwrapped(entry)
+            if isinstance(entry, (str, int, float)):
                 # Through UTF-8, which drops half a surrogate pair.
                 if text := str(entry).strip().encode(errors="ignore").decode():
                     texts.append(text)
-            elif isinstance(entry, Mapping):
-                texts += _texts(*(entry[k] for k in entry if k == "_" or k.startswith("$number")))
+            elif isinstance(entry, dict):
+                texts += _texts(entry)
     return texts
+
+
+def _unwrapped(entry: dict[str, Any]) -> object:
+    return next((value for key, value in entry.items() if key.startswith("$number")), None)
 
 
 def _first(*values: object) -> str | None:
@@ -144,7 +161,7 @@ def _first(*values: object) -> str | None:
 
 
 def _title(entry: object) -> str | None:
-    return _first(entry, entry.get("t") if isinstance(entry, Mapping) else None)
+    return _first(entry, entry.get("t") if isinstance(entry, dict) else None)
 
 
 def _lower(text: str | None) -> str | None:

@@ -6,20 +6,16 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bson import CodecOptions
 from bson.raw_bson import RawBSONDocument
 
 from oca_assets.errors import InputError
 from oca_assets.progress import Progress
+from oca_assets.sources.articlemeta.document import RAW_BSON
 from oca_assets.sources.files import Location, SourceFile, fingerprint
 from oca_assets.sources.json_array import json_array
 from oca_assets.sources.lines import MAX_RECORD_BYTES, json_line_blocks
 
 _ARCHIVE_MAGIC = bytes.fromhex("6de29981")
-# Raw documents decode a field when it is asked for, so references and full texts never are.
-RAW_BSON: CodecOptions[RawBSONDocument] = CodecOptions(
-    document_class=RawBSONDocument, unicode_decode_error_handler="replace"
-)
 
 
 @dataclass(frozen=True)

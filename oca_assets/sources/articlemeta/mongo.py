@@ -10,8 +10,7 @@ from pymongo.database import Database
 from pymongo.errors import OperationFailure, PyMongoError, ServerSelectionTimeoutError
 
 from oca_assets.errors import InputError, without_credentials
-from oca_assets.sources.articlemeta.document import FIELDS
-from oca_assets.sources.articlemeta.dump import RAW_BSON
+from oca_assets.sources.articlemeta.document import FIELDS, RAW_BSON
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oca_assets.code_version import code_digest
-from oca_assets.engine import Database, Relation
+from oca_assets.engine import Database, Relation, parquet_scan
 from oca_assets.progress import Progress, log
 from oca_assets.schema.columns import FIRST_CITING_YEAR
 from oca_assets.settings import Settings
@@ -115,7 +115,10 @@ class Scan:
                 SELECT file, position, rejection AS reason
                 FROM {{ records }} JOIN {{ files }} USING (file_id) WHERE rejection IS NOT NULL
                 """,
-                records=db.parquet(*(part.path for part in self._parts)),
+                records=db.sql(
+                    "FROM {{ files }}",
+                    files=parquet_scan((part.path for part in self._parts), same_columns=False),
+                ),
                 files=files,
             )
         )
