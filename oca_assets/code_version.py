@@ -25,4 +25,4 @@ def code_digest(*names: str) -> str:
 
 def method_version() -> str:
     """Of all the code that decides a stored row."""
-    return code_digest("macros.sql", "schema", "sources", "linking", "indicators")
+    return code_digest("macros.sql", "schema", "sources", "linking", "indicators", "observatory")

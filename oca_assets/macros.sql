@@ -46,9 +46,18 @@ CREATE MACRO percentile_floor(sorted, place) AS (
 CREATE MACRO tie_weight(n, q, rows_above, rows_below) AS
     (q * n - 100 * rows_above) / (100 * (n - rows_above - rows_below));
 
+CREATE MACRO normalised_score(citations, cohort_mean) AS
+    if(cohort_mean = 0, 1, citations / cohort_mean);
+
 -- A row weighs 1 above its cohort's cut, the tie weight at it, and nothing below.
 CREATE MACRO top_weight_sum(rows_above, rows_tied, weight) AS rows_above + rows_tied * weight;
 
 -- The value in the most recently updated row that has one; of equals, the last in sort order.
 CREATE MACRO latest(value, updated_at) AS
     (max({moment: coalesce(updated_at, '-infinity'), value: value}) FILTER (value IS NOT NULL)).value;
+
+CREATE MACRO ror_url(text) AS 'https://ror.org/' || nullif(
+    regexp_extract(lower(trim(text)), '^(?:(?:https?://)?(?:www\.)?ror\.org/)?(0[0-9a-z]{8})/?$', 1), ''
+);
+CREATE MACRO organisation_key(id, ror, name) AS
+    coalesce(nullif(id, ''), ror_url(ror), 'name:' || lower(nullif(trim(name), '')));

@@ -23,10 +23,8 @@ Level = Literal["domain", "field", "subfield", "topic"]
 Strategy = Literal["doi", "pid", "title"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
-SOURCES = (
-    *("openalex", "scielo", "journals", "corrections"),
-    *("crossref", "unpaywall", "opencitations", "crossref_events", "ror", "groups"),
-)
+OBSERVATORY_SOURCES = ("crossref", "unpaywall", "opencitations", "crossref_events", "ror", "groups")
+SOURCES = ("openalex", "scielo", "journals", "corrections", *OBSERVATORY_SOURCES)
 
 
 def _split(value: object) -> object:
@@ -118,6 +116,10 @@ class Settings(BaseSettings):
     )
     celery_broker: str | None = Field(
         None, repr=False, description="A Redis URL. With it, Dagster's runs go to Celery workers."
+    )
+
+    celery_redeliver_seconds: PositiveInt = Field(
+        3600, description="How long a lost worker's step waits before another worker takes it."
     )
 
     observatory: bool = Field(False, description="Also build the observatory's assets.")

@@ -3,7 +3,7 @@
 from oca_assets.defs.recipe import Built, Step, recipe
 from oca_assets.engine import Relation
 from oca_assets.indicators import checks, scores
-from oca_assets.indicators.cohorts import cohort_rows, cohorts, row_scores
+from oca_assets.indicators.cohorts import cohort_rows, cohorts
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
 from oca_assets.schema.checks import Finding
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
@@ -51,12 +51,9 @@ def _(step: Step, built: Built) -> Finding:
     ),
 )
 def journal_scores(step: Step, merged_data: Relation, journals: Relation) -> dict[Level, Relation]:
-    db, shape, merged = step.db, step.shape, step.in_years(merged_data)
-    rows = {
-        level: row_scores(db, cohorts(db, merged, level, shape), shape) for level in step.levels
-    }
-    described = journal_descriptions(db, merged, journals)
-    return scores.journal_scores(db, rows, described, step.settings, shape)
+    merged = step.in_years(merged_data)
+    described = journal_descriptions(step.db, merged, journals)
+    return scores.journal_scores(step.db, merged, step.levels, described, step.settings, step.shape)
 
 
 @journal_scores.check("normalisation")

@@ -7,11 +7,12 @@ from filelock import Timeout
 
 from oca_assets.defs.partitions import range_tags
 from oca_assets.defs.project import build_assets, build_resources, recipes
+from oca_assets.defs.recipe import Recipe
 from oca_assets.errors import OcaError, first_line
 from oca_assets.progress import log
 from oca_assets.publishing.summary import Outcome
 from oca_assets.sample.home import prepare_sample
-from oca_assets.schema.columns import Table
+from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.settings import Settings
 from oca_assets.sources.preflight import check_sources_exist
 from oca_assets.storage.home import Home
@@ -41,11 +42,11 @@ def run_pipeline(settings: Settings, is_sample: bool = False) -> Outcome:
     return outcome
 
 
-def _stage(table: Table) -> int:
+def _stage(recipe: Recipe) -> int:
     """The small inputs go first, so that a fault in one is found before hours of scanning."""
-    if table.source and table.source != "openalex":
+    if not recipe.upstream and recipe.table is not OPENALEX_SCAN:
         return 0
-    return 2 if table.partitioned_by == "level_year" else 1
+    return 2 if recipe.table.partitioned_by == "level_year" else 1
 
 
 def _run_stages(
@@ -55,7 +56,7 @@ def _run_stages(
     for stage in range(3):
         result = dg.materialize(
             assets,
-            selection=[r.table.name for r in recipes(settings) if _stage(r.table) == stage],
+            selection=[r.table.name for r in recipes(settings) if _stage(r) == stage],
             resources=resources,
             instance=instance,
             tags=range_tags(settings, by_level=stage == 2) if stage else None,

@@ -41,9 +41,7 @@ def _scan(warehouse: Warehouse) -> Scan:
 )
 def openalex_scan(step: Step) -> Deferred:
     scan = _scan(step.warehouse)
-    return Deferred(
-        {"openalex": scan.fingerprint()}, lambda: scan.load(step.db, step.warehouse.scratch)
-    )
+    return Deferred(scan.facts(), lambda: scan.load(step.db, step.warehouse.scratch))
 
 
 def build_scan_asset(settings: Settings) -> dg.AssetsDefinition:

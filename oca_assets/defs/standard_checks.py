@@ -36,8 +36,10 @@ def _unique_key(step: Step, built: Built) -> Finding:
 
 def _accounts(step: Step, built: Built) -> Finding:
     kept = built.count
-    if "records" in built.rows.columns:  # a row holds several
-        (kept,) = step.db.row("SELECT coalesce(sum(len(records)), 0) FROM {{ r }}", r=built.rows)
+    # In some tables a row stands for several records.
+    for column, records_in_row in (("records", "len(records)"), ("records_count", "records_count")):
+        if column in built.rows.columns:
+            ((kept,),) = built.rows.aggregate(f"coalesce(sum({records_in_row}), 0)").fetchall()
     return check_accounts(built.record.read, kept, built.record.filtered, built.record.rejected)
 
 

@@ -6,8 +6,7 @@ SELECT
     is_journal_oa,
     is_multilingual,
     {% for span in shape.spans %}
-    if(category_citations_mean{{ span.suffix }} = 0, 1,
-       {{ span.column }} / category_citations_mean{{ span.suffix }}) AS score_{{ span.name }},
+    normalised_score({{ span.column }}, category_citations_mean{{ span.suffix }}) AS score_{{ span.name }},
     {% for q in shape.percents %}
     top_weight_sum(
         flag({{ span.column }} > top_{{ q }}pct_{{ span.name }}_tie_citations),

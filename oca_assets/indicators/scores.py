@@ -1,9 +1,9 @@
 """A journal's scores across its categories, with stability intervals."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -12,11 +12,12 @@ from threadpoolctl import threadpool_limits
 
 from oca_assets.engine import Database, Relation
 from oca_assets.indicators.bootstrap import stability_intervals
+from oca_assets.indicators.cohorts import cohort_rows, cohorts, row_scores
 from oca_assets.schema.columns import Shape
 from oca_assets.schema.indicators import JOURNAL_SCORES
 from oca_assets.settings import Level, Settings
 
-_ROWS_AT_ONCE = 250_000
+_ROWS_AT_ONCE = 400_000
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,13 @@ class _Level:
 
 def journal_scores(
     db: Database,
-    scores: Mapping[Level, Relation],
+    merged: Relation,
+    levels: Sequence[Level],
     journals: Relation,
     settings: Settings,
     shape: Shape,
 ) -> dict[Level, Relation]:
-    """`scores` are the `row_scores`, and `journals` the `journal_descriptions`."""
+    """`journals` is the result of `journal_descriptions`."""
     measures = [_Measure(f"mncs_{span.name}", f"score_{span.name}", 1) for span in shape.spans] + [
         _Measure(f"pp_top_{q}pct_{span.name}", f"top_{q}pct_{span.name}_weight", 100)
         for q in shape.percents
@@ -65,43 +67,50 @@ def journal_scores(
     declared = JOURNAL_SCORES.types(shape)
     bounded = [n for n, measure in enumerate(measures) if f"{measure.name}_lower" in declared]
 
+    whole = [cohorts(db, merged, level, shape) for level in levels]
+    needed = [
+        *("work_id", "journal_id", "publication_year", "is_journal_oa", "is_multilingual"),
+        *(span.column for span in shape.spans),
+        *(f"{level}, {level}_id" for level in levels),
+    ]
     # A share of the journals at a time, so that memory does not grow with the year.
-    shares = 1 + db.count(next(iter(scores.values()))) // _ROWS_AT_ONCE
-    figures: dict[Level, list[pa.Table]] = {level: [] for level in scores}
+    shares = 1 + db.count(merged) // _ROWS_AT_ONCE
+    figures: dict[Level, list[pa.Table]] = {level: [] for level in levels}
     for share in range(shares):
-        levels = {
-            level: _Level(_sorted_share(db, rows, share, shares), measures, bounded)
-            for level, rows in scores.items()
-        }
-        _resample(list(levels.values()), settings.threads)
-        for level, part in levels.items():
+        with db.scope():
+            some = db.store(
+                merged.filter(f"hash(journal_id) % {shares} = {share}").select(", ".join(needed))
+            )
+            parts = {}
+            for of in whole:
+                rows = row_scores(db, replace(of, rows=cohort_rows(db, some, of.level)), shape)
+                parts[of.level] = _Level(_by_journal(db, rows), measures, bounded)
+        _resample(list(parts.values()), settings.threads)
+        for level, part in parts.items():
             figures[level].append(_figures(part, measures, bounded))
     return {
         level: db.query(
             "indicators/journal_scores.sql",
-            figures=db.store_arrow(pa.concat_tables(parts)),
+            figures=db.store_arrow(pa.concat_tables(tables)),
             journals=journals,
             level=level,
             min_publications=settings.min_publications,
             shape=shape,
         )
-        for level, parts in figures.items()
+        for level, tables in figures.items()
     }
 
 
-def _sorted_share(db: Database, rows: Relation, share: int, shares: int) -> pa.Table:
+def _by_journal(db: Database, rows: Relation) -> pa.Table:
     # The order makes both the sums and the draws independent of the order of the input.
     return db.sql(
         """
         SELECT * EXCLUDE (work_id, category_openalex_id),
             work_id = min(work_id) OVER (PARTITION BY journal_id, publication_year) AS is_first
         FROM {{ rows }}
-        WHERE hash(journal_id) % {{ shares }} = {{ share }}
         ORDER BY journal_id, publication_year, work_id
         """,
         rows=rows,
-        share=share,
-        shares=shares,
     ).to_arrow_table()
 
 

@@ -26,7 +26,7 @@ def link_articles(
     )
     works = db.store(
         db.sql(
-            "SELECT *, {{ is_countable }} AS is_countable"
+            "SELECT * EXCLUDE (details), {{ is_countable }} AS is_countable"
             " FROM {{ live_works }} SEMI JOIN {{ claims }} USING (work_number)",
             is_countable=is_countable(settings),
             live_works=live_works,

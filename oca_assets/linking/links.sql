@@ -12,7 +12,7 @@ versions AS (
         article_id,
         list({
             work_id: openalex_url('W', work_number), linked_by: linked_by, is_countable: is_countable,
-            publication_year: publication_year, language: language, doi: doi_url(doi),
+            is_xpac: is_xpac, publication_year: publication_year, language: language, doi: doi_url(doi),
             journal_id: openalex_url('S', journals[1].number),
             citations_total: citations_total, citations_by_year: coalesce(citations_by_year, [])
         } ORDER BY place) AS works,

@@ -9,6 +9,7 @@ from oca_assets.progress import log
 from oca_assets.publishing.datapackage import package, resource
 from oca_assets.publishing.files import write_csv, writing_into
 from oca_assets.publishing.xlsx import write_xlsx
+from oca_assets.schema import observatory
 from oca_assets.schema.articles import (
     COVERAGE,
     LINK_REVIEW,
@@ -23,11 +24,22 @@ from oca_assets.storage.results import Results
 # For spreadsheets. The others are large or nested, and keep the format that they are stored in.
 _FOR_PEOPLE = (METRICS, JOURNAL_SCORES, COVERAGE, LINK_REVIEW)
 _FOR_PROGRAMS = (MERGED_DATA, UNMATCHED_SCIELO, SCIELO_MERGED)
+_OBSERVATORY = (
+    observatory.OUTPUTS,
+    observatory.OUTPUT_ENTITIES,
+    observatory.ENTITY_METRICS,
+    observatory.ENTITY_ACCESS,
+    observatory.ENTITY_OUTPUT_TYPES,
+    observatory.ENTITY_FIELDS,
+    observatory.ENTITY_MENTIONS,
+    observatory.ENTITY_COLLABORATIONS,
+    observatory.TOPIC_LEADERS,
+)
 
 
 def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> None:
-    tables = (*_FOR_PEOPLE, *_FOR_PROGRAMS)
-    results.require(METRICS, optional=tables)
+    results.require(METRICS, optional=(*_FOR_PEOPLE, *_FOR_PROGRAMS), if_current=_OBSERVATORY)
+    tables = (*_FOR_PEOPLE, *_FOR_PROGRAMS, *_OBSERVATORY)
     resources = []
     with writing_into(out) as aside:
         for table in filter(results.has, tables):
@@ -52,7 +64,7 @@ def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> No
 
 
 def _parts(results: Results, table: Table) -> Iterator[tuple[str, Relation]]:
-    for level in dict.fromkeys(partition.level for partition in results.partitions(table)):
+    for level in results.levels(table):
         yield f"{table.name}_{level}" if level else table.name, results.rows(table, level)
 
 

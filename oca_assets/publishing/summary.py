@@ -10,7 +10,7 @@ from oca_assets.settings import Settings
 from oca_assets.storage.catalog import CATALOG
 from oca_assets.storage.home import Home, describe
 from oca_assets.storage.origins import current_origin, stale_partitions
-from oca_assets.storage.results import Results, Selection, open_results
+from oca_assets.storage.results import Results, open_results, selection_of
 
 _MOST_WARNINGS = 12
 
@@ -25,8 +25,7 @@ class Outcome:
 
 def summarise(outcome: Outcome, settings: Settings) -> str:
     home = outcome.home
-    selection = Selection(settings.start_year, settings.end_year, settings.levels)
-    with open_results(home.path, settings, selection) as results:
+    with open_results(home.path, settings, selection_of(settings)) as results:
         results.require(ARTICLE_LINKS, LINK_REVIEW, METRICS)
         lines = [
             ("Release", results.origin["release_date"] or "unknown"),

@@ -74,7 +74,7 @@ ARTICLE_LINKS = Table(
         replace(c.REASON, meaning=c.REASON.meaning + " Null if it is matched."),
         Column(
             "works",
-            "STRUCT(work_id VARCHAR, linked_by VARCHAR, is_countable BOOLEAN,"
+            "STRUCT(work_id VARCHAR, linked_by VARCHAR, is_countable BOOLEAN, is_xpac BOOLEAN,"
             " publication_year INTEGER, language VARCHAR, doi VARCHAR, journal_id VARCHAR,"
             f" citations_total BIGINT, citations_by_year {c.BY_YEAR})[]",
             "The linked works, lead first. `linked_by` is `doi`, `location_doi` or `correction`.",

@@ -56,3 +56,9 @@ CITATIONS = (
     ),
     Column("has_citation_window_{w}y", FLAG, "1 if that window holds a citation."),
 )
+WINDOW_IS_COMPLETE = Column(
+    "window_{w}y_is_complete",
+    FLAG,
+    "1 if the window began in 2012 or later and ended before the release's year; null where the "
+    "release is unknown.",
+)

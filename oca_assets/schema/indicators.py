@@ -21,12 +21,6 @@ _JOURNAL = (
     Column("is_journal_oa", c.FLAG, "1 if any of these rows is in an open journal."),
     Column("is_journal_multilingual", c.FLAG, "1 if any of them merges works in two languages."),
 )
-_WINDOW_IS_COMPLETE = Column(
-    "window_{w}y_is_complete",
-    c.FLAG,
-    "1 if the window began in 2012 or later and ended before the release's year; null where the "
-    "release is unknown.",
-)
 
 
 def _with_windows(name: str, kind: str, meaning: str) -> tuple[Column, Column]:
@@ -76,7 +70,7 @@ METRICS = Table(
             c.REAL,
             "100 · the mean top-{q}% weight of the journal's rows, which shares out ties.",
         ),
-        _WINDOW_IS_COMPLETE,
+        c.WINDOW_IS_COMPLETE,
         c.RELEASE_DATE,
     ),
     key=("category_level", "publication_year", "category_openalex_id", "journal_id"),
@@ -109,7 +103,7 @@ JOURNAL_SCORES = Table(
         *_bounds("mncs_{span}"),
         Column("pp_top_{q}pct_{span}", c.REAL, "The share of its rows in the top {q}%, 0 to 100."),
         *_bounds("pp_top_10pct_{span}"),
-        _WINDOW_IS_COMPLETE,
+        c.WINDOW_IS_COMPLETE,
         c.RELEASE_DATE,
     ),
     key=("category_level", "publication_year", "journal_id"),

@@ -2,6 +2,7 @@
 
 from oca_assets.schema import common as c
 from oca_assets.schema.columns import Column, Table
+from oca_assets.schema.work_details import DETAILS
 
 OPENALEX_SCAN = Table(
     "openalex_scan",
@@ -22,9 +23,10 @@ OPENALEX_SCAN = Table(
         *c.CATEGORY,
         c.CITATIONS_TOTAL,
         c.CITATIONS_BY_YEAR,
+        Column("details", DETAILS, "Authors, funders, publisher and access; for the observatory."),
     ),
     key=("work_number",),
-    inputs=("openalex", "release_date", "last_citing_year"),
+    inputs=("openalex", "release_date", "last_citing_year", "has_details"),
     source="openalex",
 )
 

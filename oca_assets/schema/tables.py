@@ -1,8 +1,8 @@
 """All tables, in the order of the data's flow."""
 
-from oca_assets.schema import articles, indicators, sources
+from oca_assets.schema import articles, indicators, linked, observatory, sources
 
-TABLES = (
+JOURNAL_TABLES = (
     sources.OPENALEX_SCAN,
     articles.SCIELO_ARTICLES,
     sources.JOURNALS,
@@ -17,4 +17,23 @@ TABLES = (
     indicators.METRICS,
     indicators.JOURNAL_SCORES,
 )
+OBSERVATORY_TABLES = (
+    linked.CROSSREF,
+    linked.UNPAYWALL,
+    linked.OPENCITATIONS,
+    linked.CROSSREF_EVENTS,
+    linked.ROR,
+    linked.INSTITUTION_GROUPS,
+    observatory.ORGANISATIONS,
+    observatory.OUTPUTS,
+    observatory.OUTPUT_ENTITIES,
+    observatory.ENTITY_METRICS,
+    observatory.ENTITY_ACCESS,
+    observatory.ENTITY_OUTPUT_TYPES,
+    observatory.ENTITY_FIELDS,
+    observatory.ENTITY_MENTIONS,
+    observatory.ENTITY_COLLABORATIONS,
+    observatory.TOPIC_LEADERS,
+)
+TABLES = (*JOURNAL_TABLES, *OBSERVATORY_TABLES)
 TABLES_BY_NAME = {table.name: table for table in TABLES}

@@ -24,7 +24,7 @@ def extract_works(settings: Settings, snapshot: str, out: Path, rows_per_group: 
     home = Home.open_or_create(out / ALL_WORKS)
     with home.lock("run"), open_warehouse(home, settings) as warehouse:
         db, staged = warehouse.db, Staged(OPENALEX_SCAN)
-        origin = settings_facts(settings, ()) | {"openalex": scan.fingerprint()}
+        origin = settings_facts(settings, ()) | scan.facts()
         if not warehouse.is_current(OPENALEX_SCAN, WHOLE, origin):
             warehouse.stage(staged, WHOLE, scan.load(db, warehouse.scratch), origin)
         warehouse.commit(staged)

@@ -109,6 +109,7 @@ def as_live_works(db: Database, rows: Relation, shape: Shape, settings: Settings
             is_retracted = 1 AS is_retracted,
             updated_at, publication_year, language, citations_total,
             NULL::VARCHAR AS title,
+            NULL AS details,
             normal_doi(doi) AS doi,
             []::VARCHAR[] AS location_dois,
             if(journal_id IS NULL, [], [{

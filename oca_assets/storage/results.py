@@ -7,12 +7,13 @@ from pathlib import Path
 
 from oca_assets.engine import Database, Relation, scratch_database
 from oca_assets.errors import InputError, OcaError
+from oca_assets.progress import log
 from oca_assets.schema.columns import Shape, Table
 from oca_assets.settings import Level, Settings
 from oca_assets.storage.atomic import scratch_folder
 from oca_assets.storage.catalog import refresh_catalog
 from oca_assets.storage.home import Home
-from oca_assets.storage.origins import common_origin
+from oca_assets.storage.origins import common_origin, stale_partitions
 from oca_assets.storage.partitions import Origin, Partition, shape_of
 from oca_assets.storage.warehouse import Versions, file_version
 
@@ -48,8 +49,21 @@ class Results:
     def partitions(self, table: Table) -> list[Partition]:
         return [p for p in self.home.partitions(table) if p in self.selection]
 
-    def require(self, *tables: Table, optional: Sequence[Table] = ()) -> None:
-        """Name the tables to be read, before reading any."""
+    def years(self, table: Table) -> list[int]:
+        return sorted({partition.year for partition in self.partitions(table) if partition.year})
+
+    def levels(self, table: Table) -> list[Level | None]:
+        """Just None, for a table that is not partitioned by level."""
+        return list(dict.fromkeys(partition.level for partition in self.partitions(table)))
+
+    def require(
+        self, *tables: Table, optional: Sequence[Table] = (), if_current: Sequence[Table] = ()
+    ) -> None:
+        """Name the tables to be read, before reading any.
+
+        The home need not have the `optional` ones. Those of `if_current` may also be out of date,
+        as the observatory's are after a run without it, and are then left out.
+        """
         for table in (*tables, *optional):
             if partitions := self.partitions(table):
                 self._pinned[table] = partitions
@@ -58,6 +72,16 @@ class Results:
         files = [self.home.file(t, p) for t, partitions in self._pinned.items() for p in partitions]
         self._versions = {path: file_version(path) for path in files} | self._versions
         self.origin = common_origin(self.home, self._pinned)
+        extra = {
+            table: partitions for table in if_current if (partitions := self.partitions(table))
+        }
+        stale, _ = stale_partitions(self.home, extra, self.origin)
+        if stale:
+            log.warning(
+                f"Left out, because they are out of date: {', '.join(t.name for t in extra)}"
+            )
+        elif extra:
+            self.require(*extra)
 
     def has(self, table: Table) -> bool:
         return table in self._pinned
@@ -73,6 +97,10 @@ class Results:
         """Call between reading and publishing: a run may have replaced partitions meanwhile."""
         if any(file_version(path) != version for path, version in self._versions.items()):
             raise OcaError(f"A run changed {self.home.path} while it was being read; try again")
+
+
+def selection_of(settings: Settings) -> Selection:
+    return Selection(settings.start_year, settings.end_year, settings.levels)
 
 
 @contextmanager

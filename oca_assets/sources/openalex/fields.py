@@ -25,3 +25,19 @@ WORK: dict[str, Any] = {
     "primary_location": {"source": _SOURCE},
     "locations": [_LOCATION_DOIS | {"source": _SOURCE}],
 }
+
+_SOURCE_DETAILS = _SOURCE | {"is_in_doaj": "BOOLEAN", "host_organization": _TEXT}
+_INSTITUTION = _NAMED | {"ror": _TEXT, "country_code": _TEXT, "lineage": [_TEXT]}
+
+# For the observatory.
+WORK_WITH_DETAILS: dict[str, Any] = WORK | {
+    "primary_location": {"source": _SOURCE_DETAILS},
+    "locations": [_LOCATION_DOIS | {"is_oa": "BOOLEAN", "source": _SOURCE_DETAILS}],
+    "best_oa_location": {"is_oa": "BOOLEAN", "license": _TEXT, "source": {"type": _TEXT}},
+    "authorships": [
+        {"author": _NAMED | {"orcid": _TEXT}, "countries": [_TEXT], "institutions": [_INSTITUTION]}
+    ],
+    "funders": [_NAMED | {"ror": _TEXT}],
+    "grants": [{"funder": _TEXT, "funder_display_name": _TEXT}],
+    "awards": [{"funder_id": _TEXT, "funder_display_name": _TEXT}],
+}

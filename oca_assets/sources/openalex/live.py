@@ -31,7 +31,7 @@ def dropped_copies(
             copies=copies,
             repeated=repeated,
             files=files,
-            content=list(OPENALEX_SCAN.types()),
+            content=[name for name in OPENALEX_SCAN.types() if name != "details"],
         )
         # A real release repeats no id, and then the works' content need not be read at all.
         .limit(db.count(repeated) and db.count(copies))

@@ -11,9 +11,9 @@ import duckdb
 from oca_assets.engine import Database, Relation, Sql
 from oca_assets.errors import InputError, first_line
 from oca_assets.progress import Progress
-from oca_assets.sources.accounting import refuse_many_rejects
+from oca_assets.schema.work_details import DETAILS
 from oca_assets.sources.lines import LINES, json_lines, line_blocks, numbered, parse_json
-from oca_assets.sources.openalex.fields import WORK
+from oca_assets.sources.openalex.fields import WORK, WORK_WITH_DETAILS
 from oca_assets.sources.openalex.layout import SnapshotFile
 from oca_assets.sources.parquet import parquet_records
 
@@ -25,23 +25,33 @@ _CATEGORIES = (
 )
 
 
-def convert(db: Database, item: SnapshotFile, file_id: int, to: Path, progress: Progress) -> None:
-    read = _works if item.kind == "works" else _removed_ids
+def convert(
+    db: Database,
+    item: SnapshotFile,
+    file_id: int,
+    to: Path,
+    progress: Progress,
+    with_details: bool = False,
+) -> None:
+    if item.kind == "works":
+        reading = _works(db, item, file_id, progress, with_details)
+    else:
+        reading = _removed_ids(db, item, file_id, progress)
     try:
-        with read(db, item, file_id, progress) as rows:
+        with reading as rows:
             db.write_parquet(rows, to)
     except (duckdb.ConversionException, duckdb.BinderException) as error:
         raise InputError(
             item.file, f"a column has an unexpected type ({first_line(error)})"
         ) from None
-    refuse_many_rejects(db, item.file, db.parquet(to))
-    progress.advance(0, files=1)
 
 
 @contextmanager
 def _works(
-    db: Database, item: SnapshotFile, file_id: int, progress: Progress
+    db: Database, item: SnapshotFile, file_id: int, progress: Progress, with_details: bool
 ) -> Iterator[Relation]:
+    keys = WORK_WITH_DETAILS if with_details else WORK
+
     def typed(records: Relation) -> Relation:
         return db.query(
             "sources/openalex/works.sql",
@@ -49,15 +59,17 @@ def _works(
             file_id=file_id,
             folder_date=item.folder_date,
             categories=_CATEGORIES,
+            with_details=with_details,
+            details_type=Sql(DETAILS),
         )
 
     if item.file.name.endswith(".parquet"):
-        with parquet_records(db, item.file, WORK) as records:
+        with parquet_records(db, item.file, keys) as records:
             yield typed(records)
         progress.advance(item.file.size)
     else:
         with db.streaming(json_lines(item.file, progress), LINES) as lines:
-            yield typed(parse_json(db, lines, WORK))
+            yield typed(parse_json(db, lines, keys))
 
 
 @contextmanager

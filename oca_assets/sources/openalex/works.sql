@@ -48,6 +48,8 @@ SELECT
         {year: entry.year, citations: try_cast(entry.cited_by_count AS BIGINT)}
         FOR entry IN record.counts_by_year IF entry.cited_by_count <> '0'
     ] AS citations_by_year,
+    ({% if with_details %}{% include "sources/openalex/details.sql" %}{% else %}NULL{% endif %})
+        ::{{ details_type }} AS details,
     CASE
         WHEN record IS NULL THEN 'not valid JSON in UTF-8'
         WHEN work_number IS NULL THEN 'id is not an OpenAlex work id'

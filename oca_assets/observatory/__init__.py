@@ -1,0 +1,1 @@
+"""Outputs of every type, and the countries, institutions, funders and authors behind them."""

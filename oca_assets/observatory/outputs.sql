@@ -1,0 +1,46 @@
+WITH versions AS MATERIALIZED (
+    FROM {{ live_works }} JOIN {{ linked }} USING (work_number) WHERE output_year IN {{ years }}
+),
+merged AS (
+    SELECT
+        output_id,
+        min(article_id) AS article_id,
+        list(openalex_url('W', work_number) ORDER BY is_xpac, place) AS all_work_ids,
+        as_set(list(doi)) AS dois,
+        -- A translation often lacks what the original has.
+        {
+            authorships: arg_min(details.authorships, place) FILTER (len(details.authorships) > 0),
+            funders: as_set(flatten(list(details.funders))),
+            publisher: arg_min(details.publisher, place),
+            access: arg_min(details.access, place)
+        } AS details,
+        arg_min(journals[1], place) AS journal,
+        arg_min({ {% for name in category %}{{ name | name }}: {{ name | name }}, {% endfor %} }, place)
+            FILTER (coalesce(topic_id, subfield_id, field_id, domain_id) IS NOT NULL) AS category
+    FROM versions GROUP BY output_id
+),
+leads AS (
+    SELECT openalex_url('W', work_number) AS output_id, publication_year, doi, type, title, language,
+        [output_id] AS all_work_ids, as_set([doi]) AS dois, details, journals[1] AS journal,
+        {% for name in category %}{{ name | name }}, {% endfor %}
+    FROM {{ live_works }} ANTI JOIN {{ linked }} USING (work_number)
+    WHERE publication_year IN {{ years }} AND NOT is_xpac
+
+    UNION ALL BY NAME
+    SELECT merged.output_id, lead.publication_year, lead.doi, lead.type, lead.title, lead.language,
+        all_work_ids, merged.dois, merged.details, coalesce(links.journal, merged.journal) AS journal,
+        unnest(category)
+    FROM merged
+    JOIN versions AS lead ON openalex_url('W', lead.work_number) = merged.output_id
+    JOIN (SELECT article_id, journal FROM {{ links }}) AS links ON links.article_id = merged.article_id
+)
+SELECT
+    * REPLACE (doi_url(doi) AS doi),
+    coalesce(type, 'unknown') AS output_type,
+    openalex_url('S', journal.number) AS journal_id,
+    journal.title AS journal_title,
+    coalesce(len([a FOR a IN details.authorships IF a IS NOT NULL]), 0) AS authors_count,
+    {{ shape.release_date }}::DATE AS release_date
+FROM leads
+JOIN {{ figures }} USING (output_id)
+LEFT JOIN (SELECT work_id AS output_id, COLUMNS('^(score|top)_') FROM {{ scores }}) USING (output_id)

@@ -1,0 +1,71 @@
+"""The tables of the observatory's optional inputs. Each is empty when its input is not given."""
+
+from oca_assets.schema import common as c
+from oca_assets.schema.columns import Column, Table
+from oca_assets.schema.work_details import ACCESS
+
+ROR_ID = Column("ror", c.TEXT, "The ROR id, as a URL.")
+COUNTRY_CODE = Column("country_code", c.TEXT, "The country, in ISO 3166-1 alpha-2.")
+MENTION_SOURCE = Column("mention_source", c.TEXT, "Where it was mentioned, such as `wikipedia`.")
+
+
+def _source(
+    name: str, description: str, key: tuple[str, ...], *columns: Column, setting: str = ""
+) -> Table:
+    return Table(name, description, columns, key, inputs=(setting or name,), source=setting or name)
+
+
+CROSSREF = _source(
+    "crossref",
+    "Crossref's record of each DOI: publisher, funders, ISBNs and its count of citations.",
+    ("doi",),
+    c.BARE_DOI,
+    Column("publisher_key", c.TEXT, "The Crossref member's URL, or else `name:` and the name."),
+    Column("publisher", c.TEXT, "The publisher's name."),
+    Column(
+        "funders", 'STRUCT("key" VARCHAR, "name" VARCHAR)[]', "Each by its DOI, ROR id or name."
+    ),
+    Column("isbns", c.TEXTS, "The ISBN-13s of a book, or of a chapter's book."),
+    Column("book_title", c.TEXT, "That book's title."),
+    Column("citations_crossref", c.COUNT, "Crossref's `is-referenced-by-count`."),
+)
+UNPAYWALL = _source(
+    "unpaywall",
+    "Unpaywall's record of each DOI.",
+    ("doi",),
+    c.BARE_DOI,
+    Column("access", ACCESS, "The four facts that decide the access class."),
+)
+OPENCITATIONS = _source(
+    "opencitations",
+    "OpenCitations' citations, counted by the cited DOI.",
+    ("doi",),
+    c.BARE_DOI,
+    Column("records_count", c.COUNT, "The different works that cite it."),
+)
+CROSSREF_EVENTS = _source(
+    "crossref_events",
+    "Saved Crossref events, counted by DOI and source. Deleted events are left out.",
+    ("doi", "mention_source"),
+    c.BARE_DOI,
+    MENTION_SOURCE,
+    Column("records_count", c.COUNT, "The events."),
+)
+ROR = _source(
+    "ror",
+    "The Research Organization Registry.",
+    ("ror",),
+    ROR_ID,
+    Column("name", c.TEXT, "The organisation's display name."),
+    COUNTRY_CODE,
+    Column("parents", c.TEXTS, "The ROR ids of its parents."),
+    Column("funder_dois", c.TEXTS, "Its DOIs in Crossref's funder registry."),
+)
+INSTITUTION_GROUPS = _source(
+    "institution_groups",
+    "The user's groups of institutions, a row for each member.",
+    ("group_name", "ror"),
+    Column("group_name", c.TEXT, "The group's name, which is also its id."),
+    ROR_ID,
+    setting="groups",
+)

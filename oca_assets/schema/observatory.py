@@ -1,0 +1,218 @@
+"""The observatory's tables."""
+
+from dataclasses import replace
+
+from oca_assets.schema import common as c
+from oca_assets.schema.columns import Column, Table
+from oca_assets.schema.linked import COUNTRY_CODE, MENTION_SOURCE, ROR_ID
+from oca_assets.schema.work_details import DETAILS
+
+ENTITY_TYPES = (
+    *("author", "institution", "country", "subregion", "region"),
+    *("funder", "publisher", "journal", "book", "group"),
+)
+# Every output is in one class and on one route.
+ACCESS_CLASSES = {
+    "oa_journal": "in a journal that is in DOAJ",
+    "hybrid": "open at the publisher with a licence, in another journal",
+    "bronze": "open at the publisher without a licence",
+    "green_only": "open in a repository only",
+    "closed": "not open anywhere",
+}
+ACCESS_ROUTES = {
+    "publisher_only": "open at the publisher and in no repository",
+    "both": "open at the publisher and in a repository",
+    "other_platform_only": "open in a repository and not at the publisher",
+}
+ACCESS_MEASURES = {
+    "open": "open anywhere",
+    **ACCESS_CLASSES,
+    "green": "in a repository, whatever its class",
+    **ACCESS_ROUTES,
+}
+LEADING_PERCENTS = (1, 10)
+
+_OUTPUT_ID = Column("output_id", c.TEXT, "The OpenAlex URL of the output's lead work.")
+_TYPE = Column("entity_type", c.TEXT, "One of " + ", ".join(ENTITY_TYPES) + ".")
+_ID = Column(
+    "entity_id",
+    c.TEXT,
+    "An OpenAlex URL, country code, UN M49 code, ISBN-13 or group name. Failing an OpenAlex id: "
+    "an ORCID, ROR or Crossref URL, or `name:` and the name.",
+)
+_NAME = Column("entity_name", c.TEXT, "The entity's name.")
+_ENTITY = (_TYPE, _ID, _NAME, c.PUBLICATION_YEAR)
+_ENTITY_KEY = ("entity_type", "entity_id", "publication_year")
+_ORCID = Column("orcid", c.TEXT, "An author's ORCID, as a URL.")
+_OUTPUTS_COUNT = Column("outputs_count", c.COUNT, "The outputs, each counted once and in full.")
+_ACCESS_CLASS = Column("access_class", c.TEXT, "One of " + ", ".join(ACCESS_CLASSES) + ".")
+_OUTPUT_TYPE = Column("output_type", c.TEXT, "OpenAlex's type, or `unknown`.")
+_CITATIONS = (
+    Column("citations_openalex", c.COUNT, "Citations in OpenAlex, over all versions."),
+    Column("citations_crossref", c.COUNT, "Citations in Crossref; null where it has no record."),
+    Column(
+        "citations_opencitations", c.COUNT, "Citations in OpenCitations; null without it or a DOI."
+    ),
+    Column("mentions_count", c.COUNT, "Crossref events; null without them or a DOI."),
+)
+
+ORGANISATIONS = Table(
+    "organisations",
+    "Every institution, funder and publisher under one id, whichever source names it.",
+    (
+        _TYPE,
+        _ID,
+        _NAME,
+        ROR_ID,
+        COUNTRY_CODE,
+        Column("aliases", c.TEXTS, "The ids that the sources know it by."),
+        Column("ancestors", c.TEXTS, "An institution's parents, their parents and so on."),
+    ),
+    key=("entity_type", "entity_id"),
+)
+
+OUTPUTS = Table(
+    "outputs",
+    "One row for each research output of one year: every live work of any type outside the "
+    "expansion pack, with language versions merged.",
+    (
+        _OUTPUT_ID,
+        c.PUBLICATION_YEAR,
+        c.DOI_URL,
+        _OUTPUT_TYPE,
+        Column("title", c.TEXT, "The lead work's title."),
+        c.LANGUAGE,
+        Column("all_work_ids", c.TEXTS, "The output's works, lead first."),
+        Column("dois", c.TEXTS, "Their DOIs."),
+        c.JOURNAL_ID,
+        c.JOURNAL_TITLE,
+        *c.CATEGORY,
+        _ACCESS_CLASS,
+        Column("access_route", c.TEXT, "One of " + ", ".join([*ACCESS_ROUTES, "closed"]) + "."),
+        Column("is_green", c.FLAG, "1 if a repository has a copy, whatever the class."),
+        Column("access_source", c.TEXT, "`unpaywall` if it has a version's DOI, else `openalex`."),
+        *_CITATIONS,
+        Column(
+            "score_{span}", c.REAL, "Its normalised score at subfield level; null outside a cohort."
+        ),
+        Column("top_{q}pct_{span}_weight", c.REAL, "Its top-{q}% weight there, from 0 to 1."),
+        Column("authors_count", c.COUNT, "Its authors."),
+        Column("details", DETAILS, "Its authors, funders and publisher, as OpenAlex has them."),
+        c.IS_RETRACTED,
+        c.RELEASE_DATE,
+    ),
+    key=("output_id",),
+    partitioned_by="year",
+)
+
+OUTPUT_ENTITIES = Table(
+    "output_entities",
+    "The bridge from an output to each of its authors, institutions, countries and other entities.",
+    (
+        _OUTPUT_ID,
+        *_ENTITY,
+        Column(
+            "fractional_weight",
+            c.REAL,
+            "The entity's part of the output: for authors, the institutions that they name, "
+            "countries, subregions and regions. Otherwise null.",
+        ),
+        Column("is_inherited", c.FLAG, "1 for an institution that is here only as an ancestor."),
+        _ORCID,
+        ROR_ID,
+    ),
+    key=("output_id", "entity_type", "entity_id"),
+    partitioned_by="year",
+)
+
+ENTITY_METRICS = Table(
+    "entity_metrics",
+    "Output, openness and impact of every author, institution, country and other entity.",
+    (
+        *_ENTITY,
+        _OUTPUTS_COUNT,
+        Column(
+            "fractional_count", c.REAL, "The sum of its fractional weights; null if it has none."
+        ),
+        *(
+            column
+            for name, meaning in ACCESS_MEASURES.items()
+            for column in (
+                Column(f"{name}_count", c.COUNT, f"Its outputs that are {meaning}."),
+                Column(f"{name}_pct", c.REAL, "100 · those / its outputs."),
+            )
+        ),
+        *_CITATIONS,
+        Column("cited_count", c.COUNT, "Its outputs with a citation in OpenAlex."),
+        Column("uncited_count", c.COUNT, "The others."),
+        Column("scored_count", c.COUNT, "Its outputs that are in a subfield cohort."),
+        Column("is_comparable", c.FLAG, "1 if those are at least 12."),
+        Column("mncs_{span}", c.REAL, "Their mean normalised score."),
+        *(
+            Column(
+                f"pp_top_{q}pct_{{span}}", c.REAL, f"The share of them in the top {q}%, 0 to 100."
+            )
+            for q in LEADING_PERCENTS
+        ),
+        c.WINDOW_IS_COMPLETE,
+        _ORCID,
+        ROR_ID,
+        c.RELEASE_DATE,
+    ),
+    key=_ENTITY_KEY,
+    partitioned_by="year",
+    settings=("min_publications",),
+)
+
+
+def _breakdown(name: str, by: str, key: tuple[str, ...], *columns: Column) -> Table:
+    description = f"Each entity's outputs of one year by {by}."
+    return Table(
+        name, description, (*_ENTITY, *columns, _OUTPUTS_COUNT), (*_ENTITY_KEY, *key), "year"
+    )
+
+
+ENTITY_ACCESS = _breakdown("entity_access", "access class", ("access_class",), _ACCESS_CLASS)
+ENTITY_OUTPUT_TYPES = _breakdown("entity_output_types", "type", ("output_type",), _OUTPUT_TYPE)
+ENTITY_FIELDS = _breakdown(
+    "entity_fields",
+    "field; those without one are left out",
+    ("field_id",),
+    *(column for column in c.CATEGORY if column.name in ("field", "field_id")),
+)
+ENTITY_MENTIONS = _breakdown(
+    "entity_mentions",
+    "where they were mentioned",
+    ("mention_source",),
+    MENTION_SOURCE,
+    Column("mentions_count", c.COUNT, "The mentions."),
+)
+ENTITY_COLLABORATIONS = _breakdown(
+    "entity_collaborations",
+    "the countries, institutions and funders that they are shared with. An output with over 100 "
+    "authors, institutions or funders makes no pairs of that kind; countries always pair",
+    ("partner_type", "partner_id"),
+    Column("partner_type", c.TEXT, "`country`, `institution` or `funder`."),
+    replace(_ID, name="partner_id", meaning="The partner's `entity_id`."),
+    replace(_NAME, name="partner_name", meaning="The partner's name."),
+)
+
+TOPIC_LEADERS = Table(
+    "topic_leaders",
+    "The first 25 authors and institutions of each topic in one year, by top-10% weight or by "
+    "citations.",
+    (
+        *(column for column in c.CATEGORY if column.name in ("topic", "topic_id")),
+        *_ENTITY,
+        Column(
+            "rank_by_top_weight", c.COUNT, "By top weight, then citations. Equals share a rank."
+        ),
+        Column("rank_by_citations", c.COUNT, "By citations, then top weight."),
+        Column("top_10pct_weight", c.REAL, "The sum of its outputs' all-time top-10% weights."),
+        _CITATIONS[0],
+        replace(_OUTPUTS_COUNT, meaning="Its outputs in the topic."),
+        Column("open_pct", c.REAL, "The share of those that are open, 0 to 100."),
+    ),
+    key=("topic_id", *_ENTITY_KEY),
+    partitioned_by="year",
+)

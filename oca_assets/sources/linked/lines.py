@@ -1,0 +1,58 @@
+"""A dump's records as lines, whether it is JSON Lines, a JSON array, CSV or a zip of these."""
+
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from itertools import islice
+from typing import cast
+
+from oca_assets.errors import InputError, first_line
+from oca_assets.progress import Progress
+from oca_assets.sources.files import SourceFile
+from oca_assets.sources.json_array import json_array
+from oca_assets.sources.lines import json_line_blocks, line_blocks
+
+_ARRAY_IN_OBJECT = re.compile(rb'("message"\s*:\s*\{.*?)?"(items|events)"\s*:\s*\[', re.DOTALL)
+
+
+def json_blocks(file: SourceFile, progress: Progress) -> Iterator[list[bytes]]:
+    for stream in _streams(file, ".json", progress):
+        head = stream.peek(2048)[:2048].lstrip(b"\xef\xbb\xbf \t\r\n")
+        if head.startswith(b"["):
+            prefix = "item"
+        elif match := _ARRAY_IN_OBJECT.search(head):  # a file of Crossref's, or a reply of its API
+            prefix = f"{'message.' if match[1] else ''}{match[2].decode()}.item"
+        else:
+            yield from json_line_blocks(file, stream)
+            continue
+        items = json_array(file, stream, prefix)
+        while block := [json.dumps(item).encode() for item in islice(items, 100)]:
+            yield block
+
+
+def csv_blocks(file: SourceFile, progress: Progress) -> Iterator[list[bytes]]:
+    """The header is the first line. A zip's later members repeat it."""
+    for stream in _streams(file, ".csv", progress):
+        yield from line_blocks(file, stream)
+
+
+def _streams(file: SourceFile, suffix: str, progress: Progress) -> Iterator[io.BufferedReader]:
+    if not file.name.lower().endswith(".zip"):
+        with file.open(progress) as stream:
+            yield stream
+        return
+    try:
+        with file.open_raw() as raw, zipfile.ZipFile(raw) as archive:
+            names = [
+                n for n in sorted(archive.namelist()) if n.endswith(suffix) and "__MACOSX" not in n
+            ]
+            # Some of ROR's zips hold the same records in both of its schemas.
+            for name in [n for n in names if "schema_v2" in n] or names:
+                with archive.open(name) as member:
+                    yield io.BufferedReader(cast(io.RawIOBase, member))
+    except (zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(file, f"truncated or corrupt ({first_line(error)})") from None
+    progress.advance(file.size)

@@ -1,0 +1,30 @@
+{# `openalex_scan.details`, from a `record` that was read with the observatory's keys. #}
+{
+    authorships: record.authorships,
+    -- Old records have grants; new ones have funders and awards.
+    funders: list_distinct(
+        coalesce(record.funders, [])
+        || [{id: g.funder, display_name: g.funder_display_name, ror: NULL} FOR g IN coalesce(record.grants, [])]
+        || [{id: a.funder_id, display_name: a.funder_display_name, ror: NULL} FOR a IN coalesce(record.awards, [])]
+    ),
+    -- A repository's host does not publish what it holds.
+    publisher: [
+        {id: source.host_organization, display_name: source.host_organization_name}
+        FOR source IN list_prepend(record.primary_location.source, [l.source FOR l IN record.locations])
+        IF source.type <> 'repository'
+    ][1],
+    access: {
+        is_in_doaj: coalesce([
+            source.is_in_doaj
+            FOR source IN list_prepend(record.primary_location.source, [l.source FOR l IN record.locations])
+            IF source.type = 'journal'
+        ][1], false),
+        best_is_publisher: coalesce(record.best_oa_location.is_oa, false)
+            AND record.best_oa_location.source.type IS DISTINCT FROM 'repository',
+        best_has_licence: coalesce(record.best_oa_location.license <> '', false),
+        has_repository_copy: coalesce(
+            list_bool_or([l.is_oa AND l.source.type = 'repository' FOR l IN record.locations]),
+            false
+        ) OR coalesce(record.best_oa_location.is_oa AND record.best_oa_location.source.type = 'repository', false)
+    }
+}
