@@ -23,6 +23,12 @@ def add_years(
     parser.add_argument("--end-year", type=int, metavar="Y", help=f"last year (default: {last})")
 
 
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("expected a number above 0")
+    return int(text)
+
+
 def settings_from(arguments: argparse.Namespace) -> Settings:
     """A flag sets the setting of its name."""
     given = vars(arguments)

@@ -6,7 +6,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from oca_assets.cli.common import add_years, run_command, settings_from
+from oca_assets.cli.common import add_years, positive, run_command, settings_from
+from oca_assets.errors import OcaError
 from oca_assets.settings import LEVELS, Settings, load_settings
 
 if TYPE_CHECKING:
@@ -41,6 +42,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     _add_levels(run)
     _add_settings(run, "SIZE", "memory")
     _add_settings(run, "N", "threads")
+    wider = run.add_argument_group("countries, institutions, funders and authors")
+    wider.add_argument("--observatory", action="store_true", default=None, help="also build these")
+    _add_settings(wider, "PATH", "crossref", "unpaywall", "opencitations", "crossref_events", "ror")
+    _add_settings(wider, "FILE", "groups")
 
     export = command(_export, "write the results as files to publish")
     export.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
@@ -52,6 +57,38 @@ def main(argv: Sequence[str] | None = None) -> int:
         help="of the tables for people; may repeat (default: csv)",
     )
     _add_selection(export)
+
+    explain = command(_explain, "show how a journal's figures, or one article's place, come about")
+    explain.add_argument("subject", help="an ISSN, S123 or part of a title; or a DOI, PID or W123")
+    explain.add_argument("--year", type=int, metavar="Y", help="needed for a journal")
+    _add_figure(explain)
+    explain.add_argument("--all", action="store_true", help="list every work and cohort")
+
+    diff = command(_diff, "show the journals that moved most between two homes, and why", home=None)
+    diff.add_argument("old", type=Path, metavar="OLD_HOME")
+    diff.add_argument("new", type=Path, metavar="NEW_HOME")
+    diff.add_argument("--year", type=int, metavar="Y", help="default: all that both have")
+    _add_figure(diff)
+    diff.add_argument(
+        "--top", type=positive, default=20, metavar="N", help="how many (default: 20)"
+    )
+    diff.add_argument("--out", type=Path, metavar="CSV", help="also write every journal's change")
+
+    report = command(_report, "write a static site with rankings and a page for each journal")
+    report.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    report.add_argument("--language", choices=("en", "pt", "es"), help="default: en")
+    report.add_argument("--all-journals", action="store_true", help="not only those in SciELO")
+    _add_selection(report)
+
+    publish = command(_publish, "load the indicators into OpenSearch or Elasticsearch")
+    publish.add_argument(
+        "url", nargs="?", metavar="URL", help="the server (default: OCA_SEARCH_URL)"
+    )
+    publish.add_argument(
+        "--year", type=int, metavar="Y", help="one year; the others stay as they are"
+    )
+    _add_selection(publish)
+    publish.add_argument("--works", action="store_true", help="also load merged_data")
     return run_command(parser, argv)
 
 
@@ -72,13 +109,20 @@ def _add_selection(parser: argparse.ArgumentParser) -> None:
     _add_levels(parser)
 
 
+def _add_figure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--level", choices=LEVELS, default="field", help="default: field")
+    parser.add_argument("--span", default="all_time", help="all_time (default), window_2y, ...")
+
+
 def _demo(arguments: argparse.Namespace) -> None:
     from oca_assets.defs.run import run_pipeline
+    from oca_assets.publishing.report.site import write_home_report
     from oca_assets.publishing.summary import summarise
     from oca_assets.sample.home import DEMO_HOME, sample_settings
 
     settings = sample_settings(settings_from(arguments), arguments.home or DEMO_HOME)
     print(summarise(run_pipeline(settings, is_sample=True), settings))
+    print(f"  {'Report':<16}{write_home_report(settings).absolute()}")
 
 
 def _run(arguments: argparse.Namespace) -> None:
@@ -96,10 +140,63 @@ def _export(arguments: argparse.Namespace) -> None:
         export(results, arguments.out, arguments.formats or ["csv"])
 
 
+def _explain(arguments: argparse.Namespace) -> None:
+    from oca_assets.answers.explain_article import explain_article, names_an_article
+    from oca_assets.answers.explain_journal import explain_journal
+
+    subject, year, level, span = (
+        arguments.subject.strip(),
+        arguments.year,
+        arguments.level,
+        arguments.span,
+    )
+    with _results(arguments) as results:
+        if names_an_article(results.db, subject):
+            text = explain_article(results, subject, level, span)
+        elif year is None:
+            raise OcaError("give --year to explain a journal")
+        else:
+            text = explain_journal(
+                results, subject, year, level, span, None if arguments.all else 12
+            )
+        results.confirm_unchanged()
+    print(text)
+
+
+def _diff(arguments: argparse.Namespace) -> None:
+    from oca_assets.answers.diff import diff
+    from oca_assets.storage.home import Home
+    from oca_assets.storage.results import Results
+
+    arguments.home = arguments.new
+    with _results(arguments) as new:
+        old = Results(Home.open(arguments.old), new.db, new.selection)
+        print(diff(old, new, arguments.level, arguments.span, arguments.top, arguments.out))
+
+
+def _report(arguments: argparse.Namespace) -> None:
+    from oca_assets.publishing.report.site import write_report
+
+    language = arguments.language or load_settings().report_language
+    with _results(arguments) as results:
+        print(write_report(results, arguments.out, language, arguments.all_journals).absolute())
+
+
+def _publish(arguments: argparse.Namespace) -> None:
+    from oca_assets.search.publish import publish
+
+    with _results(arguments) as results:
+        publish(results, load_settings(search_url=arguments.url), arguments.works)
+
+
 def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]":
     from oca_assets.storage.results import Selection, open_results
 
     given = vars(arguments)
-    selection = Selection(given.get("start_year"), given.get("end_year"), given.get("levels"))
+    selection = Selection(
+        given.get("year") or given.get("start_year"),
+        given.get("year") or given.get("end_year"),
+        [given["level"]] if "level" in given else given["levels"],
+    )
     settings = load_settings(home=arguments.home)
     return open_results(settings.home, settings, selection)

@@ -13,9 +13,9 @@ from oca_assets.settings import LEVELS
 def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="oca-metrics", description="Journal indicators as CSV.")
     parser.set_defaults(command=_compute)
-    parser.add_argument(
-        "--parquet", required=True, metavar="F", help="merged rows: a file, glob or URL"
-    )
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--parquet", metavar="F", help="merged rows: a file, glob or URL")
+    source.add_argument("--index", metavar="URL", help="or a search index of them: SERVER/INDEX")
     parser.add_argument("--global-xlsx", dest="journals", metavar="F", help="the journal workbook")
     parser.add_argument("--year", type=int, metavar="Y", help="one year (default: this year)")
     add_years(parser)
@@ -47,4 +47,5 @@ def _compute(arguments: argparse.Namespace) -> None:
     options = CsvOptions(
         arguments.category_id, arguments.shorten_ids, arguments.header_style == "spaces"
     )
-    write_indicators(settings, arguments.parquet, level, out, options)
+    source = arguments.parquet or arguments.index
+    write_indicators(settings, source, bool(arguments.index), level, out, options)

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from oca_assets.cli.common import add_years, run_command, settings_from
+from oca_assets.cli.common import add_years, positive, run_command, settings_from
 from oca_assets.settings import STRATEGIES
 
 
@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     extract.add_argument("--base-dir", required=True, metavar="D", help="the snapshot")
     extract.add_argument("--output-dir", required=True, type=Path, metavar="D")
     extract.add_argument(
-        "--batch-size", type=_positive, metavar="N", help="most rows in a row group"
+        "--batch-size", type=positive, metavar="N", help="most rows in a row group"
     )
 
     prepare = commands.add_parser("prepare-scielo", help="an ArticleMeta dump to merged articles")
@@ -43,12 +43,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     for command in (extract, prepare, integrate):
         add_years(command)
     return run_command(parser, argv)
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError("expected a number above 0")
-    return int(text)
 
 
 def _extract(arguments: argparse.Namespace) -> None:

@@ -6,8 +6,9 @@ from typing import Any
 
 import dagster as dg
 
-from oca_assets.defs import articles, indicators
+from oca_assets.defs import articles, indicators, observatory
 from oca_assets.defs.assets import IO_MANAGER, build_asset
+from oca_assets.defs.publishing import build_publishing_assets
 from oca_assets.defs.recipe import Recipe
 from oca_assets.defs.refresh import build_refresh
 from oca_assets.defs.scan import BATCH_NAMES, BatchNames, build_scan_asset, openalex_scan
@@ -25,7 +26,8 @@ warnings.filterwarnings("ignore", category=dg.PreviewWarning)
 
 
 def recipes(settings: Settings) -> list[Recipe]:
-    return [openalex_scan, *articles.RECIPES, *indicators.RECIPES]
+    optional = observatory.RECIPES if settings.observatory else ()
+    return [openalex_scan, *articles.RECIPES, *indicators.RECIPES, *optional]
 
 
 def build_assets(settings: Settings) -> list[dg.AssetsDefinition]:
@@ -55,16 +57,24 @@ def build_resources(settings: Settings, is_sample: bool) -> dict[str, Any]:
     }
 
 
+def _executor(settings: Settings) -> dg.ExecutorDefinition:
+    if settings.celery_broker is None:
+        # A step uses every core already, and a process of its own would cost it seconds.
+        return dg.in_process_executor
+    from oca_assets.defs.cluster import cluster_executor
+
+    return cluster_executor(settings)
+
+
 def build_definitions(settings: Settings, is_sample: bool = False) -> dg.Definitions:
     tables = [recipe.table for recipe in recipes(settings)]
     by_level = [table.name for table in tables if table.partitioned_by == "level_year"]
     by_year = [table.name for table in tables if table.name not in by_level]
     return dg.Definitions.merge(
         dg.Definitions(
-            assets=build_assets(settings),
+            assets=[*build_assets(settings), *build_publishing_assets(settings)],
             resources=build_resources(settings, is_sample),
-            # A step uses every core already, and a process of its own would cost it seconds.
-            executor=dg.in_process_executor,
+            executor=_executor(settings),
         ),
         build_refresh(settings, by_year, by_level),
     )

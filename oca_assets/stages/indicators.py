@@ -14,7 +14,7 @@ from oca_assets.schema.indicators import METRICS
 from oca_assets.settings import Level, Settings
 from oca_assets.sources.workbook import load_workbook
 from oca_assets.stages.remote import local_parquet_files
-from oca_assets.stages.rows_file import read_rows
+from oca_assets.stages.rows_file import as_merged_rows, read_rows
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,19 @@ class CsvOptions:
 
 
 def write_indicators(
-    settings: Settings, source: str, level: Level, out: Path, options: CsvOptions
+    settings: Settings, source: str, is_index: bool, level: Level, out: Path, options: CsvOptions
 ) -> None:
     name = without_credentials(source)
     with scratch_database(settings) as (db, scratch):
-        files = local_parquet_files(source, scratch, settings.s3_anonymous)
-        merged, shape = read_rows(db, name, files, settings)
+        if is_index:
+            from oca_assets.search.works import read_works
+
+            merged, shape = as_merged_rows(
+                db, name, read_works(db, source, settings, scratch), settings
+            )
+        else:
+            files = local_parquet_files(source, scratch, settings.s3_anonymous)
+            merged, shape = read_rows(db, name, files, settings)
         merged = merged.filter(
             f"publication_year BETWEEN {settings.start_year} AND {settings.end_year}"
         )

@@ -1,0 +1,1 @@
+"""Answers to "why is my number this?": `oca explain` and `oca diff`."""

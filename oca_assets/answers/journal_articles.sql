@@ -1,0 +1,11 @@
+-- The SciELO articles that SciELO, OpenAlex or the links place in this journal and year.
+SELECT article_id, title, reason, joins, works, work_id, publication_year,
+    openalex_url('S', journal.number) AS journal_id
+FROM {{ links }}
+-- The first test is cheap, and spares most rows the nested ones.
+WHERE (scielo_year = {{ year }} OR publication_year = {{ year }} OR len(works) > 1) AND (
+    scielo_journal_id = {{ id }} AND scielo_year = {{ year }}
+    OR journal_id = {{ id }} AND publication_year = {{ year }}
+    OR list_bool_or([w.journal_id = {{ id }} AND w.publication_year = {{ year }} FOR w IN works])
+)
+ORDER BY article_id

@@ -1,0 +1,200 @@
+"""`oca report`."""
+
+import json
+import shutil
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from oca_assets import __version__
+from oca_assets.engine import Relation
+from oca_assets.errors import InputError
+from oca_assets.progress import log
+from oca_assets.publishing.report.rankings import write_data, write_rankings
+from oca_assets.schema.articles import COVERAGE
+from oca_assets.schema.common import REASONS
+from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+from oca_assets.schema.observatory import ACCESS_CLASSES, ENTITY_COLLABORATIONS, ENTITY_METRICS
+from oca_assets.settings import Settings
+from oca_assets.storage.results import Results, open_results, selection_of
+
+MOST_INSTITUTIONS = 2000
+
+_HERE = Path(__file__).parent
+_MARKER = ".oca-report"
+_FOLDERS = {"country": "countries", "institution": "institutions"}
+# All that a report consists of. Anything else in its folder is the user's.
+_ENTRIES = ("assets", "data", "journals", *_FOLDERS.values(), "index.html")
+# An id as a file's name. One that is not plain letters and digits could lead out of the folder.
+_PAGE_NAME = r"""
+    CREATE OR REPLACE MACRO page_name(id) AS coalesce(
+        nullif(regexp_extract(id, '^(?:https://(?:openalex|ror)\.org/)?(\w{1,40})$', 1), ''),
+        md5(id)
+    )"""
+
+
+def write_home_report(settings: Settings) -> Path:
+    with open_results(settings.home, settings, selection_of(settings)) as results:
+        return write_report(results, settings.home / "report", settings.report_language)
+
+
+def write_report(results: Results, out: Path, language: str, all_journals: bool = False) -> Path:
+    """Returns the path of `index.html`."""
+    results.require(
+        JOURNAL_SCORES, METRICS, COVERAGE, if_current=[ENTITY_METRICS, ENTITY_COLLABORATIONS]
+    )
+    if not (out / _MARKER).exists() and (
+        taken := [name for name in _ENTRIES if (out / name).exists()]
+    ):
+        raise InputError(out, f"has {taken[0]}, which is not of a report; choose another folder")
+    out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".oca-", dir=out) as name:
+        new, old = Path(name, "new"), Path(name)
+        _write_site(results, new, language, all_journals)
+        results.confirm_unchanged()
+        (out / _MARKER).touch()
+        for entry in _ENTRIES:  # whole, so that no page of an earlier report stays
+            if (out / entry).exists():
+                (out / entry).rename(old / entry)
+            if (new / entry).exists():
+                (new / entry).rename(out / entry)
+    return out / "index.html"
+
+
+def _write_site(results: Results, folder: Path, language: str, all_journals: bool) -> None:
+    from plotly.offline import get_plotlyjs
+
+    db = results.db
+    db.execute(_PAGE_NAME)
+    journals = _journals(results, all_journals)
+    log.info(f"Writing the report for {db.count(journals):,} journals")
+    shutil.copytree(_HERE / "static", folder / "assets", copy_function=shutil.copyfile)
+    (folder / "assets").chmod(0o755)  # the package's own folder may be read-only
+    (folder / "assets/plotly.min.js").write_text(get_plotlyjs(), "utf-8")
+
+    words = tomllib.loads((_HERE / f"wording/{language}.toml").read_text("utf-8"))
+    has_entities = results.has(ENTITY_METRICS) and results.has(ENTITY_COLLABORATIONS)
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals |= {
+        "t": words,
+        "language": language,
+        "origin": results.origin,
+        "version": __version__,
+        "is_synthetic": results.home.is_synthetic,
+        "has_entities": has_entities,
+    }
+    site = _site_data(results) | {"language": language, "words": words}
+    (folder / "assets/site.js").write_text(f"const site = {json.dumps(site)};\n")
+    (folder / "index.html").write_text(templates.get_template("index.html").render(), "utf-8")
+    write_rankings(results, journals, folder / "data")
+
+    def write_page(template: str, subfolder: str, page: dict[str, Any]) -> None:
+        # Inside a script element, only "<" could end the data and start markup.
+        data = Markup(page["data"].replace("<", "\\u003c"))
+        html = templates.get_template(template).render(page | {"data": data})
+        (folder / subfolder).mkdir(exist_ok=True)
+        (folder / subfolder / f"{page['page']}.html").write_text(html, "utf-8")
+
+    pages = db.query(
+        "publishing/report/journal_pages.sql",
+        journals=journals,
+        scores=results.rows(JOURNAL_SCORES),
+        metrics=results.rows(METRICS),
+        coverage=results.rows(COVERAGE),
+        shape=results.shape,
+        reasons=REASONS,
+    )
+    for page in _streamed(pages):
+        write_page("journal.html", "journals", page)
+    if has_entities:
+        listed: dict[str, list[list[Any]]] = {name: [] for name in _FOLDERS.values()}
+        for page in _streamed(_entity_pages(results)):
+            write_page("entity.html", _FOLDERS[page["entity_type"]], page)
+            listed[_FOLDERS[page["entity_type"]]].append(
+                [page[k] for k in ("page", "title", "outputs", "open_pct")]
+            )
+        for name, rows in listed.items():
+            write_data(folder / "data", name, json.dumps(sorted(rows)))
+
+
+def _journals(results: Results, all_journals: bool) -> Relation:
+    """Those in SciELO, each as its latest year describes it. Where there is no dump, all."""
+    return results.db.store(
+        results.db.sql(
+            """
+            SELECT *, row_number() OVER (ORDER BY journal_id) - 1 AS position
+            FROM (
+                SELECT journal_id, page_name(journal_id) AS page, max(is_scielo) AS ever_in_scielo,
+                    arg_max(
+                        COLUMNS('^(journal_(issn|publisher|country)|scielo_collection)$'),
+                        publication_year
+                    ),
+                    coalesce(arg_max(journal_title, publication_year), page) AS journal_title
+                FROM {{ scores }} GROUP BY journal_id
+                QUALIFY {{ all }} OR ever_in_scielo = max(ever_in_scielo) OVER ()
+            )
+            """,
+            scores=results.rows(JOURNAL_SCORES),
+            all=all_journals or results.origin["scielo"] is None,
+        )
+    )
+
+
+def _site_data(results: Results) -> dict[str, Any]:
+    """The choices that the pages offer, and those that they start with."""
+    shape, levels = results.shape, results.levels(JOURNAL_SCORES)
+    years = results.db.records(
+        """
+        SELECT publication_year AS year, as_set(list(DISTINCT category_level)) AS levels,
+            [1, {% for w in shape.windows %}max(window_{{ w }}y_is_complete), {% endfor %}]
+                AS complete
+        FROM {{ scores }} GROUP BY ALL ORDER BY year
+        """,
+        scores=results.rows(JOURNAL_SCORES),
+        shape=shape,
+    )
+    if not years:
+        raise InputError(results.home.path, "has no journal articles in these years")
+    # The latest year whose shortest window has closed. Failing that, citations of all time.
+    settled = [row for row in years if row["complete"][1]]
+    start = (settled or years)[-1]
+    return {
+        "levels": levels,
+        "spans": [span.name for span in shape.spans],
+        "years": {row["year"]: row for row in years},
+        "coverageYears": results.years(COVERAGE),
+        "reasons": REASONS,
+        "classes": list(ACCESS_CLASSES),
+        "start": {
+            "year": str(start["year"]),
+            "span": shape.spans[1 if settled else 0].name,
+            "level": "field" if "field" in start["levels"] else start["levels"][0],
+        },
+    }
+
+
+def _entity_pages(results: Results) -> Relation:
+    return results.db.query(
+        "publishing/report/entity_pages.sql",
+        metrics=results.rows(ENTITY_METRICS),
+        collaborations=results.rows(ENTITY_COLLABORATIONS),
+        shape=results.shape,
+        classes=list(ACCESS_CLASSES),
+        most=MOST_INSTITUTIONS,
+    )
+
+
+def _streamed(rows: Relation) -> Iterator[dict[str, Any]]:
+    for batch in rows.to_arrow_reader(1024):
+        yield from batch.to_pylist()
