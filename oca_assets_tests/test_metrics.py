@@ -11,33 +11,8 @@ from oca_assets.schema.checks import check_schema, check_unique_key
 from oca_assets.schema.indicators import METRICS
 from oca_assets.settings import LEVELS
 from oca_assets_tests.support import reference
-from oca_assets_tests.support.inputs import record, source, topic, work, write
+from oca_assets_tests.support.inputs import cohort, random_works, record, source, topic, work, write
 from oca_assets_tests.support.method import Method, by, pick
-
-
-def cohort(*journals):
-    """The citations of each journal's works."""
-    cited = [(journal, n) for journal, counts in enumerate(journals, 1) for n in counts]
-    return [work(number, journal=journal, cited=n) for number, (journal, n) in enumerate(cited)]
-
-
-def random_works(seed, count=400):
-    rng = random.Random(seed)
-    works = []
-    for number in range(count):
-        rate, kind = rng.choice([0, 0.4, 1, 9]), int(rng.random() ** 3 * 12) + 1
-        by_year = {
-            year: int(rng.expovariate(1) * rate) for year in rng.sample(range(2018, 2027), 4)
-        }
-        category = (
-            topic(kind, kind % 5 + 1, kind % 3 + 1, kind % 2 + 1) if rng.random() < 0.95 else None
-        )
-        cited = sum(by_year.values()) + rng.randrange(2)
-        journal = int(rng.random() ** 2 * 7) + 1
-        works.append(
-            work(number, rng.choice([2020, 2025]), journal, cited, by_year, primary_topic=category)
-        )
-    return works
 
 
 def test_impact_is_the_journals_mean_over_the_cohorts(db):

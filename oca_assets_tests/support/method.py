@@ -122,9 +122,8 @@ class Method:
         return row_scores(self.db, cohorts(self.db, merged, level, self.shape), self.shape)
 
     def scores(self, *levels, year=2020):
-        rows = {level: self.row_scores(level, year) for level in levels}
-        journals = self.journals.filter(f"publication_year = {year}")
-        scores = journal_scores(self.db, rows, journals, self.settings, self.shape)
+        merged = self.merged.filter(f"publication_year = {year}")
+        scores = journal_scores(self.db, merged, levels, self.journals, self.settings, self.shape)
         return {level: self._table(JOURNAL_SCORES, rows) for level, rows in scores.items()}
 
     def _table(self, table, rows):

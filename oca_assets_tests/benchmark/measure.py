@@ -1,0 +1,63 @@
+"""Timing a process, and printing a line of the result."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+
+from oca_assets_tests.support.commands import BIN
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_gb: float
+    output: str
+
+    def __str__(self):
+        return f"{self.seconds:.1f} s, {self.peak_gb:.1f} GB"
+
+
+def timed(*arguments, env=None):
+    """Start-up included. `env` is the only source of settings."""
+    clean = {k: v for k, v in os.environ.items() if not k.startswith(("OCA_", "DAGSTER_", "AWS_"))}
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        child = subprocess.Popen(
+            [str(a) for a in arguments],
+            stdout=output,
+            stderr=output,
+            env=clean | (env or {}),
+            cwd=folder,
+        )
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        text = output.read()
+    if status:
+        sys.exit(f"{' '.join(map(str, arguments))} failed:\n{text[-3000:]}")
+    return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, text)
+
+
+def ours(name, *arguments, env=None):
+    return timed(BIN / name, *arguments, env=env)
+
+
+def step(name, *arguments, env=None):
+    """A function of steps.py, in a process of its own. It prints the seconds that it took."""
+    run = timed(sys.executable, "-m", "oca_assets_tests.benchmark.steps", name, *arguments, env=env)
+    return Run(float(run.output.split()[-1]), run.peak_gb, run.output)
+
+
+def best(measure, times=3):
+    return min((measure() for _ in range(times)), key=lambda run: run.seconds)
+
+
+def report(what, measured, target, detail=""):
+    print(f"| {what} | {measured} | {target} | {detail} |", flush=True)
+
+
+def size_of(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())

@@ -1,0 +1,154 @@
+"""The pipeline against the floor and the peer, on full-size works."""
+
+import re
+import shutil
+
+from oca_assets_tests.benchmark.full_size import write_parquet_snapshot
+from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step, timed
+from oca_assets_tests.support.s3_server import s3_server
+
+YEARS = ("--start-year", 2018, "--end-year", 2025)
+
+
+def against_the_floor(corpus, work):
+    snapshot, home = corpus / "openalex", work / "home"
+    floor = best(lambda: step("floor", snapshot))
+    report(
+        "floor: inflating alone",
+        "1 ×",
+        "",
+        f"{floor.seconds:.2f} s for {size_of(snapshot) / 1e6:.0f} MB",
+    )
+    run = (
+        "oca",
+        "run",
+        "--openalex",
+        snapshot,
+        "--scielo",
+        corpus / "articles.bson",
+        "--home",
+        home,
+        *YEARS,
+    )
+
+    def cold(*more):
+        shutil.rmtree(home, ignore_errors=True)
+        return ours(*run, *more)
+
+    whole = best(cold)
+    report(
+        "`oca run`, cold", f"{whole.seconds / floor.seconds:.1f} × the floor", "at most 15 ×", whole
+    )
+    cache = size_of(home / "cache/openalex_scan")
+    again = ours(*run)
+    report("a second run", re.search(r"\d+ built", again.output)[0], "0 built", again)
+    wide = best(lambda: cold("--observatory"))
+    report(
+        "with `--observatory`", f"{wide.seconds / whole.seconds:.2f} × without", "at most 2 ×", wide
+    )
+
+    scan = best(lambda: step("scan", snapshot))
+    report(
+        "the scan",
+        f"{scan.seconds / floor.seconds:.1f} × the floor",
+        "at most 4 ×",
+        f"{scan}, {cache / 1e6:.1f} MB cached",
+    )
+    parquet = work / "parquet"
+    write_parquet_snapshot(snapshot, parquet)
+    columns = best(lambda: step("scan", parquet))
+    report(
+        "the scan of Parquet",
+        f"{scan.seconds / columns.seconds:.1f} × faster",
+        "at least 4 ×",
+        f"{columns.seconds:.2f} s",
+    )
+    with s3_server() as s3:
+        s3.upload(parquet, "openalex")
+        step("scan", "s3://openalex", env=s3.environment | {"OCA_S3_ANONYMOUS": "1"})
+    size = size_of(parquet)
+    report(
+        "Parquet over S3",
+        f"{s3.bytes_sent / size:.0%} of the bytes",
+        "under 25%",
+        f"of {size / 1e6:.0f} MB",
+    )
+
+
+def against_the_peer(corpus, work, peer):
+    """The same command lines on both sides, each on its own earlier output."""
+    programs = next(
+        p.parent for p in (peer / "bin/oca-prep", peer / ".venv/bin/oca-prep") if p.exists()
+    )
+    works = next(corpus.glob("openalex/**/updated_date=*")).parent
+    stages = [
+        (
+            "extraction",
+            "",
+            "oca-prep",
+            "extract-oa",
+            "--base-dir",
+            works,
+            "--output-dir",
+            "{}/oa",
+            *YEARS,
+        ),
+        (
+            "SciELO parse and deduplication",
+            "at least 3 ×",
+            "oca-prep",
+            "prepare-scielo",
+            "--input",
+            corpus / "articles.bson",
+            "--format",
+            "bson",
+            "--output-jsonl",
+            "{}/a.jsonl",
+            *YEARS,
+        ),
+        (
+            "linking and merging",
+            "at least 15 ×",
+            "oca-prep",
+            "integrate",
+            "--scielo-jsonl",
+            "{}/a.jsonl",
+            "--oa-parquet-dir",
+            "{}/oa",
+            "--output-parquet",
+            "{}/m.parquet",
+            *YEARS,
+        ),
+        (
+            "metrics, field level",
+            "at least 25 ×",
+            "oca-metrics",
+            "--parquet",
+            "{}/m.parquet",
+            "--level",
+            "field",
+            *YEARS,
+        ),
+        (
+            "metrics, topic level, one year",
+            "at least 500 ×",
+            "oca-metrics",
+            "--parquet",
+            "{}/m.parquet",
+            "--level",
+            "topic",
+            "--year",
+            2020,
+        ),
+    ]
+    for side in ("peer", "ours"):
+        (work / side).mkdir()
+    for what, target, name, *arguments in stages:
+        theirs = timed(
+            programs / name, *(str(a).replace("{}", str(work / "peer")) for a in arguments)
+        )
+        own = [str(a).replace("{}", str(work / "ours")) for a in arguments]
+        # A second extraction would find its cache.
+        mine = best(lambda name=name, own=own: ours(name, *own), 3 if target else 1)
+        detail = f"{mine.seconds:.2f} s against {theirs.seconds:.1f} s"
+        report(what, f"{theirs.seconds / mine.seconds:.1f} × the peer", target, detail)

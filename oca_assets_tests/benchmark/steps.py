@@ -1,0 +1,47 @@
+"""Parts of the pipeline that are timed alone, without start-up."""
+
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from zlib_ng import gzip_ng
+
+from oca_assets.engine import scratch_database
+from oca_assets.progress import Progress
+from oca_assets.settings import Settings
+from oca_assets.sources.files import single_file
+from oca_assets.sources.openalex.layout import SnapshotFile
+from oca_assets.sources.openalex.live import dropped_copies
+from oca_assets.sources.openalex.reader import convert
+from oca_assets.sources.openalex.scan import Scan
+
+
+def floor(snapshot):
+    def inflate(path):
+        with gzip_ng.open(path) as file:
+            while file.read(1 << 20):
+                pass
+
+    with ThreadPoolExecutor(Settings().threads) as pool:
+        list(pool.map(inflate, Path(snapshot).rglob("part_*.gz")))
+
+
+def scan(snapshot):
+    with scratch_database(Settings()) as (db, scratch):
+        Scan(Settings(), snapshot, scratch / "cache").load(db, scratch)
+
+
+def choose_live(copies, deleted):
+    with scratch_database(Settings()) as (db, scratch):
+        listed = scratch / "deleted.parquet"
+        convert(db, SnapshotFile(single_file(Path(deleted)), "deleted"), 9, listed, Progress("", 0))
+        files = db.sql("SELECT range AS file_id, range AS file_order FROM range(2)")
+        dropped = dropped_copies(db, db.parquet(Path(copies)), files, db.parquet(listed), None)
+        print(*(f"{n:,} {why};" for why, n in dropped.aggregate("reason, count(*)").fetchall()))
+
+
+if __name__ == "__main__":
+    started = time.perf_counter()
+    {"floor": floor, "scan": scan, "choose_live": choose_live}[sys.argv[1]](*sys.argv[2:])
+    print(time.perf_counter() - started)

@@ -1,0 +1,156 @@
+"""`oca explain` and `oca diff`."""
+
+import csv
+import re
+import shutil
+from pathlib import Path
+
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+import pytest
+
+from oca_assets_tests.support.commands import catalog, oca, small_run, value
+from oca_assets_tests.support.inputs import URL, cohort, small_world, work, write_snapshot
+
+
+@pytest.mark.parametrize(("level", "span"), [("field", "all_time"), ("topic", "window_3y")])
+def test_explain_arrives_at_the_published_figures(demo, level, span):
+    text = oca(
+        "explain",
+        "S9900004",
+        "--year",
+        2021,
+        "--level",
+        level,
+        "--span",
+        span,
+        "--all",
+        "--home",
+        demo,
+    ).out
+    its = (
+        f"WHERE journal_id = '{URL}S9900004' AND publication_year = 2021 AND category_level = "
+        f"'{level}'"
+    )
+    suffix = "" if span == "all_time" else f"_{span}"
+    cohorts = catalog(demo, f"FROM metrics {its}")
+    assert len(cohorts) > 1
+    for row in cohorts:
+        section = text.split(f"({row['category_openalex_id'].removeprefix(URL)})\n")[1].replace(
+            ",", ""
+        )
+        (total, size), (own_total, own_size) = (
+            map(int, pair) for pair in re.findall(r"(\d+) citations / (\d+) works", section)[:2]
+        )
+        impact = row[f"journal_impact_cohort{suffix}"]
+        assert (own_total / own_size) / (total / size) == pytest.approx(impact)
+        assert f"= {impact:.4f} (as published)" in section
+        assert (
+            f"cited {row[f'top_10pct_{span}_citations_threshold']} or more: 100 × "
+            f"{row[f'top_10pct_{span}_publications_count']} /" in section
+        )
+    assert (
+        f"works = {value(demo, f'SELECT mncs_{span} FROM journal_scores {its}'):.4f} (as published)"
+        in text
+    )
+    assert len(re.findall(r"^  W\d+ +https://doi", text, re.M)) == sum(
+        row["journal_publications_count"] for row in cohorts
+    )
+    unmatched = catalog(
+        demo, "FROM unmatched_scielo WHERE publication_year = 2021 AND '0000-004X' IN journal_issns"
+    )
+    assert unmatched
+    assert all(
+        re.search(f"{row['work_id']} +unmatched: {row['reason']}", text) for row in unmatched
+    )
+    assert "BUT" not in text
+
+
+def test_a_journal_is_found_by_issn_id_or_part_of_its_title(demo):
+    def heading(subject, status=0):
+        result = oca(
+            "explain", subject, "--year", 2024, "--span", "window_2y", "--home", demo, status=status
+        )
+        return result.err or result.out
+
+    title = value(
+        demo, f"SELECT min(journal_title) FROM metrics WHERE journal_id = '{URL}S9900004'"
+    )
+    assert (
+        len({heading(s) for s in ("0000-004x", "0000004X", f"{URL}S9900004", title[10:].upper())})
+        == 1
+    )
+    assert "not complete" in heading("S9900004")
+    assert re.search(
+        r"\d+ journals match 'medicine'; name one by its id: S99", heading("medicine", 1)
+    )
+    assert "no journal" in heading("x' OR '1'='1", 1)
+
+
+def test_explain_follows_one_article_and_notices_a_wrong_figure():
+    snapshot, dump = small_world()
+    oca(*small_run("home", snapshot, "--scielo", dump))
+
+    def explain(subject, *more, status=0):
+        result = oca("explain", subject, "--home", "home", *more, status=status)
+        return result.out or result.err
+
+    text = explain("https://doi.org/10.1/W8")
+    assert text == explain("scielo:A") == explain("W4")
+    assert "A:scl + A:spa, joined by doi" in text
+    assert "Counts as W4 for Journal 1 (S1) in 2020, with 12 citations" in text
+    assert "Unmatched as no_doi" in explain("scielo:C")
+    assert "W7 belongs to no SciELO article" in explain("10.1/w7")
+    assert "W3 is a live work, but in no row" in explain("10.1/w3")
+    assert "neither a SciELO article nor" in explain("10.1/none", status=1)
+
+    path = Path("home/tables/metrics/field-2020.parquet")
+    table = pq.read_table(path)
+    column = table.schema.get_field_index("journal_impact_cohort")
+    wrong = table.set_column(column, "journal_impact_cohort", pc.add(table[column], 1))
+    pq.write_table(wrong.replace_schema_metadata(pq.read_metadata(path).metadata), path)
+    assert "IS PUBLISHED" in explain("S1", "--year", 2020)
+
+
+def test_diff_splits_each_change_into_parts_that_add_up():
+    # Old: S1 has 12 works cited twice and one uncited, S2 has 12 cited 0 times. The mean is 24/25.
+    old = cohort([2] * 12 + [0], [0] * 12)
+    # New: S1 loses the uncited one, its works have 3 each, and it gains one cited 14 times.
+    new = (
+        [w | {"cited_by_count": 3} for w in old[:12]]
+        + old[13:]
+        + [work(99, cited=14), work(98, journal=3, cited=2)]
+    )
+    for home, works, date in (("old", old, "2026-01-01"), ("new", new, "2026-06-30")):
+        oca(*small_run(home, write_snapshot(f"{home}-snapshot", works, date=date)))
+    text = oca("diff", "old", "new", "--out", "changes.csv").out
+    with open("changes.csv", newline="") as file:
+        rows = {row["journal_id"].removeprefix(URL): row for row in csv.DictReader(file)}
+    old_mean, new_mean = 24 / 25, 52 / 26
+    expected = {
+        "old_mncs": 24 / 13 / old_mean,
+        "new_mncs": 50 / 13 / new_mean,
+        "from_citations": (3 - 2) / old_mean,
+        "from_baseline": 3 / new_mean - 3 / old_mean,
+        "from_works": (2 - 24 / 13) / old_mean + (50 / 13 - 3) / new_mean,
+    }
+    found = {name: float(rows["S1"][name]) for name in expected}
+    assert found == pytest.approx(expected)
+    assert sum(found[name] for name in found if name.startswith("from")) == pytest.approx(
+        float(rows["S1"]["change"]), abs=1e-9
+    )
+    assert (rows["S1"]["works_gained"], rows["S1"]["works_lost"], rows["S3"]["change"]) == (
+        "1",
+        "1",
+        "",
+    )
+    assert "Release 2026-01-01 to 2026-06-30" in text
+    assert "Of 3 journal-years, 0 moved, 1 are new and 0 are gone" in text  # the parts cancel
+
+
+def test_diff_lists_the_largest_moves_first(demo):
+    oca(*small_run("old", write_snapshot("a", cohort([1] * 12, [1] * 12, [1] * 12, [1]))))
+    oca(*small_run("new", write_snapshot("b", cohort([1] * 12, [9] * 12, [2] * 12, [500]))))
+    assert re.findall(r"^  (S\d) ", oca("diff", "old", "new").out, re.M) == ["S1", "S3", "S2"]
+    shutil.copytree(demo, "copy")
+    assert "differ in: nothing" in oca("diff", demo, "copy", "--year", 2020).out

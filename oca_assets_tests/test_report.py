@@ -1,0 +1,172 @@
+"""The report, in a real browser."""
+
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import oca_assets
+from oca_assets_tests.support.commands import catalog, oca, small_run, value
+from oca_assets_tests.support.inputs import source, topic, work, write, write_snapshot
+
+RANKED = "#table tbody tr"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture
+def page(browser):
+    page, problems = browser.new_page(), []
+    page.on("console", lambda message: problems.append(message.text))
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
+    yield page
+    page.close()
+    assert problems == []
+
+
+def titles(page):
+    return page.locator(f"{RANKED} a")
+
+
+def test_rank_search_sort_and_open_a_journal(demo, page):
+    index = demo / "report/index.html"
+    assert Path(demo.parent, "stdout").read_text().split()[-1] == str(index)
+    page.goto(index.as_uri())
+    # The release is of 2026, so 2023 is the latest year whose two-year window has closed.
+    scores = catalog(
+        demo,
+        "FROM journal_scores WHERE category_level = 'field' AND publication_year = 2023 AND "
+        "is_scielo = 1"
+        " ORDER BY is_comparable DESC, mncs_window_2y DESC",
+    )
+    expect(titles(page)).to_have_text([row["journal_title"] for row in scores])
+    few = [row for row in scores if not row["is_comparable"]]
+    assert few[0]["mncs_window_2y"] > scores[2]["mncs_window_2y"]
+    expect(page.locator(f"{RANKED}:has(.few)")).to_have_count(len(few))
+
+    page.get_by_role("button", name="Articles").click()
+    expect(titles(page).first).to_have_text(
+        max(scores, key=lambda row: row["journal_publications_count"])["journal_title"]
+    )
+    page.select_option("#collection", "scl")
+    expect(titles(page)).to_have_count(sum(row["scielo_collection"] == "scl" for row in scores))
+    page.select_option("#collection", "")
+    page.select_option("#country", "Portugal")
+    expect(titles(page)).to_have_count(sum(row["journal_country"] == "Portugal" for row in scores))
+    page.select_option("#country", "")
+
+    best = scores[0]
+    page.fill("#search", best["journal_issn"])
+    expect(titles(page)).to_have_text([best["journal_title"]])
+    titles(page).click()
+    expect(page.locator("h1")).to_have_text(best["journal_title"])
+    figures = (best[f"mncs_window_2y{side}"] for side in ("", "_lower", "_upper"))
+    expect(page.locator("#scores tr:has-text('2023') .figure").first).to_have_text(
+        "{:.2f}{:.2f} – {:.2f}".format(*figures)
+    )
+    expect(page.locator("#scores tr:has(.open) td:first-child")).to_have_text(["2024", "2025"])
+    expect(page.locator("#mncs-chart .point")).to_have_count(8)
+    expect(page.locator("#coverage tbody tr")).to_have_count(8)
+    page.go_back()
+    expect(titles(page)).to_have_text([best["journal_title"]])
+
+
+def test_categories_open_windows_and_the_other_views(demo, page):
+    page.goto((demo / "report/index.html").as_uri())
+    page.select_option("#level", "subfield")
+    page.select_option("#category", "subfields/9000")
+    rows = catalog(
+        demo,
+        "FROM metrics WHERE category_openalex_id LIKE '%subfields/9000' AND publication_year = "
+        "2023 AND is_scielo = 1"
+        " ORDER BY cohort_impact_is_comparable DESC, journal_impact_cohort_window_2y DESC, "
+        "journal_id",
+    )
+    expect(titles(page)).to_have_text([row["journal_title"] for row in rows])
+    page.select_option("#year", "2025")
+    expect(page.locator("#notice")).to_be_visible()
+    assert set(page.locator(f"{RANKED} td:first-child").all_inner_texts()) == {"–"}
+
+    page.get_by_role("button", name="Coverage").click()
+    expect(page.locator(RANKED)).to_have_count(
+        value(demo, "SELECT count(*) FROM coverage WHERE publication_year = 2025")
+    )
+    for view, name in (("Countries", "Brazil"), ("Institutions", "Synthetic University 2")):
+        page.get_by_role("button", name=view).click()
+        page.get_by_role("link", name=name, exact=True).click()
+        outputs = value(
+            demo,
+            f"SELECT outputs_count FROM entity_metrics WHERE entity_name = '{name}' AND "
+            "publication_year = 2018",
+        )
+        expect(page.locator("#access tbody td").nth(1)).to_have_text(str(outputs))
+        expect(page.locator("#partners table")).to_have_count(3)
+        page.go_back()
+
+
+@pytest.mark.parametrize("path", ["index.html", "journals/S9900004.html", "countries/BR.html"])
+def test_pages_fit_a_phone(demo, page, path):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto((demo / "report" / path).as_uri())
+    expect(page.locator("tbody tr").first).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_titles_are_text_and_an_earlier_report_is_replaced(page):
+    hostile = '</script><img src=x onerror=alert(1)> "Ação" {{ 7 * 7 }} \u2028'
+    category = topic() | {"field": {"id": "27", "display_name": hostile}}
+    works = [
+        work(
+            n,
+            cited=n,
+            primary_topic=category,
+            primary_location={"source": source(1, display_name=hostile)},
+        )
+        for n in range(12)
+    ]
+    oca(
+        *small_run(
+            "home",
+            write_snapshot("s", [*works, *(work(100 + n, journal=2 + n) for n in range(60))]),
+        )
+    )
+    write("out/journals/mine.html", "mine")
+    assert "not of a report" in oca("report", "--home", "home", "--out", "out", status=1).err
+    Path("out/journals").rename("out/own")
+    oca("report", "--home", "home", "--out", "out")
+    write("out/journals/S999.html", "from an earlier release")
+    index = oca("report", "--home", "home", "--out", "out", "--language", "pt").out.strip()
+    assert not Path("out/journals/S999.html").exists()
+    assert Path("out/own/mine.html").exists()
+
+    page.goto(Path(index).as_uri())
+    expect(page.locator("#count")).to_have_text("1–50 / 61")
+    page.get_by_role("button", name="Próxima").click()
+    expect(page.locator(RANKED)).to_have_count(11)
+    page.fill("#search", "acao")
+    titles(page).filter(has_text="Ação").click()
+    expect(page.locator("#categories td").first).to_contain_text("</script><img")
+    expect(page.locator("#scores .figure b").first).to_have_text("1,00")
+    assert page.locator("h1").text_content() == hostile
+    assert page.locator("img").count() == 0
+
+
+def test_every_language_has_every_phrase():
+    def keys(words):
+        return {
+            key: keys(inner) if isinstance(inner, dict) else None for key, inner in words.items()
+        }
+
+    folder = Path(oca_assets.__file__).parent / "publishing/report/wording"
+    en, es, pt = (keys(tomllib.loads(path.read_text("utf-8"))) for path in sorted(folder.iterdir()))
+    assert en == es == pt

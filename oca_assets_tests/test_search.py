@@ -1,0 +1,235 @@
+"""`oca publish`, against a real OpenSearch."""
+
+import base64
+import http.server
+import json
+import ssl
+import subprocess
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+import requests
+
+from oca_assets_tests.support import servers
+from oca_assets_tests.support.commands import catalog, command, oca, process, small_run, value
+from oca_assets_tests.support.inputs import URL, small_world, write
+
+pytestmark = pytest.mark.slow
+ALIAS = "journal_metrics_by_field"
+
+
+@pytest.fixture(scope="module")
+def server():
+    with servers.opensearch() as url:
+        yield url
+
+
+@pytest.fixture
+def url(server):
+    requests.delete(f"{server}/*", timeout=60).raise_for_status()
+    return server
+
+
+def build(*more, **release):
+    snapshot, dump = small_world(**release)
+    workbook = write("j.csv", "journal_id,year,country,is Scopus\nS1,2020,Peru,1\n")
+    oca(
+        *small_run(
+            "home", snapshot, "--scielo", dump, "--journals", workbook, *more, years=(2020, 2021)
+        )
+    )
+
+
+def search(url, index, **terms):
+    query = {"bool": {"filter": [{"term": {field: term}} for field, term in terms.items()]}}
+    reply = requests.post(f"{url}/{index}/_search", json={"query": query, "size": 1000}, timeout=60)
+    return [hit["_source"] for hit in reply.json()["hits"]["hits"]]
+
+
+def indices(url):
+    return {
+        name: list(index["aliases"])
+        for name, index in requests.get(f"{url}/_alias", timeout=60).json().items()
+        if name[0] != "."
+    }
+
+
+@contextmanager
+def proxy(url, intercept=lambda path, body: None, certificate=None):
+    """In front of the real server. `intercept` may answer for it, with a status and a body."""
+    seen = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def forward(self):
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            seen.append(self.headers.get("Authorization"))
+            if not (answer := intercept(self.path, body)):
+                reply = requests.request(
+                    self.command,
+                    url + self.path,
+                    data=body,
+                    headers={"Content-Type": "application/json"},
+                    timeout=60,
+                )
+                answer = reply.status_code, reply.content
+            self.send_response(answer[0])
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", len(answer[1]))
+            self.end_headers()
+            self.wfile.write(answer[1])
+
+        do_GET = do_PUT = do_POST = do_DELETE = do_HEAD = forward
+
+        def log_message(self, *_):
+            pass
+
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler) as front:
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(*certificate)
+            front.socket = context.wrap_socket(front.socket, server_side=True)
+        threading.Thread(target=front.serve_forever, daemon=True).start()
+        yield f"127.0.0.1:{front.server_port}", seen
+        front.shutdown()
+
+
+def test_documents_have_the_shape_that_scielos_site_filters_on(url):
+    build("--observatory")
+    oca("publish", url, "--home", "home")
+    assert sorted(indices(url).values()) == [
+        ["entity_metrics"],
+        [ALIAS],
+        ["journal_scores_by_field"],
+    ]
+    filters = {
+        "category.id": "Field 1",
+        "category.level": "field",
+        "publication_year": 2020,
+        "journal.country": "Peru",
+        "journal.title": "Journal 1",
+        "journal.collection": "spa",
+        "classification.indexes.scopus": True,
+        "classification.indexes.multilingual": False,
+    }
+    (document,) = search(url, "journal_metrics_by_*", **filters)
+    (row,) = catalog(
+        "home",
+        f"FROM metrics WHERE journal_id = '{URL}S1' AND category_id = 'Field 1' AND "
+        "publication_year = 2020",
+    )
+    figures = document["journal_metrics"]
+    assert (figures["publications_count"], figures["citations"]["total"]) == (
+        row["journal_publications_count"],
+        row["journal_citations_total"],
+    )
+    assert figures["citations"]["mean"]["window_2y"] == row["journal_citations_mean_window_2y"]
+    assert figures["impact_cohort"]["all_time"] == row["journal_impact_cohort"]
+    assert (
+        document["top_percentiles"]["p10"]["all_time"]["publications_share_pct"]
+        == row["top_10pct_all_time_publications_share_pct"]
+    )
+    assert len(search(url, "entity_metrics", entity_type="journal")) == 4
+    assert len(search(url, "journal_scores_by_field")) == value(
+        "home", "SELECT count(*) FROM journal_scores"
+    )
+
+
+def test_one_year_keeps_the_others_and_a_failed_load_changes_nothing(url):
+    def releases():
+        return {
+            (d["publication_year"], d["release_date"]) for d in search(url, "journal_metrics_by_*")
+        }
+
+    build()
+    oca("publish", url, "--home", "home")
+    before, old = indices(url), releases()
+    build(citations=2, date="2026-10-14")
+    seen_meanwhile = []
+
+    def fail_on_scores(path, body):
+        if "_bulk" in path and b"journal_scores" in body:
+            seen_meanwhile.append(releases())
+            return 500, b'{"error": "broken"}'
+        return None
+
+    with proxy(url, fail_on_scores) as (front, _):
+        assert "oca: error" in oca("publish", f"http://{front}", "--home", "home", status=1).err
+    assert (indices(url), releases(), seen_meanwhile) == (before, old, [old])
+
+    refusals = [(503, b"{}"), (429, json.dumps({"error": "busy"}).encode())]
+    with proxy(url, lambda path, _: "_bulk" in path and refusals and refusals.pop()) as (front, _):
+        result = oca("publish", f"http://{front}", "--home", "home", "--year", 2021)
+    assert not refusals
+    assert releases() == {(2020, "2026-06-30"), (2021, "2026-10-14")}
+    assert len(search(url, ALIAS)) == value("home", "SELECT count(*) FROM metrics")
+    assert "of other years from another release" in result.err
+    assert len(indices(url)) == 2
+
+
+def test_what_is_there_already_is_never_overwritten_by_mistake(url, demo):
+    build()
+    requests.put(f"{url}/{ALIAS}", timeout=60)
+    assert "is an index and not an alias" in oca("publish", url, "--home", "home", status=1).err
+    requests.delete(f"{url}/{ALIAS}", timeout=60)
+    oca("publish", url, "--home", "home")
+    assert "they never mix" in oca("publish", url, "--home", demo, status=1).err
+
+
+def test_an_index_of_works_gives_the_rows_of_the_parquet_file(url):
+    build()
+    oca("publish", url, "--home", "home", "--works")
+    options = ("--start-year", 2020, "--end-year", 2021, "--level", "topic", "--output-file")
+    command("oca-metrics", "--index", f"{url}/merged_data", *options, "index.csv")
+    command("oca-metrics", "--parquet", "home/tables/merged_data", *options, "parquet.csv")
+    assert Path("index.csv").read_text() == Path("parquet.csv").read_text()
+    assert "index_not_found" in command("oca-metrics", "--index", f"{url}/none", status=1).err
+
+
+def test_certificates_are_verified_and_credentials_stay_out_of_logs(url):
+    build()
+    subject = ("-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1")
+    subprocess.run(
+        [
+            "openssl",
+            "req",
+            "-x509",
+            "-newkey",
+            "rsa:2048",
+            "-nodes",
+            "-keyout",
+            "key.pem",
+            "-out",
+            "ca.pem",
+            *subject,
+        ],
+        check=True,
+        capture_output=True,
+    )
+    with proxy(url, certificate=("ca.pem", "key.pem")) as (front, seen):
+        secure = f"https://admin:s3cr3t%40@{front}"
+        refused = process("oca", "publish", secure, "--home", "home")
+        assert "certificate cannot be verified" in refused.stderr
+        assert not seen
+        env = {
+            "OCA_SEARCH_URL": secure,
+            "OCA_SEARCH_CA_FILE": "ca.pem",
+            "OCA_OPENALEX": "openalex",
+            "OCA_HOME": "home",
+        }
+        asset = process(
+            "dagster",
+            "asset",
+            "materialize",
+            "-m",
+            "oca_assets.definitions",
+            "--select",
+            "search_index,report",
+            env=env,
+        )
+    assert asset.returncode == 0, asset.stderr
+    assert search(url, ALIAS)
+    assert Path("home/report/index.html").exists()
+    assert set(seen) == {"Basic " + base64.b64encode(b"admin:s3cr3t@").decode()}
+    assert "s3cr3t" not in refused.stderr + asset.stderr + asset.stdout
