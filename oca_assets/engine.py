@@ -8,13 +8,14 @@ import glob
 import itertools
 import json
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import duckdb
 import duckdb.sqltypes
@@ -36,6 +37,10 @@ __all__ = [
     "records",
     "scratch_database",
 ]
+
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Sql(str):
@@ -125,6 +130,21 @@ class Database:
     def for_thread(self) -> "Database":
         """A second connection that shares this one's macros, threads and memory limit."""
         return Database(self.connection.cursor())
+
+    @property
+    def threads(self) -> int:
+        return int(self.row("SELECT current_setting('threads')")[0])
+
+    def side_by_side(self, task: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        """Run tasks on all cores. Each should use a connection of its own, from `for_thread`."""
+        threads = self.threads
+        # A task's thread works on its own query; DuckDB's threads take the cores that are left.
+        self.execute("SET threads = {{ n }}", n=max(1, threads - len(items) + 1))
+        try:
+            with ThreadPoolExecutor(threads) as pool:
+                return list(pool.map(task, items))
+        finally:
+            self.execute("SET threads = {{ n }}", n=threads)
 
     def define(self, function: Callable[[str], str]) -> None:
         """Make a Python function of one text callable from SQL, by its name."""

@@ -194,7 +194,7 @@ def test_a_truncated_or_corrupt_file_fails_by_name(db, name, content):
 
 def test_a_line_past_the_limit_is_refused(db):
     write("w.gz", lines(WORKS) + b"x" * (2 * MAX_RECORD_BYTES))
-    with pytest.raises(InputError, match="line 4 is over the limit of 64 MiB"):
+    with pytest.raises(InputError, match="a line is over the limit of 64 MiB"):
         cited(Method(db, "w.gz"))
 
 

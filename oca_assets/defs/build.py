@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -71,12 +70,10 @@ class Build:
         scan, threads = warehouse.home.record(OPENALEX_SCAN), warehouse.settings.threads
         if scan is None or scan.read <= _SMALL_SNAPSHOT:
             shares = [years[first::threads] for first in range(min(threads, len(years)))]
+            done = warehouse.db.side_by_side(build_years, shares)
         else:
-            shares, threads = [[year] for year in years], 1
-        with ThreadPoolExecutor(threads) as pool:
-            return dict(
-                sorted(item for done in pool.map(build_years, shares) for item in done.items())
-            )
+            done = [build_years([year]) for year in years]
+        return dict(sorted(item for outcomes in done for item in outcomes.items()))
 
     def _build(
         self, step: Step, inputs: Mapping[str, Relation], deferred: Deferred | None

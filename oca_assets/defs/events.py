@@ -59,7 +59,13 @@ def evaluations(
 def results(context: dg.OpExecutionContext, recipe: Recipe, findings: Findings) -> Iterator[Any]:
     is_range = recipe.table.partitioned_by != "none" and not context.has_partition_key
     if is_range:  # whose one result names no partition, and would leave each of them as "skipped"
-        yield from evaluations(context, recipe, findings)
+        # Where nothing is kept, no page will show a status, and only the warnings are wanted.
+        shown = {
+            partition: found
+            for partition, found in findings.items()
+            if not (context.instance.is_ephemeral and all(f.passed for f in found.values()))
+        }
+        yield from evaluations(context, recipe, shown)
     for check in checks_of(recipe):
         each = {partition: found[check.name] for partition, found in findings.items()}
         finding = _overall(each) if is_range else next(iter(each.values()))

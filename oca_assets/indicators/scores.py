@@ -85,7 +85,7 @@ def journal_scores(
             for of in whole:
                 rows = row_scores(db, replace(of, rows=cohort_rows(db, some, of.level)), shape)
                 parts[of.level] = _Level(_by_journal(db, rows), measures, bounded)
-        _resample(list(parts.values()), settings.threads)
+        _resample(list(parts.values()), db.threads)
         for level, part in parts.items():
             figures[level].append(_figures(part, measures, bounded))
     return {

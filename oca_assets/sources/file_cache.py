@@ -1,7 +1,6 @@
 """Source files converted once, each to a Parquet file that is kept until the source changes."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -55,8 +54,7 @@ def fill_cache(
         progress.advance(0, files=1)
 
     # Inflating is serial within a file, so files go side by side, the largest first.
-    with ThreadPoolExecutor(db.row("SELECT current_setting('threads')")[0]) as pool:
-        list(pool.map(read, sorted(mine, key=lambda part: -part.file.size)))
+    db.side_by_side(read, sorted(mine, key=lambda part: -part.file.size))
     progress.report()
 
 

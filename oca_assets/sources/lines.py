@@ -1,9 +1,11 @@
 """Files of one record a line, streamed to DuckDB in blocks."""
 
 import codecs
+import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,47 +20,56 @@ from oca_assets.sources.files import SourceFile
 MAX_RECORD_BYTES = 64 << 20  # the largest OpenAlex record seen is 1.6 MB
 OVER_THE_LIMIT = f"over the limit of {MAX_RECORD_BYTES >> 20} MiB"
 _READ_BYTES = 256 << 10  # stays in the processor's cache
-_BATCH_BYTES = 8 << 20
+_BATCH_BYTES = 16 << 20
 
 LINES = pa.schema([("position", pa.int64()), ("line", pa.binary())])
 
 
-def line_blocks(file: SourceFile, stream: io.BufferedReader) -> Iterator[list[bytes]]:
+def line_blocks(file: SourceFile, stream: io.BufferedReader) -> Iterator[bytes]:
     """Whole lines, a block at a time, without ever holding a line that is past the limit."""
     if stream.peek(3).startswith(codecs.BOM_UTF8):
         stream.read(3)
-    count = 0
     while block := stream.read(_READ_BYTES):
-        lines = io.BytesIO(block).readlines()
-        if not block.endswith(b"\n"):
-            lines[-1] += stream.readline(MAX_RECORD_BYTES)
-        count += len(lines)
-        if len(lines[-1]) > MAX_RECORD_BYTES:
-            raise InputError(file, f"line {count:,} is {OVER_THE_LIMIT}")
-        yield lines
+        rest = stream.readline(MAX_RECORD_BYTES)
+        if len(rest) == MAX_RECORD_BYTES:
+            raise InputError(file, f"a line is {OVER_THE_LIMIT}")
+        yield block + rest
 
 
-def json_line_blocks(file: SourceFile, stream: io.BufferedReader) -> Iterator[list[bytes]]:
-    last = b""
-    for lines in line_blocks(file, stream):
-        last = lines[-1]
-        yield lines
-    if last.strip() and not last.endswith(b"\n"):
+def json_line_blocks(file: SourceFile, stream: io.BufferedReader) -> Iterator[bytes]:
+    block = b""
+    for block in line_blocks(file, stream):
+        yield block
+    if unfinished := block.rpartition(b"\n")[2].strip():
         try:
-            json.loads(last)
+            json.loads(unfinished)
         except RecursionError:
             return  # too deep to tell here; whoever parses the line decides
         except ValueError:
-            raise InputError(
-                file, "truncated, or not JSON: it ends in the middle of a record"
-            ) from None
+            cause = "truncated, or not JSON: it ends in the middle of a record"
+            raise InputError(file, cause) from None
 
 
-def _joined(blocks: Iterable[list[bytes]]) -> Iterator[pa.Array]:
+def csv_header(blocks: Iterator[bytes]) -> tuple[list[str], Iterator[bytes]]:
+    """The names in the first line, and all the blocks again."""
+    first = next(blocks, b"\n")
+    names = next(csv.reader([first.partition(b"\n")[0].decode(errors="replace").lower()]))
+    return names, chain([first], blocks)
+
+
+def _split(block: bytes) -> pa.Array:
+    """The block's lines, as a view of it."""
+    ends = np.flatnonzero(np.frombuffer(block, np.uint8)[:-1] == ord("\n")) + 1
+    offsets = np.concatenate(([0], ends, [len(block)]), dtype=np.int32)
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block)]
+    return pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
+
+
+def _joined(blocks: Iterable[bytes]) -> Iterator[pa.Array]:
     arrays, size = [], 0
-    for lines in blocks:
-        arrays.append(pa.array(lines, pa.binary()))
-        size += arrays[-1].nbytes
+    for block in blocks:
+        arrays.append(_split(block))
+        size += len(block)
         if size >= _BATCH_BYTES:
             yield pa.concat_arrays(arrays)
             arrays, size = [], 0
@@ -66,7 +77,7 @@ def _joined(blocks: Iterable[list[bytes]]) -> Iterator[pa.Array]:
         yield pa.concat_arrays(arrays)
 
 
-def numbered(blocks: Iterable[list[bytes]]) -> Iterator[pa.RecordBatch]:
+def numbered(blocks: Iterable[bytes]) -> Iterator[pa.RecordBatch]:
     """Batches of `LINES`. A blank line is no record, but it keeps its number."""
     first = 1
     for lines in _joined(blocks):

@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self, cast
 
@@ -83,12 +84,22 @@ def read_record(path: Path) -> Record | None:
     """None for a file that is missing or damaged, or whose origin is unknown."""
     try:
         if path.suffix == ".parquet":
-            return Record(**json.loads(pq.read_metadata(path).metadata[METADATA_KEY.encode()]))
+            return _footer_record(path, file_version(path))
         saved = json.loads(sidecar(path).read_text())
         # The two files are replaced one after the other; the digest tells if a crash came between.
         return Record(**saved["record"]) if saved["sha256"] == sha256(path) else None
     except (FileNotFoundError, pa.ArrowInvalid, KeyError, TypeError, ValueError):
         return None
+
+
+def file_version(path: Path) -> tuple[int, ...]:
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+@lru_cache(4096)  # every commit asks for every partition's
+def _footer_record(path: Path, version: tuple[int, ...]) -> Record:
+    return Record(**json.loads(pq.read_metadata(path).metadata[METADATA_KEY.encode()]))
 
 
 def sha256(path: Path) -> str:

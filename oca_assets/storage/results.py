@@ -14,8 +14,8 @@ from oca_assets.storage.atomic import scratch_folder
 from oca_assets.storage.catalog import refresh_catalog
 from oca_assets.storage.home import Home
 from oca_assets.storage.origins import common_origin, stale_partitions
-from oca_assets.storage.partitions import Origin, Partition, shape_of
-from oca_assets.storage.warehouse import Versions, file_version
+from oca_assets.storage.partitions import Origin, Partition, file_version, shape_of
+from oca_assets.storage.warehouse import Versions
 
 
 @dataclass(frozen=True)

@@ -21,12 +21,13 @@ from oca_assets.storage.partitions import (
     Origin,
     Partition,
     Record,
+    file_version,
     read_record,
     sidecar,
     write_sidecar,
 )
 
-Versions = dict[Path, tuple[int, int]]
+Versions = dict[Path, tuple[int, ...]]
 
 
 @dataclass
@@ -142,8 +143,3 @@ def open_warehouse(home: Home, settings: Settings) -> Iterator[Warehouse]:
         db = Database.connect(settings, scratch / "spill")
         with db.connection:
             yield Warehouse(home, settings, db, scratch)
-
-
-def file_version(path: Path) -> tuple[int, int]:
-    status = path.stat()
-    return status.st_ino, status.st_mtime_ns

@@ -68,10 +68,10 @@ def write_parquet_snapshot(snapshot, out):
     for file in files:
         path = out / file.parent.name / file.with_suffix(".parquet").name
         path.parent.mkdir(parents=True, exist_ok=True)
-        table = connection.execute(
+        table = connection.sql(
             "SELECT unnest(from_json(json, ?))"
             " FROM read_ndjson_objects(?, hive_partitioning = false)",
-            [json.dumps(structure), str(file)],
+            params=[json.dumps(structure), str(file)],
         ).to_arrow_table()
         # The padding repeats, and a dictionary would shrink it to nothing, unlike real abstracts.
         pq.write_table(table, path, compression="snappy", use_dictionary=False)

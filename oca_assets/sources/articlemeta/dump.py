@@ -62,7 +62,11 @@ class Dump:
             elif head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"["):
                 yield from enumerate(json_array(self.file, stream, "item"), 1)
             else:
-                lines = (line for block in json_line_blocks(self.file, stream) for line in block)
+                lines = (
+                    line
+                    for block in json_line_blocks(self.file, stream)
+                    for line in io.BytesIO(block)
+                )
                 yield from ((n, line) for n, line in enumerate(lines, 1) if not line.isspace())
 
     def _bson(self, stream: io.BufferedReader) -> Iterator[RawBSONDocument]:

@@ -1,10 +1,8 @@
 """Crossref, Unpaywall, OpenCitations, Crossref events and ROR, each read into its table."""
 
-import csv
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +15,7 @@ from oca_assets.schema.columns import Table
 from oca_assets.sources.accounting import Loaded, refuse_no_records
 from oca_assets.sources.file_cache import Part, cached_rejects, fill_cache
 from oca_assets.sources.files import Location, digest
-from oca_assets.sources.lines import LINES, numbered, parse_json
+from oca_assets.sources.lines import LINES, csv_header, numbered, parse_json
 from oca_assets.sources.linked.lines import csv_blocks, json_blocks
 
 _TEXT = "VARCHAR"
@@ -113,14 +111,13 @@ class LinkedDump:
         )
 
     def _convert(self, db: Database, part: Part, to: Path, progress: Progress) -> None:
-        keys, header = self._form.keys, []
+        keys = self._form.keys
+        header: list[str] = []
         blocks = (json_blocks if keys else csv_blocks)(part.file, progress)
         if not keys:
-            first = next(blocks, [b""])
-            header = next(csv.reader([first[0].decode(errors="replace").lower()]))
+            header, blocks = csv_header(blocks)
             if not {"citing", "cited"} <= set(header):
                 raise InputError(part.file, "has no comma-separated header with citing and cited")
-            blocks = chain([first], blocks)
         with db.streaming(numbered(blocks), LINES) as lines:
             records: Relation = parse_json(db, lines, keys) if keys else lines
             rows = db.query(

@@ -18,7 +18,7 @@ from oca_assets.sources.lines import json_line_blocks, line_blocks
 _ARRAY_IN_OBJECT = re.compile(rb'("message"\s*:\s*\{.*?)?"(items|events)"\s*:\s*\[', re.DOTALL)
 
 
-def json_blocks(file: SourceFile, progress: Progress) -> Iterator[list[bytes]]:
+def json_blocks(file: SourceFile, progress: Progress) -> Iterator[bytes]:
     for stream in _streams(file, ".json", progress):
         head = stream.peek(2048)[:2048].lstrip(b"\xef\xbb\xbf \t\r\n")
         if head.startswith(b"["):
@@ -29,11 +29,11 @@ def json_blocks(file: SourceFile, progress: Progress) -> Iterator[list[bytes]]:
             yield from json_line_blocks(file, stream)
             continue
         items = json_array(file, stream, prefix)
-        while block := [json.dumps(item).encode() for item in islice(items, 100)]:
-            yield block
+        while block := "".join(json.dumps(item) + "\n" for item in islice(items, 100)):
+            yield block.encode()
 
 
-def csv_blocks(file: SourceFile, progress: Progress) -> Iterator[list[bytes]]:
+def csv_blocks(file: SourceFile, progress: Progress) -> Iterator[bytes]:
     """The header is the first line. A zip's later members repeat it."""
     for stream in _streams(file, ".csv", progress):
         yield from line_blocks(file, stream)

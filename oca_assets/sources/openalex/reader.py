@@ -1,9 +1,7 @@
 """One file of the snapshot to one small Parquet file."""
 
-import csv
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 
 import duckdb
@@ -12,7 +10,14 @@ from oca_assets.engine import Database, Relation, Sql
 from oca_assets.errors import InputError, first_line
 from oca_assets.progress import Progress
 from oca_assets.schema.work_details import DETAILS
-from oca_assets.sources.lines import LINES, json_lines, line_blocks, numbered, parse_json
+from oca_assets.sources.lines import (
+    LINES,
+    csv_header,
+    json_lines,
+    line_blocks,
+    numbered,
+    parse_json,
+)
 from oca_assets.sources.openalex.fields import WORK, WORK_WITH_DETAILS
 from oca_assets.sources.openalex.layout import SnapshotFile
 from oca_assets.sources.parquet import parquet_records
@@ -77,13 +82,11 @@ def _removed_ids(
     db: Database, item: SnapshotFile, file_id: int, progress: Progress
 ) -> Iterator[Relation]:
     with item.file.open(progress) as stream:
-        blocks = line_blocks(item.file, stream)
-        first = next(blocks, [b""])
-        header = next(csv.reader([first[0].decode(errors="replace")]))
+        header, blocks = csv_header(line_blocks(item.file, stream))
         columns = [header.index(name) + 1 for name in ("work_id", "id") if name in header]
         if not columns:
             raise InputError(item.file, "has no header with a work_id or id column")
-        with db.streaming(numbered(chain([first], blocks)), LINES) as lines:
+        with db.streaming(numbered(blocks), LINES) as lines:
             yield db.sql(
                 """
                 SELECT {{ file_id }}::BIGINT AS file_id, position,
