@@ -19,8 +19,8 @@ from oca_assets_tests.support.commands import (
     file_versions,
     free_port,
     is_listening,
+    materialize,
     oca,
-    process,
     small_run,
     value,
     wait_until,
@@ -29,11 +29,6 @@ from oca_assets_tests.support.inputs import record, small_world, work, write, wr
 
 BY_YEAR = "*merged_data,unmatched_scielo,scielo_merged,journals"
 WORKSPACE = Path(__file__).parents[1] / "workspace.yaml"
-
-
-def materialize(env, selection, *options):
-    arguments = ("asset", "materialize", "-m", "oca_assets.definitions", "--select", selection)
-    return process("dagster", *arguments, *options, env=env)
 
 
 def environment(snapshot, dump, home):
@@ -101,6 +96,7 @@ def test_single_partitions_and_ranges_give_the_rows_of_oca_run():
         )
     assert metadata["dagster/partition_row_count"].value == 21
     assert len(metadata["preview"].records) == 5
+    assert metadata["coverage"].value == "OpenAlex has 2 of 2 SciELO articles with a DOI (100.0%)"
     assert metadata["origin"].value["release_date"] == "2026-06-30"
 
 

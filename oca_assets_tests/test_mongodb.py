@@ -12,8 +12,8 @@ from oca_assets_tests.support.commands import (
     dagster_home,
     free_port,
     is_listening,
+    materialize,
     oca,
-    process,
     running,
     small_run,
     wait_until,
@@ -76,16 +76,7 @@ def test_a_refused_password_reaches_no_log_or_metadata(port):
         "OCA_SCIELO": f"mongodb://reader:{PASSWORD}@127.0.0.1:{port}/articlemeta",
         "DAGSTER_HOME": dagster_home("dagster"),
     }
-    result = process(
-        "dagster",
-        "asset",
-        "materialize",
-        "-m",
-        "oca_assets.definitions",
-        "--select",
-        "scielo_articles",
-        env=env,
-    )
+    result = materialize(env, "scielo_articles")
     assert f"mongodb://127.0.0.1:{port}/articlemeta: the server refused" in result.stderr
     stored = b"".join(path.read_bytes() for path in Path().rglob("*") if path.is_file())
     assert PASSWORD not in result.stdout + result.stderr

@@ -66,10 +66,9 @@ def test_a_missing_or_empty_input_is_one_line_and_changes_nothing(flag):
     write("empty.jsonl", "\n")
     Path("folder").mkdir()
     for bad in ("nowhere", "empty.jsonl", "folder"):
-        last_line = oca(*run, flag, bad, status=1).err.splitlines()[-1]
-        assert (
-            last_line.startswith(f"oca: error: {Path(bad).absolute()}:") or f" {bad}:" in last_line
-        )
+        # Without the dump, a run that went ahead would empty the SciELO tables.
+        (line,) = oca(*small_run("home", snapshot, flag, bad), status=1).err.splitlines()
+        assert line.startswith(f"oca: error: {Path(bad).absolute()}: ")
         assert file_versions("home/tables") == before
 
 

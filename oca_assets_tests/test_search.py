@@ -13,7 +13,15 @@ import pytest
 import requests
 
 from oca_assets_tests.support import servers
-from oca_assets_tests.support.commands import catalog, command, oca, process, small_run, value
+from oca_assets_tests.support.commands import (
+    catalog,
+    command,
+    materialize,
+    oca,
+    process,
+    small_run,
+    value,
+)
 from oca_assets_tests.support.inputs import URL, small_world, write
 
 pytestmark = pytest.mark.slow
@@ -218,16 +226,7 @@ def test_certificates_are_verified_and_credentials_stay_out_of_logs(url):
             "OCA_OPENALEX": "openalex",
             "OCA_HOME": "home",
         }
-        asset = process(
-            "dagster",
-            "asset",
-            "materialize",
-            "-m",
-            "oca_assets.definitions",
-            "--select",
-            "search_index,report",
-            env=env,
-        )
+        asset = materialize(env, "search_index,report")
     assert asset.returncode == 0, asset.stderr
     assert search(url, ALIAS)
     assert Path("home/report/index.html").exists()

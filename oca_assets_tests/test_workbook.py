@@ -37,7 +37,7 @@ def read(db, path):
             [
                 HEADER,
                 [f"{URL}S1", "2020", ROWS[0][2], True, False],
-                [" s2 ", 2021.0, "Niño ", "no", "TRUE"],
+                [" s2 ", 2021.0, "Nin\u0303o\u00a0", "no", "TRUE"],
             ]
         ],
         [[HEADER, [*ROWS[0][:3], "X", None], [*ROWS[1][:3], "No", "Sí"]]],

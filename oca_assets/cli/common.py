@@ -3,6 +3,7 @@
 import argparse
 import atexit
 import gc
+import io
 import logging
 import os
 import sys
@@ -43,6 +44,8 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
     # Dagster's imports make many lasting objects, and collecting among them costs a run a second.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a title may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="backslashreplace")
     progress = logging.StreamHandler()
     log.addHandler(progress)
     log.setLevel(logging.INFO)

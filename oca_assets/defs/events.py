@@ -23,14 +23,16 @@ def describe(
     metadata: dict[str, Any] = {
         "dagster/row_count" if partition == WHOLE else "dagster/partition_row_count": outcome.count,
         "rebuilt": outcome.rebuilt,
-        "origin": dg.MetadataValue.json(outcome.record.origin),
     }
     if outcome.preview:
         metadata["preview"] = _table(outcome.preview)
-    if recipe.table.source:
-        metadata["records_read"] = outcome.record.read
-        metadata["records_filtered"] = dg.MetadataValue.json(outcome.record.filtered)
-        metadata["records_rejected"] = outcome.record.rejected
+    # Such as the coverage and the accounts of an input, which belong on the asset's own page too.
+    for name, finding in outcome.findings.items():
+        if finding.figures or finding.examples:
+            metadata[name] = finding.summary
+        if finding.examples:
+            metadata[f"{name}_details"] = _table(finding.examples)
+    metadata["origin"] = dg.MetadataValue.json(outcome.record.origin)
     context.get_step_execution_context().add_asset_metadata(
         metadata,
         asset_key=dg.AssetKey(recipe.table.name),

@@ -29,7 +29,7 @@ def build_refresh(settings: Settings, by_year: list[str], by_level: list[str]) -
         jobs=[articles, indicators],
         default_status=dg.DefaultSensorStatus.STOPPED,
         # Looking at a live database means reading it.
-        minimum_interval_seconds=3600 if "mongodb" in (settings.scielo or "")[:7] else 120,
+        minimum_interval_seconds=3600 if (settings.scielo or "").startswith("mongodb") else 120,
     )
     def refresh_on_new_inputs(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         """Rebuilds every year when the snapshot's manifest or the dump changes."""

@@ -7,11 +7,11 @@ from filelock import Timeout
 
 from oca_assets.defs.partitions import range_tags
 from oca_assets.defs.project import build_assets, build_resources, recipes
-from oca_assets.defs.recipe import Recipe
 from oca_assets.errors import OcaError, first_line
 from oca_assets.progress import log
 from oca_assets.publishing.summary import Outcome
 from oca_assets.sample.home import prepare_sample
+from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.settings import Settings
 from oca_assets.sources.preflight import check_sources_exist
@@ -42,24 +42,34 @@ def run_pipeline(settings: Settings, is_sample: bool = False) -> Outcome:
     return outcome
 
 
-def _stage(recipe: Recipe) -> int:
-    """The small inputs go first, so that a fault in one is found before hours of scanning."""
-    if not recipe.upstream and recipe.table is not OPENALEX_SCAN:
-        return 0
-    return 2 if recipe.table.partitioned_by == "level_year" else 1
+def _stages(settings: Settings) -> list[list[Table]]:
+    """Each is a run, which starts only if the one before succeeded.
+
+    The small inputs go first, so that a fault in one is found before hours of scanning, and no
+    result is touched until every input has been read.
+    """
+    roots = [recipe.table for recipe in recipes(settings) if not recipe.upstream]
+    others = [recipe.table for recipe in recipes(settings) if recipe.upstream]
+    return [
+        [table for table in roots if table is not OPENALEX_SCAN],
+        [OPENALEX_SCAN],
+        [table for table in others if table.partitioned_by != "level_year"],
+        [table for table in others if table.partitioned_by == "level_year"],
+    ]
 
 
 def _run_stages(
     settings: Settings, is_sample: bool, instance: dg.DagsterInstance, outcome: Outcome
 ) -> None:
     assets, resources = build_assets(settings), build_resources(settings, is_sample)
-    for stage in range(3):
+    for tables in _stages(settings):
+        kinds = {table.partitioned_by for table in tables}
         result = dg.materialize(
             assets,
-            selection=[r.table.name for r in recipes(settings) if _stage(r) == stage],
+            selection=[table.name for table in tables],
             resources=resources,
             instance=instance,
-            tags=range_tags(settings, by_level=stage == 2) if stage else None,
+            tags=None if kinds == {"none"} else range_tags(settings, "level_year" in kinds),
             run_config=_SILENT,
             raise_on_error=False,
         )

@@ -9,7 +9,6 @@ from oca_assets.progress import log
 from oca_assets.publishing.datapackage import package, resource
 from oca_assets.publishing.files import write_csv, writing_into
 from oca_assets.publishing.xlsx import write_xlsx
-from oca_assets.schema import observatory
 from oca_assets.schema.articles import (
     COVERAGE,
     LINK_REVIEW,
@@ -19,22 +18,13 @@ from oca_assets.schema.articles import (
 )
 from oca_assets.schema.columns import Column, Table
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+from oca_assets.schema.tables import OBSERVATORY_TABLES
 from oca_assets.storage.results import Results
 
 # For spreadsheets. The others are large or nested, and keep the format that they are stored in.
 _FOR_PEOPLE = (METRICS, JOURNAL_SCORES, COVERAGE, LINK_REVIEW)
 _FOR_PROGRAMS = (MERGED_DATA, UNMATCHED_SCIELO, SCIELO_MERGED)
-_OBSERVATORY = (
-    observatory.OUTPUTS,
-    observatory.OUTPUT_ENTITIES,
-    observatory.ENTITY_METRICS,
-    observatory.ENTITY_ACCESS,
-    observatory.ENTITY_OUTPUT_TYPES,
-    observatory.ENTITY_FIELDS,
-    observatory.ENTITY_MENTIONS,
-    observatory.ENTITY_COLLABORATIONS,
-    observatory.TOPIC_LEADERS,
-)
+_OBSERVATORY = tuple(table for table in OBSERVATORY_TABLES if table.partitioned_by == "year")
 
 
 def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> None:

@@ -3,7 +3,8 @@
 from oca_assets.errors import InputError, OcaError
 from oca_assets.settings import OBSERVATORY_SOURCES, Settings
 from oca_assets.sources.articlemeta.records import open_articlemeta
-from oca_assets.sources.files import Location
+from oca_assets.sources.files import Location, SourceFile
+from oca_assets.sources.lines import line_blocks
 from oca_assets.sources.openalex.layout import find_snapshot
 
 
@@ -12,11 +13,25 @@ def check_sources_exist(settings: Settings) -> None:
         raise OcaError(
             "Give the OpenAlex snapshot with --openalex or OCA_OPENALEX, or try `oca demo`"
         )
-    find_snapshot(Location.parse(settings.openalex, settings.s3_anonymous))
+    location = Location.parse(settings.openalex, settings.s3_anonymous)
+    _refuse_blank(
+        location, [item.file for item in find_snapshot(location).files if item.kind == "works"]
+    )
     if settings.scielo:
-        open_articlemeta(settings.scielo, settings.s3_anonymous)
+        dump = open_articlemeta(settings.scielo, settings.s3_anonymous)
+        if next(dump.documents(), None) is None:
+            raise InputError(dump, "holds no records")
     for name in ("journals", "corrections", *OBSERVATORY_SOURCES):
         if path := getattr(settings, name):
             if name in OBSERVATORY_SOURCES and not settings.observatory:
                 raise InputError(path, "is only read by the observatory; add --observatory")
-            Location.parse(path, settings.s3_anonymous).files()
+            location = Location.parse(path, settings.s3_anonymous)
+            _refuse_blank(location, location.files())
+
+
+def _refuse_blank(location: Location, files: list[SourceFile]) -> None:
+    for file in files:
+        with file.open() as stream:
+            if any(block.strip() for block in line_blocks(file, stream)):
+                return
+    raise InputError(location, "holds no records")

@@ -139,7 +139,7 @@ def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[Cells]:
             # An unclosed quote takes the following rows into its cell, and they would vanish.
             if any(cell.count(delimiter) >= len(cells) > 1 and "\n" in cell for cell in cells):
                 raise csv.Error("a quote is not closed")
-            yield [cell.strip() for cell in cells]
+            yield [_cell_text(cell) for cell in cells]
     except csv.Error as error:
         raise InputError(path, f"at or before line {reader.line_num}: {error}") from None
 
@@ -167,4 +167,6 @@ def _cell_text(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    return "" if value is None else str(value).strip()
+    # What looks the same in a cell is the same: a no-break space, a line break, a combining accent.
+    text = "" if value is None else unicodedata.normalize("NFC", str(value))
+    return re.sub(r"[\s\0\u200b\ufeff]+", " ", text).strip()

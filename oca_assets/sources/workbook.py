@@ -26,8 +26,8 @@ _OTHER_SPELLINGS = {
     "journal_issn": "journal_issns",
     "scielo_active_and_valid_in_the_year": "scielo_active_valid",
 }
-_YES = ("1", "true", "yes", "y", "sim", "si", "s", "x", "verdadeiro", "verdadero")
-_NO = ("", "0", "false", "no", "n", "nao", "falso")
+_YES = ("true", "yes", "y", "sim", "si", "s", "x", "verdadeiro", "verdadero")
+_NO = ("", "false", "no", "n", "nao", "falso")
 _KEY = ("journal_id", "publication_year")
 _ACRONYM = "scielo_collection_acronym"
 
@@ -83,7 +83,10 @@ def _column_name(header: str) -> str:
 
 
 def _answer(text: str) -> int | None:
-    word = re.sub(r"[.,]0+$", "", text) if text[:1] in "-01" else snake_case(text) or text
+    try:
+        return {0.0: 0, 1.0: 1}.get(float(text.replace(",", ".")))
+    except ValueError:
+        word = snake_case(text) or text
     return 1 if word in _YES else 0 if word in _NO else None
 
 

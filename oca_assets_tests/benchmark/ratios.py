@@ -2,12 +2,16 @@
 
 import re
 import shutil
+import sys
 
 from oca_assets_tests.benchmark.full_size import write_parquet_snapshot
 from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step, timed
 from oca_assets_tests.support.s3_server import s3_server
 
 YEARS = ("--start-year", 2018, "--end-year", 2025)
+# Our commands import their work late, so `--help` would understate their start-up.
+_START_UP = "import gc, oca_assets.cli.common, oca_assets.stages.{}; gc.freeze()"
+_MODULES = {"extract-oa": "extract", "prepare-scielo": "prepare", "integrate": "integrate"}
 
 
 def against_the_floor(corpus, work):
@@ -150,5 +154,12 @@ def against_the_peer(corpus, work, peer):
         own = [str(a).replace("{}", str(work / "ours")) for a in arguments]
         # A second extraction would find its cache.
         mine = best(lambda name=name, own=own: ours(name, *own), 3 if target else 1)
-        detail = f"{mine.seconds:.2f} s against {theirs.seconds:.1f} s"
-        report(what, f"{theirs.seconds / mine.seconds:.1f} × the peer", target, detail)
+        their_start = best(lambda name=name: timed(programs / name, "--help")).seconds
+        module = _MODULES.get(arguments[0], "indicators")
+        my_start = best(lambda m=module: timed(sys.executable, "-c", _START_UP.format(m))).seconds
+        whole, net = (
+            theirs.seconds / mine.seconds,
+            (theirs.seconds - their_start) / (mine.seconds - my_start),
+        )
+        measured = f"{whole:.1f} × the peer; {net:.1f} × beyond start-up"
+        report(what, measured, target, f"{mine.seconds:.2f} s against {theirs.seconds:.1f} s")

@@ -52,6 +52,10 @@ def real_year(work):
         f"{explain.seconds - start_up.seconds:.1f} s beyond start-up",
         "under 2 s",
     )
+    site = ours(
+        "oca", "report", "--home", home, "--out", corpus / "report", "--all-journals", env=CAP
+    )
+    report("`oca report` on it", site, "", site.output.splitlines()[0])
     report(
         "a changed minimum on it",
         _run(corpus, [2020], env=CAP | {"OCA_MIN_PUBLICATIONS": "20"}),
@@ -59,11 +63,13 @@ def real_year(work):
     )
 
 
-def observatory_year(work):
-    corpus = _corpus(work, 7_000_000, [2020])
-    run = _run(corpus, [2020], "--observatory")
-    sizes = _sizes(corpus / "home")
-    report("that year with `--observatory`", run, "completes in 4 GB", sizes)
+def observatory(work):
+    without, run = (
+        _run(_corpus(work, 1_000_000, [2020]), [2020], *flag) for flag in ((), ("--observatory",))
+    )
+    measured = f"{run.seconds / without.seconds:.1f} × the time without it, {run.peak_gb:.1f} GB"
+    detail = f"{without.seconds:.0f} s, {run.seconds:.0f} s; {_sizes(work / 'slim-1000000-1/home')}"
+    report("`--observatory` on a year of 1,000,000", measured, "completes in 4 GB", detail)
 
 
 def scielo(work):
@@ -90,4 +96,4 @@ def ids(work):
         path.unlink()
 
 
-CASES = {case.__name__: case for case in (growth, real_year, observatory_year, scielo, ids)}
+CASES = {case.__name__: case for case in (growth, real_year, observatory, scielo, ids)}

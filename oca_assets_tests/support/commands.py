@@ -58,6 +58,11 @@ def process(name, *arguments, env=None, **options):
     )
 
 
+def materialize(env, selection, *options):
+    arguments = ("asset", "materialize", "-m", "oca_assets.definitions", "--select", selection)
+    return process("dagster", *arguments, *options, env=env)
+
+
 def dagster_home(path, **config):
     Path(path).mkdir()
     Path(path, "dagster.yaml").write_text(json.dumps({"telemetry": {"enabled": False}} | config))
