@@ -37,8 +37,11 @@ def expect_none(
 
 
 def check_schema(db: Database, table: Table, shape: Shape, rows: Relation) -> Finding:
-    declared = db.empty(table.types(shape))
-    expected = dict(zip(declared.columns, map(str, declared.types), strict=True))
+    declared = table.types(shape)
+    # As DuckDB spells them. A table has many columns, but few types.
+    kinds = db.empty({kind: kind for kind in declared.values()})
+    spelled = dict(zip(kinds.columns, map(str, kinds.types), strict=True))
+    expected = {name: spelled[kind] for name, kind in declared.items()}
     found = dict(zip(rows.columns, map(str, rows.types), strict=True))
     names = expected if table.takes_workbook_columns else expected | found
     problems = [

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from oca_assets.engine import identifier, literal
+from oca_assets.engine import Database, identifier, literal
 from oca_assets.errors import InputError
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import REJECTED_RECORDS
@@ -21,7 +21,7 @@ CATALOG = "oca.duckdb"
 _STAMP = ".catalog-stamp"
 
 
-def refresh_catalog(home: Home, scratch: Path) -> None:
+def refresh_catalog(db: Database, home: Home, scratch: Path) -> None:
     """Built aside and renamed over, so whoever holds the old one open never blocks a run.
 
     Views hold absolute paths, so a home that was moved or copied gets a new catalog too.
@@ -42,13 +42,17 @@ def refresh_catalog(home: Home, scratch: Path) -> None:
     aside = scratch / CATALOG
     # Unbound views cost nothing to make, and a damaged file spoils only its own.
     script = "".join(
-        f"CREATE VIEW {identifier(name)} WITH (DEFER_BINDING) AS {query};"
+        f"CREATE VIEW new_catalog.{identifier(name)} WITH (DEFER_BINDING) AS {query};"
         for name, query in views.items()
     )
     try:
-        with duckdb.connect(aside) as connection:
-            connection.execute(f"BEGIN; {script} COMMIT; CHECKPOINT")
-    except (duckdb.TransactionException, duckdb.FatalException) as error:  # as on a full disk
+        with db.for_thread().connection as connection:
+            connection.execute(f"ATTACH {literal(aside)} AS new_catalog")
+            connection.execute(
+                f"BEGIN; {script} COMMIT; CHECKPOINT new_catalog; DETACH new_catalog"
+            )
+    except duckdb.Error as error:  # on a full disk, it can be of several kinds
+        db.execute("DETACH DATABASE IF EXISTS new_catalog")
         raise OSError(f"{home.path / CATALOG}: {error}") from None
     stamp_file.unlink(missing_ok=True)
     move_into_place(aside, home.path / CATALOG)

@@ -106,8 +106,8 @@ def selection_of(settings: Settings) -> Selection:
 @contextmanager
 def open_results(path: Path, settings: Settings, selection: Selection) -> Iterator[Results]:
     home = Home.open(path)
-    # A home that was moved gets its catalog back. One that is read-only is still readable.
-    with suppress(OSError), scratch_folder(home.path) as scratch, home.lock("commit"):
-        refresh_catalog(home, scratch)
     with scratch_database(settings) as (db, _):
+        # A home that was moved gets its catalog back. One that is read-only is still readable.
+        with suppress(OSError), scratch_folder(home.path) as scratch, home.lock("commit"):
+            refresh_catalog(db, home, scratch)
         yield Results(home, db, selection)

@@ -131,7 +131,7 @@ class Warehouse:
                 )
             for target, aside in staged.moves.items():
                 move_into_place(aside, target)
-            refresh_catalog(self.home, self.scratch)
+            refresh_catalog(self.db, self.home, self.scratch)
             if cache.exists() and (record := self.home.record(staged.table)):
                 for path in set(cache.iterdir()) - {cache / name for name in record.cache_files}:
                     path.unlink()

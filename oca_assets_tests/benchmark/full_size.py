@@ -58,11 +58,11 @@ def write_full_size_corpus(out, works):
 def write_parquet_snapshot(snapshot, out):
     connection = duckdb.connect()
     files = sorted(snapshot.rglob("part_*.gz"))
-    (found,) = connection.execute(
+    ((found,),) = connection.execute(
         """SELECT json_group_structure(json_merge_patch(json, ?))
            FROM (FROM read_ndjson_objects(?) LIMIT 2000)""",
         ['{"abstract_inverted_index": "text"}', str(files[0])],
-    ).fetchone()
+    ).fetchall()
     structure = json.loads(found.replace('"NULL"', '"VARCHAR"').replace('"HUGEINT"', '"BIGINT"'))
     structure["primary_topic"]["score"], structure["updated_date"] = "FLOAT", "TIMESTAMP"
     for file in files:

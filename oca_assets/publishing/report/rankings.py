@@ -12,7 +12,7 @@ from oca_assets.storage.partitions import Partition
 from oca_assets.storage.results import Results
 
 # A level's categories are spread over files of about this many rows, so no choice loads much.
-_ROWS_IN_A_FILE = 30_000
+_ROWS_IN_A_FILE = 100_000
 
 
 def write_data(folder: Path, name: str, as_json: str) -> None:
@@ -51,7 +51,8 @@ def _write_ranking(
     in_categories = db.store(
         db.sql(
             """
-            SELECT category_openalex_id, category_id, position, json_array(
+            SELECT replace(category_openalex_id, 'https://openalex.org/', '') AS id,
+            category_id, position, json_array(
                 position, journal_publications_count, cohort_impact_is_comparable,
                 {% for span in shape.spans %}
                 [round(journal_impact_cohort{{ span.suffix }}, 6), NULL, NULL,
@@ -66,19 +67,24 @@ def _write_ranking(
     )
     files = 1 + db.count(in_categories) // _ROWS_IN_A_FILE
     categories = db.store(
-        db.sql(
-            """
-            SELECT replace(category_openalex_id, 'https://openalex.org/', '') AS id,
-                min(category_id) AS name, (hash(id) % {{ files }})::INTEGER AS file,
-                list(row ORDER BY position) AS rows
-            FROM {{ rows }} GROUP BY category_openalex_id
-            """,
-            rows=in_categories,
-            files=files,
+        in_categories.aggregate(
+            f"id, min(category_id) AS name, (hash(id) % {files})::INTEGER AS file", "id"
         )
     )
-    for file, rows in categories.aggregate("file, json_group_object(id, rows)::VARCHAR").fetchall():
-        write_data(folder, f"{name}-{file}", rows)
+    for file in range(files):
+        (rows,) = db.row(
+            """
+            SELECT json_group_object(id, rows)::VARCHAR FROM (
+                SELECT id, list(row ORDER BY position) AS rows
+                FROM {{ rows }} SEMI JOIN (FROM {{ categories }} WHERE file = {{ file }}) USING (id)
+                GROUP BY id
+            )
+            """,
+            rows=in_categories,
+            categories=categories,
+            file=file,
+        )
+        write_data(folder, f"{name}-{file}", rows or "{}")
     ((overall,),) = db.query(
         "publishing/report/ranking.sql",
         scores=results.rows(JOURNAL_SCORES, level, year),

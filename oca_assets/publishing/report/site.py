@@ -4,7 +4,6 @@ import json
 import shutil
 import tempfile
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from oca_assets import __version__
-from oca_assets.engine import Relation
+from oca_assets.engine import Relation, records
 from oca_assets.errors import InputError
 from oca_assets.progress import log
 from oca_assets.publishing.report.rankings import write_data, write_rankings
@@ -25,6 +24,7 @@ from oca_assets.storage.results import Results, open_results, selection_of
 
 MOST_INSTITUTIONS = 2000
 
+_PAGES_AT_ONCE = 5000  # DuckDB cannot spill the lists that a page is made of
 _HERE = Path(__file__).parent
 _MARKER = ".oca-report"
 _FOLDERS = {"country": "countries", "institution": "institutions"}
@@ -106,20 +106,23 @@ def _write_site(results: Results, folder: Path, language: str, all_journals: boo
         (folder / subfolder).mkdir(exist_ok=True)
         (folder / subfolder / f"{page['page']}.html").write_text(html, "utf-8")
 
-    pages = db.query(
-        "publishing/report/journal_pages.sql",
-        journals=journals,
-        scores=results.rows(JOURNAL_SCORES),
-        metrics=results.rows(METRICS),
-        coverage=results.rows(COVERAGE),
-        shape=results.shape,
-        reasons=REASONS,
-    )
-    for page in _streamed(pages):
-        write_page("journal.html", "journals", page)
+    for first in range(0, db.count(journals), _PAGES_AT_ONCE):
+        pages = db.query(
+            "publishing/report/journal_pages.sql",
+            journals=journals.filter(
+                f"position >= {first} AND position < {first + _PAGES_AT_ONCE}"
+            ),
+            scores=results.rows(JOURNAL_SCORES),
+            metrics=results.rows(METRICS),
+            coverage=results.rows(COVERAGE),
+            shape=results.shape,
+            reasons=REASONS,
+        )
+        for page in records(pages):
+            write_page("journal.html", "journals", page)
     if has_entities:
         listed: dict[str, list[list[Any]]] = {name: [] for name in _FOLDERS.values()}
-        for page in _streamed(_entity_pages(results)):
+        for page in records(_entity_pages(results)):
             write_page("entity.html", _FOLDERS[page["entity_type"]], page)
             listed[_FOLDERS[page["entity_type"]]].append(
                 [page[k] for k in ("page", "title", "outputs", "open_pct")]
@@ -193,8 +196,3 @@ def _entity_pages(results: Results) -> Relation:
         classes=list(ACCESS_CLASSES),
         most=MOST_INSTITUTIONS,
     )
-
-
-def _streamed(rows: Relation) -> Iterator[dict[str, Any]]:
-    for batch in rows.to_arrow_reader(1024):
-        yield from batch.to_pylist()
