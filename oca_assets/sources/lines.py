@@ -19,7 +19,7 @@ from oca_assets.sources.files import SourceFile
 
 MAX_RECORD_BYTES = 64 << 20  # the largest OpenAlex record seen is 1.6 MB
 OVER_THE_LIMIT = f"over the limit of {MAX_RECORD_BYTES >> 20} MiB"
-_READ_BYTES = 256 << 10  # stays in the processor's cache
+_READ_BYTES = 120 << 10  # stays in the processor's cache, and the allocator reuses its pages
 _BATCH_BYTES = 16 << 20
 
 LINES = pa.schema([("position", pa.int64()), ("line", pa.binary())])

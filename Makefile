@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+export DAGSTER_DISABLE_TELEMETRY := 1
+
+.PHONY: demo install dev test test-slow lint docs bench constraints
+
+demo: install
+	$(BIN)/oca demo
+
+install: .venv/.installed
+dev: .venv/.dev
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e .
+	touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev,cluster,search]'
+	touch $@ .venv/.installed
+
+test: dev
+	$(BIN)/pytest -q -n auto --dist worksteal -m 'not slow'
+
+# These start servers, and mostly wait.
+test-slow: dev
+	$(BIN)/pytest -q -n 3 --dist loadfile -m slow
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+docs: install
+	$(BIN)/python -m oca_assets.schema.dictionary > docs/data-dictionary.md
+
+bench: dev
+	$(BIN)/python -m oca_assets_tests.benchmark $(ARGS)
+
+# Pins what .venv holds now. Use a new .venv to upgrade.
+constraints:
+	$(BIN)/python -m pip list --format=freeze --exclude-editable --exclude pip --exclude setuptools > constraints.txt
