@@ -68,6 +68,14 @@ def test_parquet_gives_the_rows_of_json(db):
     )
 
 
+def test_a_parquet_column_of_another_shape_is_refused(db):
+    write_parquet("empty.parquet", [work(1, locations=None)])
+    assert cited(Method(db, "empty.parquet")) == {"W1": 0}
+    write_parquet("text.parquet", [work(1, counts_by_year='[{"year": 2021}]')])
+    with pytest.raises(InputError, match="column counts_by_year has an unexpected type"):
+        cited(Method(db, "text.parquet"))
+
+
 def test_of_several_trees_only_the_newest_is_read(db):
     write_snapshot("s", WORKS, date="2026-10-14")
     write_parquet("s/data/parquet/works/updated_date=2026-03-01/part_0000.parquet", [work(8)])

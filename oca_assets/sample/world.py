@@ -68,7 +68,7 @@ def draw_journals(
         in_scielo = number % scielo_every == 0
         _, country, collection = rng.choice(_COUNTRIES[:6] if in_scielo else _COUNTRIES)
         subject = own[0]["field"]["display_name"].removeprefix("Synthetic ")
-        issn = f"{number // 1000:04d}-{number % 1000:03d}X"  # no real ISSN starts with 0000
+        issn = f"{number // 1000:04d}-{number % 1000:03d}X"
         is_oa = in_scielo or number % 3 == 0
         source = _node(
             f"S{9_900_000 + number}", f"{rng.choice(_JOURNAL_KINDS)} of {subject} {number + 1}"

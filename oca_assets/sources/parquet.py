@@ -45,6 +45,12 @@ def parquet_records(
         columns = [p for p in paths if re.sub(r"\.list\.(element|item)\b", "", p) in wanted]
         if not columns:
             raise InputError(file, "has none of the expected columns")
+        # A column in a shape that we do not know would read as missing, and its citations as 0.
+        selected = {column.partition(".")[0] for column in columns}
+        for field in parquet.schema_arrow:
+            is_empty = pa.types.is_null(getattr(field.type, "value_type", field.type))
+            if field.name in structure and field.name not in selected and not is_empty:
+                raise InputError(file, f"its column {field.name} has an unexpected type")
         fields = parquet.read_row_groups([], columns=columns).schema
         schema = pa.schema([("position", pa.int64()), ("record", pa.struct(fields))])
 
