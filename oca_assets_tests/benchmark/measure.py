@@ -6,6 +6,7 @@ import sys
 import tempfile
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from oca_assets_tests.support.commands import BIN
 
@@ -47,6 +48,7 @@ def ours(name, *arguments, env=None):
 
 def step(name, *arguments, env=None):
     """A function of steps.py, in a process of its own. It prints the seconds that it took."""
+    env = {"PYTHONPATH": str(Path(__file__).parents[2])} | (env or {})  # tests are not installed
     run = timed(sys.executable, "-m", "oca_assets_tests.benchmark.steps", name, *arguments, env=env)
     return Run(float(run.output.split()[-1]), run.peak_gb, run.output)
 
