@@ -1,13 +1,12 @@
 """The items of a JSON array that is too large to load at once."""
 
-import codecs
 import io
 from collections.abc import Iterator
 
 import ijson
 
 from oca_assets.errors import InputError, first_line
-from oca_assets.sources.lines import MAX_RECORD_BYTES, OVER_THE_LIMIT
+from oca_assets.sources.lines import MAX_RECORD_BYTES, OVER_THE_LIMIT, skip_bom
 
 
 class _Limited:
@@ -27,8 +26,7 @@ class _Limited:
 
 def json_array(source: object, stream: io.BufferedReader, prefix: str) -> Iterator[object]:
     """`prefix` is ijson's path to an item: "item" in a bare array, "items.item" under a key."""
-    if stream.peek(3).startswith(codecs.BOM_UTF8):
-        stream.read(3)
+    skip_bom(stream)
     limited = _Limited(source, stream)
     try:
         for item in ijson.items(limited, prefix, use_float=True):

@@ -25,10 +25,14 @@ _BATCH_BYTES = 16 << 20
 LINES = pa.schema([("position", pa.int64()), ("line", pa.binary())])
 
 
-def line_blocks(file: SourceFile, stream: io.BufferedReader) -> Iterator[bytes]:
-    """Whole lines, a block at a time, without ever holding a line that is past the limit."""
+def skip_bom(stream: io.BufferedReader) -> None:
     if stream.peek(3).startswith(codecs.BOM_UTF8):
         stream.read(3)
+
+
+def line_blocks(file: SourceFile, stream: io.BufferedReader) -> Iterator[bytes]:
+    """Whole lines, a block at a time, without ever holding a line that is past the limit."""
+    skip_bom(stream)
     while block := stream.read(_READ_BYTES):
         rest = stream.readline(MAX_RECORD_BYTES)
         if len(rest) == MAX_RECORD_BYTES:

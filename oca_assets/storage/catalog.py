@@ -31,10 +31,7 @@ def refresh_catalog(db: Database, home: Home, scratch: Path) -> None:
     stamp_file = home.path / _STAMP
     if (home.path / CATALOG).exists() and stamp_file.exists() and stamp_file.read_text() == stamp:
         return
-    nothing = ", ".join(
-        f"NULL::{kind} AS {name}" for name, kind in REJECTED_RECORDS.types().items()
-    )
-    views: dict[str, str] = {REJECTED_RECORDS.name: f"SELECT {nothing} WHERE false"}
+    views: dict[str, str] = {REJECTED_RECORDS.name: db.empty(REJECTED_RECORDS.types()).sql_query()}
     for table, files in tables.items():
         with suppress(InputError):  # a damaged scan has no view until it is built again
             views[table.name] = home.select(table, files, same_origin=False)

@@ -19,6 +19,8 @@ METADATA_KEY = "oca"
 # The facts that decide a partition's rows: its inputs' fingerprints, the release, the settings
 # and the code. Two partitions belong together when they agree on every fact that they share.
 Origin = dict[str, Any]
+# Files, each with its `file_version` when it was read.
+Versions = dict[Path, tuple[int, ...]]
 
 
 @dataclass(frozen=True, order=True)
@@ -95,6 +97,10 @@ def read_record(path: Path) -> Record | None:
 def file_version(path: Path) -> tuple[int, ...]:
     status = path.stat()
     return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def any_replaced(versions: Versions) -> bool:
+    return any(file_version(path) != version for path, version in versions.items())
 
 
 @lru_cache(4096)  # every commit asks for every partition's

@@ -14,8 +14,14 @@ from oca_assets.storage.atomic import scratch_folder
 from oca_assets.storage.catalog import refresh_catalog
 from oca_assets.storage.home import Home
 from oca_assets.storage.origins import common_origin, stale_partitions
-from oca_assets.storage.partitions import Origin, Partition, file_version, shape_of
-from oca_assets.storage.warehouse import Versions
+from oca_assets.storage.partitions import (
+    Origin,
+    Partition,
+    Versions,
+    any_replaced,
+    file_version,
+    shape_of,
+)
 
 
 @dataclass(frozen=True)
@@ -95,7 +101,7 @@ class Results:
 
     def confirm_unchanged(self) -> None:
         """Call between reading and publishing: a run may have replaced partitions meanwhile."""
-        if any(file_version(path) != version for path, version in self._versions.items()):
+        if any_replaced(self._versions):
             raise OcaError(f"A run changed {self.home.path} while it was being read; try again")
 
 

@@ -21,13 +21,13 @@ from oca_assets.storage.partitions import (
     Origin,
     Partition,
     Record,
+    Versions,
+    any_replaced,
     file_version,
     read_record,
     sidecar,
     write_sidecar,
 )
-
-Versions = dict[Path, tuple[int, ...]]
 
 
 @dataclass
@@ -87,7 +87,7 @@ class Warehouse:
 
     def stage(
         self, staged: Staged, partition: Partition, rows: Relation | Loaded, origin: Origin
-    ) -> Path:
+    ) -> None:
         table, record = staged.table, Record(origin)
         if isinstance(rows, Loaded):
             record = self._stage_accounts(staged, rows, origin | rows.facts)
@@ -100,7 +100,6 @@ class Warehouse:
             staged.moves[sidecar(target)] = sidecar(aside)
         else:
             self.db.write_parquet(rows, aside, {METADATA_KEY: record.to_json()})
-        return aside
 
     def _stage_accounts(self, staged: Staged, loaded: Loaded, origin: Origin) -> Record:
         rejects = self.db.empty(REJECTED_RECORDS.types())
@@ -122,9 +121,9 @@ class Warehouse:
     def commit(self, staged: Staged) -> None:
         cache = self.home.cache(staged.table)
         with self.home.lock("commit"):
-            if any(
-                file_version(path) != version for path, version in staged.inputs.items()
-            ) or not all((cache / name).exists() for name in staged.cache_files):
+            if any_replaced(staged.inputs) or not all(
+                (cache / name).exists() for name in staged.cache_files
+            ):
                 raise OcaError(
                     f"Another run replaced the inputs of {staged.table.name} while it was being "
                     "built. Nothing was changed; run it again"
