@@ -2,9 +2,9 @@
 
 import sys
 
+from oca_assets.core.settings import load_settings
 from oca_assets.defs.project import SAMPLE_NOTICE, build_definitions
 from oca_assets.sample.home import sample_settings
-from oca_assets.settings import load_settings
 
 _settings = load_settings()
 if _settings.has_sources:

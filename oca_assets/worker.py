@@ -2,9 +2,9 @@
 
 from dagster_celery.app import app
 
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import load_settings
 from oca_assets.defs.cluster import celery_options
-from oca_assets.errors import OcaError
-from oca_assets.settings import load_settings
 
 _settings = load_settings()
 if _settings.celery_broker is None:

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-from oca_assets.engine import scratch_database
-from oca_assets.settings import Settings
+from oca_assets.core.database import scratch_database
+from oca_assets.core.settings import Settings
 from oca_assets_tests.support.commands import process
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared/data"

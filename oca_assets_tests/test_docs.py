@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from oca_assets.core.settings import Settings
 from oca_assets.schema.dictionary import data_dictionary
-from oca_assets.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 

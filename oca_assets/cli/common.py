@@ -10,9 +10,9 @@ import sys
 from collections.abc import Sequence
 
 from oca_assets import __version__
-from oca_assets.errors import OcaError, machine_errors
-from oca_assets.progress import log
-from oca_assets.settings import Settings, load_settings
+from oca_assets.core.errors import OcaError, machine_errors
+from oca_assets.core.progress import log
+from oca_assets.core.settings import Settings, load_settings
 
 
 def add_years(

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from oca_assets.cli.common import add_years, positive, run_command, settings_from
-from oca_assets.errors import OcaError
-from oca_assets.settings import LEVELS, Settings, load_settings
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import LEVELS, Settings, load_settings
 
 if TYPE_CHECKING:
     from oca_assets.storage.results import Results
@@ -141,8 +141,8 @@ def _export(arguments: argparse.Namespace) -> None:
 
 
 def _explain(arguments: argparse.Namespace) -> None:
-    from oca_assets.answers.explain_article import explain_article, names_an_article
-    from oca_assets.answers.explain_journal import explain_journal
+    from oca_assets.analysis.explain_article import explain_article, names_an_article
+    from oca_assets.analysis.explain_journal import explain_journal
 
     subject, year, level, span = (
         arguments.subject.strip(),
@@ -164,7 +164,7 @@ def _explain(arguments: argparse.Namespace) -> None:
 
 
 def _diff(arguments: argparse.Namespace) -> None:
-    from oca_assets.answers.diff import diff
+    from oca_assets.analysis.diff import diff
     from oca_assets.storage.home import Home
     from oca_assets.storage.results import Results
 
@@ -183,7 +183,7 @@ def _report(arguments: argparse.Namespace) -> None:
 
 
 def _publish(arguments: argparse.Namespace) -> None:
-    from oca_assets.search.publish import publish
+    from oca_assets.publishing.search.publish import publish
 
     with _results(arguments) as results:
         publish(results, load_settings(search_url=arguments.url), arguments.works)

@@ -6,8 +6,8 @@ from datetime import date
 from pathlib import Path
 
 from oca_assets.cli.common import add_years, run_command, settings_from
-from oca_assets.errors import OcaError
-from oca_assets.settings import LEVELS
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import LEVELS
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _compute(arguments: argparse.Namespace) -> None:
-    from oca_assets.stages.indicators import CsvOptions, write_indicators
+    from oca_assets.drop_in.indicators import CsvOptions, write_indicators
 
     if arguments.start_year is None and arguments.end_year is None:
         arguments.start_year = arguments.end_year = arguments.year or date.today().year

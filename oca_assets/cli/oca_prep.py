@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from oca_assets.cli.common import add_years, positive, run_command, settings_from
-from oca_assets.settings import STRATEGIES
+from oca_assets.core.settings import STRATEGIES
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -46,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _extract(arguments: argparse.Namespace) -> None:
-    from oca_assets.stages.extract import extract_works
+    from oca_assets.drop_in.extract import extract_works
 
     extract_works(
         settings_from(arguments), arguments.base_dir, arguments.output_dir, arguments.batch_size
@@ -54,7 +54,7 @@ def _extract(arguments: argparse.Namespace) -> None:
 
 
 def _prepare(arguments: argparse.Namespace) -> None:
-    from oca_assets.stages.prepare import prepare_articles
+    from oca_assets.drop_in.prepare import prepare_articles
 
     prepare_articles(
         settings_from(arguments), arguments.input, arguments.output_jsonl, arguments.audit_log
@@ -62,7 +62,7 @@ def _prepare(arguments: argparse.Namespace) -> None:
 
 
 def _integrate(arguments: argparse.Namespace) -> None:
-    from oca_assets.stages.integrate import integrate
+    from oca_assets.drop_in.integrate import integrate
 
     integrate(
         settings_from(arguments),

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from oca_assets.core.database import Relation
+from oca_assets.core.files import fingerprint, single_file
 from oca_assets.defs.recipe import Built, Deferred, Step, recipe
 from oca_assets.defs.standard_checks import row_count
-from oca_assets.engine import Relation
 from oca_assets.linking import checks, merging, review
 from oca_assets.linking.deduplicate import deduplicate
 from oca_assets.linking.links import link_articles
@@ -14,7 +15,6 @@ from oca_assets.schema.sources import JOURNALS
 from oca_assets.sources.accounting import Loaded
 from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
 from oca_assets.sources.corrections import LINK_ACTIONS, RECORD_ACTIONS, read_corrections
-from oca_assets.sources.files import fingerprint, single_file
 from oca_assets.sources.openalex import countable
 from oca_assets.sources.workbook import load_workbook
 
@@ -87,7 +87,7 @@ def link_review(step: Step, article_links: Relation, openalex_scan: Relation) ->
 @recipe(tables.OPENALEX_WORKS, "articles", _WORK_PREVIEW)
 def openalex_works(step: Step, openalex_scan: Relation) -> Relation:
     return countable.openalex_works(
-        step.db, step.in_years(openalex_scan), step.settings, step.shape
+        step.db, step.in_years(openalex_scan), step.settings, step.periods
     )
 
 
@@ -98,7 +98,7 @@ def scielo_merged(step: Step, scielo_articles: Relation) -> Relation:
 
 @recipe(tables.MERGED_DATA, "articles", (*_WORK_PREVIEW, "is_merged", "scielo_pid_v2"))
 def merged_data(step: Step, openalex_works: Relation, article_links: Relation) -> Relation:
-    return merging.merged_rows(step.db, openalex_works, article_links, step.years, step.shape)
+    return merging.merged_rows(step.db, openalex_works, article_links, step.years, step.periods)
 
 
 @merged_data.check("conservation")
@@ -110,7 +110,7 @@ def _(step: Step, built: Built, openalex_works: Relation, article_links: Relatio
 @merged_data.check("coverage")
 def _(step: Step, built: Built, article_links: Relation) -> Finding:
     """OpenAlex has enough of the year's SciELO articles with a DOI. Lists the worst journals."""
-    release_date = step.shape.release_date
+    release_date = step.periods.release_date
     return checks.check_coverage(step.db, article_links, step.year, release_date, step.settings)
 
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import dagster as dg
 
+from oca_assets.core.errors import without_credentials
+from oca_assets.core.files import digest
+from oca_assets.core.settings import Settings
 from oca_assets.defs.materialize import materialize
 from oca_assets.defs.partitions import partitions_of
 from oca_assets.defs.recipe import Recipe
 from oca_assets.defs.standard_checks import checks_of
-from oca_assets.errors import without_credentials
-from oca_assets.settings import Settings
-from oca_assets.sources.files import digest
 from oca_assets.storage.origins import settings_facts
 
 IO_MANAGER = "partition_files"

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from oca_assets.core.database import Relation
+from oca_assets.core.progress import SECONDS_BETWEEN_LINES, log
+from oca_assets.core.settings import Level
 from oca_assets.defs.recipe import Built, Deferred, Recipe, Step, call
 from oca_assets.defs.standard_checks import checks_of
-from oca_assets.engine import Relation
-from oca_assets.progress import SECONDS_BETWEEN_LINES, log
 from oca_assets.schema.checks import Finding
 from oca_assets.schema.sources import OPENALEX_SCAN
-from oca_assets.settings import Level
 from oca_assets.sources.accounting import Loaded
 from oca_assets.storage.home import describe
 from oca_assets.storage.origins import settings_facts
@@ -96,7 +96,7 @@ class Build:
         result = call(self._recipe.function, inputs, step)
         levels: Sequence[Level | None] = step.levels or [None]
         for level in levels:
-            rows = self._table.cast(result[level] if level else result, step.shape)
+            rows = self._table.cast(result[level] if level else result, step.periods)
             if len(step.years) > 1:
                 rows = step.db.store(rows)
             for partition in (p for p in step.partitions if p.level == level):

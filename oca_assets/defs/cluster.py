@@ -4,8 +4,8 @@ from typing import Any
 
 import dagster as dg
 
-from oca_assets.errors import OcaError
-from oca_assets.settings import Settings
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import Settings
 
 try:
     from dagster_celery import celery_executor

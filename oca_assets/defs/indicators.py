@@ -1,13 +1,13 @@
 """The assets that are partitioned by level and year."""
 
+from oca_assets.core.database import Relation
+from oca_assets.core.settings import Level
 from oca_assets.defs.recipe import Built, Step, recipe
-from oca_assets.engine import Relation
 from oca_assets.indicators import checks, scores
 from oca_assets.indicators.cohorts import cohort_rows, cohorts
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
 from oca_assets.schema.checks import Finding
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
-from oca_assets.settings import Level
 
 
 @recipe(
@@ -19,11 +19,11 @@ from oca_assets.settings import Level
     ),
 )
 def metrics(step: Step, merged_data: Relation, journals: Relation) -> dict[Level, Relation]:
-    db, shape, merged = step.db, step.shape, step.in_years(merged_data)
+    db, periods, merged = step.db, step.periods, step.in_years(merged_data)
     described = journal_descriptions(db, merged, journals)
     return {
         level: journal_metrics(
-            db, cohorts(db, merged, level, shape), described, step.settings, shape
+            db, cohorts(db, merged, level, periods), described, step.settings, periods
         )
         for level in step.levels
     }
@@ -39,7 +39,7 @@ def _(step: Step, built: Built, merged_data: Relation) -> Finding:
 @metrics.check("normalisation")
 def _(step: Step, built: Built) -> Finding:
     """Each cohort's top-x weights sum to x·N, and its mean score is 1."""
-    return checks.check_cohort_normalisation(step.db, built.rows, step.shape)
+    return checks.check_cohort_normalisation(step.db, built.rows, step.periods)
 
 
 @recipe(
@@ -53,13 +53,15 @@ def _(step: Step, built: Built) -> Finding:
 def journal_scores(step: Step, merged_data: Relation, journals: Relation) -> dict[Level, Relation]:
     merged = step.in_years(merged_data)
     described = journal_descriptions(step.db, merged, journals)
-    return scores.journal_scores(step.db, merged, step.levels, described, step.settings, step.shape)
+    return scores.journal_scores(
+        step.db, merged, step.levels, described, step.settings, step.periods
+    )
 
 
 @journal_scores.check("normalisation")
 def _(step: Step, built: Built) -> Finding:
     """Over all journals the mean score is 1 and the top-x weights sum to x·N."""
-    return checks.check_score_normalisation(step.db, built.rows, step.shape)
+    return checks.check_score_normalisation(step.db, built.rows, step.periods)
 
 
 RECIPES = (metrics, journal_scores)

@@ -7,12 +7,12 @@ from typing import Any
 
 import dagster as dg
 
+from oca_assets.core.database import Relation
+from oca_assets.core.files import digest
+from oca_assets.core.progress import log
 from oca_assets.defs import events
 from oca_assets.defs.build import Build
 from oca_assets.defs.recipe import Recipe
-from oca_assets.engine import Relation
-from oca_assets.progress import log
-from oca_assets.sources.files import digest
 from oca_assets.storage.home import describe
 from oca_assets.storage.io_manager import as_failure
 from oca_assets.storage.partitions import WHOLE, Partition

@@ -1,9 +1,10 @@
 """The observatory's assets, which exist only when it is switched on."""
 
+from oca_assets.core.database import Relation
+from oca_assets.core.errors import OcaError
+from oca_assets.core.files import Location, fingerprint, single_file
 from oca_assets.defs.recipe import Built, Deferred, Recipe, Step, recipe
 from oca_assets.defs.standard_checks import row_count
-from oca_assets.engine import Relation
-from oca_assets.errors import OcaError
 from oca_assets.observatory import checks, entities
 from oca_assets.observatory.organisations import organisations as find_organisations
 from oca_assets.observatory.outputs import outputs as find_outputs
@@ -12,7 +13,6 @@ from oca_assets.schema import observatory as tables
 from oca_assets.schema.checks import Finding
 from oca_assets.schema.columns import Table
 from oca_assets.sources.accounting import Loaded
-from oca_assets.sources.files import Location, fingerprint, single_file
 from oca_assets.sources.groups import load_groups
 from oca_assets.sources.linked.dumps import LinkedDump
 
@@ -91,7 +91,7 @@ def outputs(
         "crossref_events": crossref_events,
     }
     live, merged = _with_details(step, openalex_scan), step.in_years(merged_data)
-    return find_outputs(step.db, live, article_links, merged, dumps, step.years, step.shape)
+    return find_outputs(step.db, live, article_links, merged, dumps, step.years, step.periods)
 
 
 outputs.check("row_count", blocking=False)(row_count)
@@ -136,7 +136,7 @@ def _(step: Step, built: Built) -> Finding:
 )
 def entity_metrics(step: Step, output_entities: Relation, outputs: Relation) -> Relation:
     bridge, rows = step.in_years(output_entities), step.in_years(outputs)
-    return entities.entity_metrics(step.db, bridge, rows, step.settings, step.shape)
+    return entities.entity_metrics(step.db, bridge, rows, step.settings, step.periods)
 
 
 @entity_metrics.check("access_classes")

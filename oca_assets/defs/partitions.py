@@ -2,8 +2,8 @@
 
 import dagster as dg
 
+from oca_assets.core.settings import Settings
 from oca_assets.schema.columns import Table
-from oca_assets.settings import Settings
 
 
 def partitions_of(table: Table, settings: Settings) -> dg.PartitionsDefinition[str] | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import dagster as dg
 
+from oca_assets.core.settings import Settings
 from oca_assets.defs import articles, indicators, observatory
 from oca_assets.defs.assets import IO_MANAGER, build_asset
 from oca_assets.defs.publishing import build_publishing_assets
@@ -13,7 +14,6 @@ from oca_assets.defs.recipe import Recipe
 from oca_assets.defs.refresh import build_refresh
 from oca_assets.defs.scan import BATCH_NAMES, BatchNames, build_scan_asset, openalex_scan
 from oca_assets.sample.home import prepare_sample
-from oca_assets.settings import Settings
 from oca_assets.storage.home import Home
 from oca_assets.storage.io_manager import as_failure, partition_files
 from oca_assets.storage.warehouse import Warehouse, open_warehouse

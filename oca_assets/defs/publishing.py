@@ -2,9 +2,9 @@
 
 import dagster as dg
 
+from oca_assets.core.settings import Settings
 from oca_assets.defs.materialize import logging_to
 from oca_assets.publishing.report.site import write_home_report
-from oca_assets.settings import Settings
 from oca_assets.storage.io_manager import as_failure
 from oca_assets.storage.results import open_results, selection_of
 
@@ -31,7 +31,7 @@ def build_publishing_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     def search_index(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
         """The indicators in OpenSearch or Elasticsearch, each index behind a stable alias."""
         with as_failure(), logging_to(context.op_execution_context):
-            from oca_assets.search.publish import publish
+            from oca_assets.publishing.search.publish import publish
 
             with open_results(settings.home, settings, selection_of(settings)) as results:
                 return dg.MaterializeResult(metadata=publish(results, settings))

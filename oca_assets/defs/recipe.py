@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from oca_assets.engine import Database, Relation
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Level, Settings
 from oca_assets.schema.checks import Finding
-from oca_assets.schema.columns import Shape, Table
-from oca_assets.settings import Level, Settings
+from oca_assets.schema.columns import Periods, Table
 from oca_assets.sources.accounting import Loaded
-from oca_assets.storage.partitions import Origin, Partition, Record, shape_of
+from oca_assets.storage.partitions import Origin, Partition, Record, periods_of
 from oca_assets.storage.warehouse import Warehouse
 
 
@@ -36,8 +36,8 @@ class Step:
         return self.warehouse.settings
 
     @property
-    def shape(self) -> Shape:
-        return shape_of(self.origin)
+    def periods(self) -> Periods:
+        return periods_of(self.origin)
 
     @property
     def years(self) -> list[int]:

@@ -6,11 +6,11 @@ from typing import Any
 
 import dagster as dg
 
+from oca_assets.core.errors import OcaError
+from oca_assets.core.files import Location, digest
+from oca_assets.core.settings import Settings
 from oca_assets.defs.partitions import range_tags
-from oca_assets.errors import OcaError
-from oca_assets.settings import Settings
 from oca_assets.sources.articlemeta.records import open_articlemeta
-from oca_assets.sources.files import Location, digest
 from oca_assets.sources.openalex.layout import find_snapshot
 
 _TAG = "oca/refresh"

@@ -5,15 +5,15 @@ import os
 import dagster as dg
 from filelock import Timeout
 
+from oca_assets.core.errors import OcaError, first_line
+from oca_assets.core.progress import log
+from oca_assets.core.settings import Settings
 from oca_assets.defs.partitions import range_tags
 from oca_assets.defs.project import build_assets, build_resources, recipes
-from oca_assets.errors import OcaError, first_line
-from oca_assets.progress import log
 from oca_assets.publishing.summary import Outcome
 from oca_assets.sample.home import prepare_sample
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import OPENALEX_SCAN
-from oca_assets.settings import Settings
 from oca_assets.sources.preflight import check_sources_exist
 from oca_assets.storage.home import Home
 

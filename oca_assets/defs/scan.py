@@ -5,12 +5,12 @@ from typing import Any
 
 import dagster as dg
 
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import Settings
 from oca_assets.defs.assets import IO_MANAGER, asset_options
 from oca_assets.defs.materialize import logging_to, materialize
 from oca_assets.defs.recipe import Deferred, Step, recipe
-from oca_assets.errors import OcaError
 from oca_assets.schema.sources import OPENALEX_SCAN
-from oca_assets.settings import Settings
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.storage.io_manager import as_failure
 from oca_assets.storage.warehouse import Warehouse

@@ -1,7 +1,7 @@
 """The checks that every table, or every table of an input, has."""
 
+from oca_assets.core.database import records
 from oca_assets.defs.recipe import Built, Check, Recipe, Step
-from oca_assets.engine import records
 from oca_assets.schema.checks import (
     EXAMPLES,
     Finding,
@@ -27,7 +27,7 @@ def checks_of(recipe: Recipe) -> list[Check]:
 
 
 def _schema(step: Step, built: Built) -> Finding:
-    return check_schema(step.db, step.table, step.shape, built.rows)
+    return check_schema(step.db, step.table, step.periods, built.rows)
 
 
 def _unique_key(step: Step, built: Built) -> Finding:

@@ -1,7 +1,7 @@
 -- Each cohort's size, and for each span its citations, thresholds and tie weights.
 WITH cohorts AS (
     SELECT publication_year, category_openalex_id, count(*) AS n,
-        {% for span in shape.spans %}
+        {% for span in periods.spans %}
         sum({{ span.column }})::BIGINT AS category_citations_total{{ span.suffix }},
         list_sort(list({{ span.column }}::INTEGER)) AS {{ span.name }},
         {% endfor %}
@@ -10,9 +10,9 @@ WITH cohorts AS (
 ),
 cuts AS (
     SELECT *,
-        {% for span in shape.spans %}
+        {% for span in periods.spans %}
         list_reverse({{ span.name }}) AS {{ span.name }}_descending,
-        {% for q in shape.percents %}
+        {% for q in periods.percents %}
         -- The lowest count that at least (100 - q)% of the rows do not exceed.
         {{ span.name }}[(n * {{ 100 - q }} + 99) // 100] AS top_{{ q }}pct_{{ span.name }}_tie_citations,
         {% endfor %}
@@ -23,10 +23,10 @@ SELECT
     publication_year,
     category_openalex_id,
     n AS category_publications_count,
-    {% for span in shape.spans %}
+    {% for span in periods.spans %}
     category_citations_total{{ span.suffix }},
     category_citations_total{{ span.suffix }} / n AS category_citations_mean{{ span.suffix }},
-    {% for q in shape.percents %}
+    {% for q in periods.percents %}
     {% set top = 'top_%dpct_%s' % (q, span.name) %}
     {% set tie = (top ~ '_tie_citations') | name %}
     percentile_floor({{ span.name }}, (n - 1) * {{ 100 - q }}) + 1

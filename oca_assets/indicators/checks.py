@@ -1,8 +1,8 @@
 """Checks that the indicators add up."""
 
-from oca_assets.engine import Database, Relation
+from oca_assets.core.database import Database, Relation
 from oca_assets.schema.checks import Finding, expect_none
-from oca_assets.schema.columns import Shape
+from oca_assets.schema.columns import Periods
 
 _TOLERANCE = 1e-9  # for each row of the cohort
 
@@ -33,16 +33,16 @@ def check_cohort_totals(db: Database, metrics: Relation, rows: Relation) -> Find
     )
 
 
-def check_cohort_normalisation(db: Database, metrics: Relation, shape: Shape) -> Finding:
+def check_cohort_normalisation(db: Database, metrics: Relation, periods: Periods) -> Finding:
     violations = """
         SELECT category_openalex_id AS cohort
         FROM (SELECT *, journal_publications_count AS n FROM {{ metrics }})
         GROUP BY category_openalex_id
         HAVING NOT coalesce(greatest(
-            {% for span in shape.spans %}
+            {% for span in periods.spans %}
             abs(sum(n * journal_impact_cohort{{ span.suffix }}) / sum(n)
                 - flag(max(category_citations_total{{ span.suffix }}) > 0)),
-            {% for q in shape.percents %}
+            {% for q in periods.percents %}
             abs(sum(n * top_{{ q }}pct_{{ span.name }}_fractional_share_pct) / sum(n) - {{ q }})
                 / 100,
             {% endfor %}
@@ -57,14 +57,14 @@ def check_cohort_normalisation(db: Database, metrics: Relation, shape: Shape) ->
         passed,
         "A cohort's weights or scores do not add up",
         metrics=metrics,
-        shape=shape,
+        periods=periods,
         tolerance=_TOLERANCE,
     )
 
 
-def check_score_normalisation(db: Database, scores: Relation, shape: Shape) -> Finding:
-    targets = {f"mncs_{span.name}": 1 for span in shape.spans} | {
-        f"pp_top_{q}pct_{span.name}": q for span in shape.spans for q in shape.percents
+def check_score_normalisation(db: Database, scores: Relation, periods: Periods) -> Finding:
+    targets = {f"mncs_{span.name}": 1 for span in periods.spans} | {
+        f"pp_top_{q}pct_{span.name}": q for span in periods.spans for q in periods.percents
     }
     violations = """
         FROM (

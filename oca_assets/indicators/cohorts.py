@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from oca_assets.engine import Database, Relation, identifier
-from oca_assets.schema.columns import Shape
-from oca_assets.settings import Level
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Level
+from oca_assets.core.sql import identifier
+from oca_assets.schema.columns import Periods
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,15 @@ def cohort_rows(db: Database, merged: Relation, level: Level) -> Relation:
     )
 
 
-def cohorts(db: Database, merged: Relation, level: Level, shape: Shape) -> Cohorts:
+def cohorts(db: Database, merged: Relation, level: Level, periods: Periods) -> Cohorts:
     rows = cohort_rows(db, merged, level)
     return Cohorts(
-        level, rows, db.store(db.query("indicators/baselines.sql", rows=rows, shape=shape))
+        level, rows, db.store(db.query("indicators/baselines.sql", rows=rows, periods=periods))
     )
 
 
-def row_scores(db: Database, of: Cohorts, shape: Shape) -> Relation:
+def row_scores(db: Database, of: Cohorts, periods: Periods) -> Relation:
     """Each row's normalised score and top weights: `score_{span}`, `top_{q}pct_{span}_weight`."""
-    return db.query("indicators/row_scores.sql", rows=of.rows, baselines=of.baselines, shape=shape)
+    return db.query(
+        "indicators/row_scores.sql", rows=of.rows, baselines=of.baselines, periods=periods
+    )

@@ -6,15 +6,15 @@ SELECT
     count(*) AS journal_publications_count,
     max(is_journal_oa) AS is_journal_oa,
     max(is_multilingual) AS is_journal_multilingual,
-    {% for year in shape.citing_years %}
+    {% for year in periods.citing_years %}
     sum(citations_{{ year }})::BIGINT AS citations_{{ year }},
     {% endfor %}
-    {% for w in shape.windows %}
+    {% for w in periods.windows %}
     count_if(citations_window_{{ w }}y > 0)::BIGINT AS citations_window_{{ w }}y_works,
     {% endfor %}
-    {% for span in shape.spans %}
+    {% for span in periods.spans %}
     sum({{ span.column }})::BIGINT AS {{ span.column }},
-    {% for q in shape.percents %}
+    {% for q in periods.percents %}
     {% set top = 'top_%dpct_%s' % (q, span.name) %}
     count_if({{ span.column }} >= {{ (top ~ '_citations_threshold') | name }})::BIGINT
         AS {{ (top ~ '_publications_count') | name }},

@@ -1,11 +1,12 @@
 """Journal indicators, cohort by cohort."""
 
-from oca_assets.engine import Database, Relation, identifier
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Settings
+from oca_assets.core.sql import identifier
 from oca_assets.indicators.cohorts import Cohorts
-from oca_assets.schema.columns import Shape
+from oca_assets.schema.columns import Periods
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import JOURNALS
-from oca_assets.settings import Settings
 
 # The workbook's own columns travel under this prefix, so that none can clash with a working one.
 _OWN = "own_"
@@ -31,10 +32,10 @@ def journal_descriptions(db: Database, merged: Relation, workbook: Relation) -> 
 
 
 def journal_metrics(
-    db: Database, of: Cohorts, journals: Relation, settings: Settings, shape: Shape
+    db: Database, of: Cohorts, journals: Relation, settings: Settings, periods: Periods
 ) -> Relation:
     """`journals` is the result of `journal_descriptions`."""
-    inputs = {"rows": of.rows, "baselines": of.baselines, "shape": shape}
+    inputs = {"rows": of.rows, "baselines": of.baselines, "periods": periods}
     rows = db.query(
         "indicators/metrics.sql",
         sums=db.store(db.query("indicators/journal_sums.sql", **inputs)),
@@ -50,4 +51,4 @@ def journal_metrics(
         for name in journals.columns
         if name.startswith(_OWN)
     ]
-    return rows.select(", ".join([*METRICS.types(shape), *own]))
+    return rows.select(", ".join([*METRICS.types(periods), *own]))

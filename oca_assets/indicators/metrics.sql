@@ -25,12 +25,12 @@ SELECT
         ceil({{ min_median_ratio }}::DECIMAL(13, 9) * category_publications_median::DECIMAL(19, 1))
     ) AS cohort_impact_min_pubs_required,
     flag(journal_publications_count >= cohort_impact_min_pubs_required) AS cohort_impact_is_comparable,
-    {% for span in shape.spans %}
+    {% for span in periods.spans %}
     {{ span.column }} / journal_publications_count AS journal_citations_mean{{ span.suffix }},
     if(category_citations_mean{{ span.suffix }} = 0, 0,
        journal_citations_mean{{ span.suffix }} / category_citations_mean{{ span.suffix }})
         AS journal_impact_cohort{{ span.suffix }},
-    {% for q in shape.percents %}
+    {% for q in periods.percents %}
     {% set top = 'top_%dpct_%s' % (q, span.name) %}
     100 * {{ (top ~ '_publications_count') | name }} / journal_publications_count
         AS {{ (top ~ '_publications_share_pct') | name }},

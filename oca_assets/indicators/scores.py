@@ -10,12 +10,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from oca_assets.engine import Database, Relation
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Level, Settings
 from oca_assets.indicators.bootstrap import stability_intervals
 from oca_assets.indicators.cohorts import cohort_rows, cohorts, row_scores
-from oca_assets.schema.columns import Shape
+from oca_assets.schema.columns import Periods
 from oca_assets.schema.indicators import JOURNAL_SCORES
-from oca_assets.settings import Level, Settings
 
 _ROWS_AT_ONCE = 400_000
 
@@ -56,21 +56,23 @@ def journal_scores(
     levels: Sequence[Level],
     journals: Relation,
     settings: Settings,
-    shape: Shape,
+    periods: Periods,
 ) -> dict[Level, Relation]:
     """`journals` is the result of `journal_descriptions`."""
-    measures = [_Measure(f"mncs_{span.name}", f"score_{span.name}", 1) for span in shape.spans] + [
+    measures = [
+        _Measure(f"mncs_{span.name}", f"score_{span.name}", 1) for span in periods.spans
+    ] + [
         _Measure(f"pp_top_{q}pct_{span.name}", f"top_{q}pct_{span.name}_weight", 100)
-        for q in shape.percents
-        for span in shape.spans
+        for q in periods.percents
+        for span in periods.spans
     ]
-    declared = JOURNAL_SCORES.types(shape)
+    declared = JOURNAL_SCORES.types(periods)
     bounded = [n for n, measure in enumerate(measures) if f"{measure.name}_lower" in declared]
 
-    whole = [cohorts(db, merged, level, shape) for level in levels]
+    whole = [cohorts(db, merged, level, periods) for level in levels]
     needed = [
         *("work_id", "journal_id", "publication_year", "is_journal_oa", "is_multilingual"),
-        *(span.column for span in shape.spans),
+        *(span.column for span in periods.spans),
         *(f"{level}, {level}_id" for level in levels),
     ]
     # A share of the journals at a time, so that memory does not grow with the year.
@@ -83,7 +85,7 @@ def journal_scores(
             )
             parts = {}
             for of in whole:
-                rows = row_scores(db, replace(of, rows=cohort_rows(db, some, of.level)), shape)
+                rows = row_scores(db, replace(of, rows=cohort_rows(db, some, of.level)), periods)
                 parts[of.level] = _Level(_by_journal(db, rows), measures, bounded)
         _resample(list(parts.values()), db.threads)
         for level, part in parts.items():
@@ -95,7 +97,7 @@ def journal_scores(
             journals=journals,
             level=level,
             min_publications=settings.min_publications,
-            shape=shape,
+            periods=periods,
         )
         for level, tables in figures.items()
     }

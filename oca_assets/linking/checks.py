@@ -2,11 +2,11 @@
 
 from datetime import date
 
-from oca_assets.engine import Database, Relation, records
+from oca_assets.core.database import Database, Relation, records
+from oca_assets.core.settings import Settings
 from oca_assets.linking.links import resolve_corrections
 from oca_assets.linking.merging import coverage
 from oca_assets.schema.checks import EXAMPLES, Finding, expect_none
-from oca_assets.settings import Settings
 from oca_assets.sources.corrections import Corrections
 
 # With fewer articles than this, a low share says too little to stop a run.

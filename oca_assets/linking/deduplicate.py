@@ -6,10 +6,10 @@ from itertools import chain, product
 
 import pyarrow as pa
 
-from oca_assets.engine import Database, Relation
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Strategy
 from oca_assets.linking.clusters import Clusters
 from oca_assets.linking.titles import is_stock_title
-from oca_assets.settings import Strategy
 from oca_assets.sources.corrections import RECORD_ACTIONS, Corrections
 
 _JOINS = pa.schema({"a": pa.int64(), "b": pa.int64(), "strategy": pa.string()})

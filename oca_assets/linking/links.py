@@ -1,9 +1,9 @@
 """Which OpenAlex works belong to which SciELO article."""
 
-from oca_assets.engine import Database, Relation
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Settings
 from oca_assets.schema.articles import ARTICLE_LINKS
 from oca_assets.schema.common import CATEGORY
-from oca_assets.settings import Settings
 from oca_assets.sources.corrections import Corrections
 from oca_assets.sources.openalex.countable import is_countable
 from oca_assets.sources.titles import normal_title

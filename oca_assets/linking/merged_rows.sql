@@ -23,11 +23,11 @@ SELECT
             journal_id: w.journal_id,
             publication_year: w.publication_year,
             citations_total: w.citations_total,
-            {% for years in shape.windows %}
+            {% for years in periods.windows %}
             citations_window_{{ years }}y:
                 citations_in_window(w.citations_by_year, w.publication_year, {{ years }}),
             {% endfor %}
-            {% for year in shape.citing_years %}
+            {% for year in periods.citing_years %}
             citations_{{ year }}: citations_between(w.citations_by_year, {{ year }}, {{ year }}),
             {% endfor %}
         })

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from oca_assets.engine import Database, Relation
-from oca_assets.schema.columns import Shape
+from oca_assets.core.database import Database, Relation
+from oca_assets.schema.columns import Periods
 from oca_assets.schema.common import REASONS
 
 
 def merged_rows(
-    db: Database, works: Relation, links: Relation, years: Sequence[int], shape: Shape
+    db: Database, works: Relation, links: Relation, years: Sequence[int], periods: Periods
 ) -> Relation:
-    return db.query("linking/merged_rows.sql", works=works, links=links, years=years, shape=shape)
+    return db.query(
+        "linking/merged_rows.sql", works=works, links=links, years=years, periods=periods
+    )
 
 
 def unmatched_articles(db: Database, links: Relation, years: Sequence[int]) -> Relation:

@@ -1,9 +1,9 @@
 """Links that a person should look at."""
 
-from oca_assets.engine import Database, Relation
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Settings
 from oca_assets.linking.titles import is_stock_title
 from oca_assets.schema.articles import LINK_REVIEW
-from oca_assets.settings import Settings
 from oca_assets.sources.openalex.countable import is_countable
 from oca_assets.sources.titles import normal_title
 

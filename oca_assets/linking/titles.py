@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from oca_assets.engine import Sql, literal
+from oca_assets.core.sql import Sql, literal
 from oca_assets.sources.titles import normal_title
 
 MIN_TITLE_LENGTH = 15

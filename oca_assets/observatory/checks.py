@@ -1,6 +1,6 @@
 """Checks on the observatory's tables."""
 
-from oca_assets.engine import Database, Relation
+from oca_assets.core.database import Database, Relation
 from oca_assets.schema.checks import Finding, expect_none
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES
 

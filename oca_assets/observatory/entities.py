@@ -1,10 +1,11 @@
 """The entities behind each output, and what follows from counting by them."""
 
-from oca_assets.engine import Database, Relation, Sql
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Settings
+from oca_assets.core.sql import Sql
 from oca_assets.observatory.geography import countries
-from oca_assets.schema.columns import Shape
+from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
-from oca_assets.settings import Settings
 
 # An output with more of a kind than this makes no pairs of that kind, so it adds at most some tens
 # of thousands of pairs, and not millions.
@@ -26,7 +27,7 @@ def output_entities(
 
 
 def entity_metrics(
-    db: Database, bridge: Relation, outputs: Relation, settings: Settings, shape: Shape
+    db: Database, bridge: Relation, outputs: Relation, settings: Settings, periods: Periods
 ) -> Relation:
     return db.query(
         "observatory/entity_metrics.sql",
@@ -36,7 +37,7 @@ def entity_metrics(
         routes=list(ACCESS_ROUTES),
         percents=LEADING_PERCENTS,
         min_publications=settings.min_publications,
-        shape=shape,
+        periods=periods,
     )
 
 

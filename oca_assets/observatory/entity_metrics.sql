@@ -17,7 +17,7 @@ WITH sums AS (
         {% endfor %}
         count(*) FILTER (citations_openalex > 0) AS cited_count,
         count(score_all_time) AS scored_count,
-        {% for span in shape.spans %}
+        {% for span in periods.spans %}
         round(stable_sum(score_{{ span.name }}) / scored_count, 9) AS mncs_{{ span.name }},
         {% for q in percents %}
         round(100 * stable_sum(top_{{ q }}pct_{{ span.name }}_weight) / scored_count, 7)

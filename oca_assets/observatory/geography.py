@@ -3,7 +3,7 @@
 import threading
 from functools import cache
 
-from oca_assets.engine import Database, Relation
+from oca_assets.core.database import Database, Relation
 
 _COLUMNS = {
     "country": "ISO 3166-1 Alpha 2-Codes",

@@ -1,6 +1,6 @@
 """One id for each institution, funder and publisher, whichever source names it."""
 
-from oca_assets.engine import Database, Relation
+from oca_assets.core.database import Database, Relation
 
 
 def organisations(

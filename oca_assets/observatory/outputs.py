@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from oca_assets.engine import Database, Relation
+from oca_assets.core.database import Database, Relation
 from oca_assets.indicators.cohorts import cohorts, row_scores
-from oca_assets.schema.columns import Shape
+from oca_assets.schema.columns import Periods
 from oca_assets.schema.common import CATEGORY
 from oca_assets.schema.observatory import ACCESS_CLASSES
 
@@ -16,7 +16,7 @@ def outputs(
     merged: Relation,
     dumps: Mapping[str, Relation],
     years: Sequence[int],
-    shape: Shape,
+    periods: Periods,
 ) -> Relation:
     """`dumps` holds `crossref`, `unpaywall`, `opencitations` and `crossref_events`."""
     linked = db.store(db.query("observatory/linked_works.sql", links=links))
@@ -36,8 +36,8 @@ def outputs(
         "observatory/outputs.sql",
         figures=figures,
         links=links,
-        scores=row_scores(db, cohorts(db, merged, "subfield", shape), shape),
+        scores=row_scores(db, cohorts(db, merged, "subfield", periods), periods),
         category=[column.name for column in CATEGORY],
-        shape=shape,
+        periods=periods,
         **common,
     )

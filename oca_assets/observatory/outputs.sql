@@ -40,7 +40,7 @@ SELECT
     openalex_url('S', journal.number) AS journal_id,
     journal.title AS journal_title,
     coalesce(len([a FOR a IN details.authorships IF a IS NOT NULL]), 0) AS authors_count,
-    {{ shape.release_date }}::DATE AS release_date
+    {{ periods.release_date }}::DATE AS release_date
 FROM leads
 JOIN {{ figures }} USING (output_id)
 LEFT JOIN (SELECT work_id AS output_id, COLUMNS('^(score|top)_') FROM {{ scores }}) USING (output_id)

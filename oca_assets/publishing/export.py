@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from oca_assets.engine import Relation
-from oca_assets.progress import log
+from oca_assets.core.database import Relation
+from oca_assets.core.progress import log
 from oca_assets.publishing.datapackage import package, resource
 from oca_assets.publishing.files import write_csv, writing_into
 from oca_assets.publishing.xlsx import write_xlsx
@@ -59,7 +59,7 @@ def _parts(results: Results, table: Table) -> Iterator[tuple[str, Relation]]:
 
 
 def _columns(results: Results, table: Table, rows: Relation) -> list[Column]:
-    declared = {column.name: column for column in table.expand(results.shape)}
+    declared = {column.name: column for column in table.expand(results.periods)}
     return [
         declared.get(name) or Column(name, str(kind), "From the journal workbook.")
         for name, kind in zip(rows.columns, rows.types, strict=True)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from oca_assets.engine import Database, Relation, identifier
-from oca_assets.storage.atomic import move_into_place
+from oca_assets.core.atomic import move_into_place
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.sql import identifier
 
 
 @contextmanager

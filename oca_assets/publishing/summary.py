@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from oca_assets.core.settings import Settings
 from oca_assets.linking.merging import coverage
 from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.tables import TABLES
-from oca_assets.settings import Settings
 from oca_assets.storage.catalog import CATALOG
 from oca_assets.storage.home import Home, describe
 from oca_assets.storage.origins import current_origin, stale_partitions

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import xlsxwriter
 
-from oca_assets.engine import Relation
+from oca_assets.core.database import Relation
 from oca_assets.schema.columns import Column
 
 ROWS_ON_A_SHEET = 1_048_575  # Excel's limit, less the header

@@ -3,9 +3,9 @@
 import shutil
 from pathlib import Path
 
-from oca_assets.code_version import code_digest
-from oca_assets.settings import SOURCES, Settings
-from oca_assets.storage.atomic import scratch_folder
+from oca_assets.core.atomic import scratch_folder
+from oca_assets.core.code_version import code_digest
+from oca_assets.core.settings import SOURCES, Settings
 from oca_assets.storage.home import Home
 
 DEMO_HOME = Path("oca-demo")

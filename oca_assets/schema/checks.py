@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from oca_assets.engine import Database, Relation
-from oca_assets.schema.columns import Shape, Table
+from oca_assets.core.database import Database, Relation
+from oca_assets.schema.columns import Periods, Table
 
 EXAMPLES = 10
 
@@ -36,8 +36,8 @@ def expect_none(
     return Finding(False, f"{failed}, such as {first}", examples=examples)
 
 
-def check_schema(db: Database, table: Table, shape: Shape, rows: Relation) -> Finding:
-    declared = table.types(shape)
+def check_schema(db: Database, table: Table, periods: Periods, rows: Relation) -> Finding:
+    declared = table.types(periods)
     # As DuckDB spells them. A table has many columns, but few types.
     kinds = db.empty({kind: kind for kind in declared.values()})
     spelled = dict(zip(kinds.columns, map(str, kinds.types), strict=True))

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from oca_assets.engine import Relation, Sql, identifier
+from oca_assets.core.database import Relation
+from oca_assets.core.sql import Sql, identifier
 
 FIRST_CITING_YEAR = 2012  # where OpenAlex's counts_by_year starts
 TOP_PERCENTS = (1, 5, 10, 50)
@@ -23,7 +24,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Shape:
+class Periods:
     """The windows and the release, which decide how many columns a table has."""
 
     windows: tuple[int, ...]
@@ -53,12 +54,12 @@ class Column:
     type: str
     meaning: str
 
-    def expand(self, shape: Shape) -> Iterator["Column"]:
+    def expand(self, periods: Periods) -> Iterator["Column"]:
         choices = {
-            "year": shape.citing_years,
-            "w": shape.windows,
-            "span": [span.name for span in shape.spans],
-            "q": shape.percents,
+            "year": periods.citing_years,
+            "w": periods.windows,
+            "span": [span.name for span in periods.spans],
+            "q": periods.percents,
         }
         holes = re.findall(r"\{(\w+)\}", self.name)
         for values in itertools.product(*(choices[hole] for hole in holes)):
@@ -83,19 +84,19 @@ class Table:
     # The setting that names the input whose records it accounts for.
     source: str | None = None
 
-    def expand(self, shape: Shape) -> list[Column]:
-        return [column for family in self.columns for column in family.expand(shape)]
+    def expand(self, periods: Periods) -> list[Column]:
+        return [column for family in self.columns for column in family.expand(periods)]
 
-    def types(self, shape: Shape | None = None) -> dict[str, str]:
-        return {column.name: column.type for column in self.expand(shape or Shape(()))}
+    def types(self, periods: Periods | None = None) -> dict[str, str]:
+        return {column.name: column.type for column in self.expand(periods or Periods(()))}
 
     def declares(self, name: str) -> bool:
         """Whether `name` is one of this table's columns under any windows or release."""
         return any(re.fullmatch(re.sub(r"\{\w+\}", _hole, c.name), name) for c in self.columns)
 
-    def cast(self, rows: Relation, shape: Shape | None = None) -> Relation:
+    def cast(self, rows: Relation, periods: Periods | None = None) -> Relation:
         """The declared columns, in order and of the declared types."""
-        types = self.types(shape)
+        types = self.types(periods)
         columns = [
             f"{identifier(name)}::{kind} AS {identifier(name)}" for name, kind in types.items()
         ]

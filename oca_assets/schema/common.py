@@ -1,7 +1,7 @@
 """Columns that several tables share: one quantity has one name and one meaning."""
 
+from oca_assets.core.settings import LEVELS
 from oca_assets.schema.columns import Column
-from oca_assets.settings import LEVELS
 
 TEXT = "VARCHAR"
 TEXTS = "VARCHAR[]"

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from oca_assets.core.settings import LEVELS
 from oca_assets.schema import common as c
 from oca_assets.schema.columns import Column, Table
-from oca_assets.settings import LEVELS
 
 _JOURNAL = (
     c.JOURNAL_ID,

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from oca_assets.engine import Database, Relation
-from oca_assets.errors import InputError
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.errors import InputError
 from oca_assets.schema.checks import Finding
 
 # A few bad records are set aside. Past both limits the file is not what it should be.

@@ -4,9 +4,9 @@ import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from oca_assets.engine import Database, Relation
-from oca_assets.errors import InputError
-from oca_assets.sources.files import digest
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.errors import InputError
+from oca_assets.core.files import digest
 from oca_assets.sources.sheets import Row, Sheet, read_sheet, snake_case
 
 # Each action, and the column that it needs beside `pid`.

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from oca_assets.engine import Database, Relation, parquet_scan
-from oca_assets.progress import Progress
+from oca_assets.core.atomic import move_into_place
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.files import SourceFile
+from oca_assets.core.progress import Progress
+from oca_assets.core.sql import parquet_scan
 from oca_assets.sources.accounting import refuse_many_rejects
-from oca_assets.sources.files import SourceFile
-from oca_assets.storage.atomic import move_into_place
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from oca_assets.engine import Database
-from oca_assets.errors import InputError
+from oca_assets.core.database import Database
+from oca_assets.core.errors import InputError
 from oca_assets.schema.linked import INSTITUTION_GROUPS
 from oca_assets.sources.accounting import Loaded
 from oca_assets.sources.sheets import read_sheet, snake_case

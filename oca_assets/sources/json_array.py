@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import ijson
 
-from oca_assets.errors import InputError, first_line
+from oca_assets.core.errors import InputError, first_line
 from oca_assets.sources.lines import MAX_RECORD_BYTES, OVER_THE_LIMIT, skip_bom
 
 

@@ -12,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from oca_assets.engine import Database, Relation
-from oca_assets.errors import InputError
-from oca_assets.progress import Progress
-from oca_assets.sources.files import SourceFile
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.errors import InputError
+from oca_assets.core.files import SourceFile
+from oca_assets.core.progress import Progress
 
 MAX_RECORD_BYTES = 64 << 20  # the largest OpenAlex record seen is 1.6 MB
 OVER_THE_LIMIT = f"over the limit of {MAX_RECORD_BYTES >> 20} MiB"

@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from oca_assets.engine import Database, Relation, Sql, identifier
-from oca_assets.errors import InputError
-from oca_assets.sources.files import SourceFile
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.errors import InputError
+from oca_assets.core.files import SourceFile
+from oca_assets.core.sql import Sql, identifier
 
 _BATCH_ROWS = 8192
 

@@ -1,9 +1,9 @@
 """A look at every input before a run changes anything."""
 
-from oca_assets.errors import InputError, OcaError
-from oca_assets.settings import OBSERVATORY_SOURCES, Settings
+from oca_assets.core.errors import InputError, OcaError
+from oca_assets.core.files import Location, SourceFile
+from oca_assets.core.settings import OBSERVATORY_SOURCES, Settings
 from oca_assets.sources.articlemeta.records import open_articlemeta
-from oca_assets.sources.files import Location, SourceFile
 from oca_assets.sources.lines import line_blocks
 from oca_assets.sources.openalex.layout import find_snapshot
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from oca_assets.errors import InputError, first_line
+from oca_assets.core.errors import InputError, first_line
 
 MAX_UNPACKED_BYTES = 1 << 30
 _HEADER_WITHIN_ROWS = 50

@@ -5,8 +5,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from oca_assets.engine import Database
-from oca_assets.errors import InputError
+from oca_assets.core.database import Database
+from oca_assets.core.errors import InputError
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import JOURNALS
 from oca_assets.sources.accounting import (

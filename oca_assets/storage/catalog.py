@@ -7,13 +7,14 @@ from pathlib import Path
 
 import duckdb
 
-from oca_assets.engine import Database, identifier, literal
-from oca_assets.errors import InputError
+from oca_assets.core.atomic import move_into_place
+from oca_assets.core.database import Database
+from oca_assets.core.errors import InputError
+from oca_assets.core.files import digest
+from oca_assets.core.sql import identifier, literal
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.schema.tables import TABLES
-from oca_assets.sources.files import digest
-from oca_assets.storage.atomic import move_into_place
 from oca_assets.storage.home import Home
 from oca_assets.storage.partitions import Partition, read_record
 

@@ -9,13 +9,13 @@ from typing import Self
 
 from filelock import FileLock
 
-from oca_assets.engine import Sql, literal, parquet_scan
-from oca_assets.errors import InputError
+from oca_assets.core.atomic import move_into_place, scratch_folder
+from oca_assets.core.errors import InputError
+from oca_assets.core.files import HOME_MARKER
+from oca_assets.core.sql import Sql, literal, parquet_scan
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import OPENALEX_SCAN, REJECTED_RECORDS
-from oca_assets.sources.files import HOME_MARKER
 from oca_assets.sources.openalex.live import live_works_sql
-from oca_assets.storage.atomic import move_into_place, scratch_folder
 from oca_assets.storage.partitions import WHOLE, Partition, Record, read_record
 
 FORMAT_VERSION = 1

@@ -18,8 +18,8 @@ from dagster._core.storage.db_io_manager import (
 from dagster_duckdb import DuckDBIOManager
 from dagster_duckdb.io_manager import DuckDbClient
 
-from oca_assets.engine import Relation
-from oca_assets.errors import OcaError, machine_errors
+from oca_assets.core.database import Relation
+from oca_assets.core.errors import OcaError, machine_errors
 from oca_assets.schema.tables import TABLES_BY_NAME
 from oca_assets.storage.catalog import CATALOG
 from oca_assets.storage.partitions import WHOLE, Partition

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
-from oca_assets.code_version import method_version
-from oca_assets.errors import OcaError
+from oca_assets.core.code_version import method_version
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import Settings
 from oca_assets.schema.columns import Table
 from oca_assets.schema.tables import TABLES
-from oca_assets.settings import Settings
 from oca_assets.storage.home import Home, describe
 from oca_assets.storage.partitions import Origin, Partition, differences
 

@@ -11,8 +11,8 @@ from typing import Any, Self, cast
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from oca_assets.schema.columns import FIRST_CITING_YEAR, Shape
-from oca_assets.settings import Level
+from oca_assets.core.settings import Level
+from oca_assets.schema.columns import FIRST_CITING_YEAR, Periods
 
 METADATA_KEY = "oca"
 
@@ -64,9 +64,9 @@ def differences(origin: Origin, other: Origin) -> list[str]:
     return sorted(fact for fact in origin.keys() & other.keys() if origin[fact] != other[fact])
 
 
-def shape_of(origin: Origin) -> Shape:
+def periods_of(origin: Origin) -> Periods:
     release = origin.get("release_date")
-    return Shape(
+    return Periods(
         tuple(origin.get("windows", ())),
         origin.get("last_citing_year", FIRST_CITING_YEAR),
         date.fromisoformat(release) if release else None,

@@ -5,12 +5,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from oca_assets.engine import Database, Relation, scratch_database
-from oca_assets.errors import InputError, OcaError
-from oca_assets.progress import log
-from oca_assets.schema.columns import Shape, Table
-from oca_assets.settings import Level, Settings
-from oca_assets.storage.atomic import scratch_folder
+from oca_assets.core.atomic import scratch_folder
+from oca_assets.core.database import Database, Relation, scratch_database
+from oca_assets.core.errors import InputError, OcaError
+from oca_assets.core.progress import log
+from oca_assets.core.settings import Level, Settings
+from oca_assets.schema.columns import Periods, Table
 from oca_assets.storage.catalog import refresh_catalog
 from oca_assets.storage.home import Home
 from oca_assets.storage.origins import common_origin, stale_partitions
@@ -20,7 +20,7 @@ from oca_assets.storage.partitions import (
     Versions,
     any_replaced,
     file_version,
-    shape_of,
+    periods_of,
 )
 
 
@@ -49,8 +49,8 @@ class Results:
         self._versions: Versions = {}
 
     @property
-    def shape(self) -> Shape:
-        return shape_of(self.origin)
+    def periods(self) -> Periods:
+        return periods_of(self.origin)
 
     def partitions(self, table: Table) -> list[Partition]:
         return [p for p in self.home.partitions(table) if p in self.selection]

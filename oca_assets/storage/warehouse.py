@@ -6,13 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from oca_assets.engine import Database, Relation, literal
-from oca_assets.errors import OcaError
+from oca_assets.core.atomic import move_into_place, scratch_folder
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import Settings
+from oca_assets.core.sql import literal
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import REJECTED_RECORDS
-from oca_assets.settings import Settings
 from oca_assets.sources.accounting import Loaded
-from oca_assets.storage.atomic import move_into_place, scratch_folder
 from oca_assets.storage.catalog import refresh_catalog
 from oca_assets.storage.home import Home, describe
 from oca_assets.storage.origins import current_origin, stale_partitions

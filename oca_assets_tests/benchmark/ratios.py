@@ -10,7 +10,7 @@ from oca_assets_tests.support.s3_server import s3_server
 
 YEARS = ("--start-year", 2018, "--end-year", 2025)
 # Our commands import their work late, so `--help` would understate their start-up.
-_START_UP = "import gc, oca_assets.cli.common, oca_assets.stages.{}; gc.freeze()"
+_START_UP = "import gc, oca_assets.cli.common, oca_assets.drop_in.{}; gc.freeze()"
 _MODULES = {"extract-oa": "extract", "prepare-scielo": "prepare", "integrate": "integrate"}
 
 

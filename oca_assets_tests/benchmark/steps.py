@@ -7,10 +7,10 @@ from pathlib import Path
 
 from zlib_ng import gzip_ng
 
-from oca_assets.engine import scratch_database
-from oca_assets.progress import Progress
-from oca_assets.settings import Settings
-from oca_assets.sources.files import single_file
+from oca_assets.core.database import scratch_database
+from oca_assets.core.files import single_file
+from oca_assets.core.progress import Progress
+from oca_assets.core.settings import Settings
 from oca_assets.sources.openalex.layout import SnapshotFile
 from oca_assets.sources.openalex.live import dropped_copies
 from oca_assets.sources.openalex.reader import convert

@@ -15,7 +15,7 @@ import duckdb
 
 from oca_assets.cli import oca as oca_cli
 from oca_assets.cli import oca_metrics, oca_prep
-from oca_assets.engine import records
+from oca_assets.core.database import records
 
 BIN = Path(sys.executable).parent
 _MAINS = {"oca": oca_cli.main, "oca-prep": oca_prep.main, "oca-metrics": oca_metrics.main}

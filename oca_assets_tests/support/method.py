@@ -4,7 +4,8 @@ import tempfile
 from functools import cached_property
 from pathlib import Path
 
-from oca_assets.engine import records
+from oca_assets.core.database import records
+from oca_assets.core.settings import Settings
 from oca_assets.indicators.cohorts import cohorts, row_scores
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
 from oca_assets.indicators.scores import journal_scores
@@ -13,14 +14,13 @@ from oca_assets.linking.deduplicate import deduplicate
 from oca_assets.linking.links import link_articles
 from oca_assets.schema import articles as tables
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
-from oca_assets.settings import Settings
 from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
 from oca_assets.sources.corrections import read_corrections
 from oca_assets.sources.openalex.countable import openalex_works
 from oca_assets.sources.openalex.live import live_works_sql
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.sources.workbook import load_workbook
-from oca_assets.storage.partitions import shape_of
+from oca_assets.storage.partitions import periods_of
 from oca_assets_tests.support.inputs import URL, write, write_snapshot
 
 
@@ -55,8 +55,8 @@ class Method:
         return Scan(self.settings, str(works), self.folder / "cache").load(self.db, self.folder)
 
     @cached_property
-    def shape(self):
-        return shape_of(self.scan.facts | {"windows": self.settings.windows})
+    def periods(self):
+        return periods_of(self.scan.facts | {"windows": self.settings.windows})
 
     @cached_property
     def live(self):
@@ -67,7 +67,7 @@ class Method:
     @cached_property
     def works(self):
         return self._table(
-            tables.OPENALEX_WORKS, openalex_works(self.db, self.live, self.settings, self.shape)
+            tables.OPENALEX_WORKS, openalex_works(self.db, self.live, self.settings, self.periods)
         )
 
     @cached_property
@@ -97,7 +97,9 @@ class Method:
 
     @cached_property
     def merged(self):
-        rows = merging.merged_rows(self.db, self.works, self.links, self.settings.years, self.shape)
+        rows = merging.merged_rows(
+            self.db, self.works, self.links, self.settings.years, self.periods
+        )
         return self._table(tables.MERGED_DATA, rows)
 
     @cached_property
@@ -112,19 +114,19 @@ class Method:
         )
 
     def metrics(self, level="field"):
-        of = cohorts(self.db, self.merged, level, self.shape)
+        of = cohorts(self.db, self.merged, level, self.periods)
         return self._table(
-            METRICS, journal_metrics(self.db, of, self.journals, self.settings, self.shape)
+            METRICS, journal_metrics(self.db, of, self.journals, self.settings, self.periods)
         )
 
     def row_scores(self, level="field", year=2020):
         merged = self.merged.filter(f"publication_year = {year}")
-        return row_scores(self.db, cohorts(self.db, merged, level, self.shape), self.shape)
+        return row_scores(self.db, cohorts(self.db, merged, level, self.periods), self.periods)
 
     def scores(self, *levels, year=2020):
         merged = self.merged.filter(f"publication_year = {year}")
-        scores = journal_scores(self.db, merged, levels, self.journals, self.settings, self.shape)
+        scores = journal_scores(self.db, merged, levels, self.journals, self.settings, self.periods)
         return {level: self._table(JOURNAL_SCORES, rows) for level, rows in scores.items()}
 
     def _table(self, table, rows):
-        return self.db.store(table.cast(rows, self.shape))
+        return self.db.store(table.cast(rows, self.periods))

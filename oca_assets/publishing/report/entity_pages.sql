@@ -13,7 +13,7 @@ years AS (
     SELECT entity_type, entity_id,
         list(json_array(
             publication_year, scored_count, is_comparable,
-            {% for span in shape.spans %}
+            {% for span in periods.spans %}
             [round(mncs_{{ span.name }}, 6), NULL, NULL, round(pp_top_10pct_{{ span.name }}, 6)],
             {% endfor %}
         ) ORDER BY publication_year) AS scores,

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from oca_assets.engine import Relation
+from oca_assets.core.database import Relation
 from oca_assets.schema.articles import COVERAGE
 from oca_assets.schema.common import REASONS
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
@@ -47,14 +47,14 @@ def _write_ranking(
     results: Results, journals: Relation, partition: Partition, folder: Path
 ) -> None:
     db, name, level, year = results.db, partition.stem, partition.level, partition.year
-    values: dict[str, Any] = {"journals": journals, "shape": results.shape}
+    values: dict[str, Any] = {"journals": journals, "periods": results.periods}
     in_categories = db.store(
         db.sql(
             """
             SELECT replace(category_openalex_id, 'https://openalex.org/', '') AS id,
             category_id, position, json_array(
                 position, journal_publications_count, cohort_impact_is_comparable,
-                {% for span in shape.spans %}
+                {% for span in periods.spans %}
                 [round(journal_impact_cohort{{ span.suffix }}, 6), NULL, NULL,
                  round(top_10pct_{{ span.name }}_fractional_share_pct, 6)],
                 {% endfor %}

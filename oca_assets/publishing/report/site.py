@@ -11,15 +11,15 @@ import jinja2
 from markupsafe import Markup
 
 from oca_assets import __version__
-from oca_assets.engine import Relation, records
-from oca_assets.errors import InputError
-from oca_assets.progress import log
+from oca_assets.core.database import Relation, records
+from oca_assets.core.errors import InputError
+from oca_assets.core.progress import log
+from oca_assets.core.settings import Settings
 from oca_assets.publishing.report.rankings import write_data, write_rankings
 from oca_assets.schema.articles import COVERAGE
 from oca_assets.schema.common import REASONS
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
 from oca_assets.schema.observatory import ACCESS_CLASSES, ENTITY_COLLABORATIONS, ENTITY_METRICS
-from oca_assets.settings import Settings
 from oca_assets.storage.results import Results, open_results, selection_of
 
 MOST_INSTITUTIONS = 2000
@@ -115,7 +115,7 @@ def _write_site(results: Results, folder: Path, language: str, all_journals: boo
             scores=results.rows(JOURNAL_SCORES),
             metrics=results.rows(METRICS),
             coverage=results.rows(COVERAGE),
-            shape=results.shape,
+            periods=results.periods,
             reasons=REASONS,
         )
         for page in records(pages):
@@ -156,16 +156,16 @@ def _journals(results: Results, all_journals: bool) -> Relation:
 
 def _site_data(results: Results) -> dict[str, Any]:
     """The choices that the pages offer, and those that they start with."""
-    shape, levels = results.shape, results.levels(JOURNAL_SCORES)
+    periods, levels = results.periods, results.levels(JOURNAL_SCORES)
     years = results.db.records(
         """
         SELECT publication_year AS year, as_set(list(DISTINCT category_level)) AS levels,
-            [1, {% for w in shape.windows %}max(window_{{ w }}y_is_complete), {% endfor %}]
+            [1, {% for w in periods.windows %}max(window_{{ w }}y_is_complete), {% endfor %}]
                 AS complete
         FROM {{ scores }} GROUP BY ALL ORDER BY year
         """,
         scores=results.rows(JOURNAL_SCORES),
-        shape=shape,
+        periods=periods,
     )
     if not years:
         raise InputError(results.home.path, "has no journal articles in these years")
@@ -174,14 +174,14 @@ def _site_data(results: Results) -> dict[str, Any]:
     start = (settled or years)[-1]
     return {
         "levels": levels,
-        "spans": [span.name for span in shape.spans],
+        "spans": [span.name for span in periods.spans],
         "years": {row["year"]: row for row in years},
         "coverageYears": results.years(COVERAGE),
         "reasons": REASONS,
         "classes": list(ACCESS_CLASSES),
         "start": {
             "year": str(start["year"]),
-            "span": shape.spans[1 if settled else 0].name,
+            "span": periods.spans[1 if settled else 0].name,
             "level": "field" if "field" in start["levels"] else start["levels"][0],
         },
     }
@@ -192,7 +192,7 @@ def _entity_pages(results: Results) -> Relation:
         "publishing/report/entity_pages.sql",
         metrics=results.rows(ENTITY_METRICS),
         collaborations=results.rows(ENTITY_COLLABORATIONS),
-        shape=results.shape,
+        periods=results.periods,
         classes=list(ACCESS_CLASSES),
         most=MOST_INSTITUTIONS,
     )

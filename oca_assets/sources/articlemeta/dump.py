@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 from bson.raw_bson import RawBSONDocument
 
-from oca_assets.errors import InputError
-from oca_assets.progress import Progress
+from oca_assets.core.errors import InputError
+from oca_assets.core.files import Location, SourceFile, fingerprint
+from oca_assets.core.progress import Progress
 from oca_assets.sources.articlemeta.document import RAW_BSON
-from oca_assets.sources.files import Location, SourceFile, fingerprint
 from oca_assets.sources.json_array import json_array
 from oca_assets.sources.lines import MAX_RECORD_BYTES, json_line_blocks
 

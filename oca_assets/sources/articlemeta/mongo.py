@@ -9,7 +9,7 @@ from pymongo import MongoClient
 from pymongo.database import Database
 from pymongo.errors import OperationFailure, PyMongoError, ServerSelectionTimeoutError
 
-from oca_assets.errors import InputError, without_credentials
+from oca_assets.core.errors import InputError, without_credentials
 from oca_assets.sources.articlemeta.document import FIELDS, RAW_BSON
 
 

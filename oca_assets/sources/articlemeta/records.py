@@ -8,9 +8,11 @@ from typing import Any, Protocol
 import pyarrow as pa
 from bson.errors import BSONError
 
-from oca_assets.code_version import code_digest
-from oca_assets.engine import Database
-from oca_assets.errors import first_line
+from oca_assets.core.atomic import move_into_place
+from oca_assets.core.code_version import code_digest
+from oca_assets.core.database import Database
+from oca_assets.core.errors import first_line
+from oca_assets.core.files import Location, digest
 from oca_assets.sources.accounting import (
     Loaded,
     refuse_many_rejects,
@@ -19,8 +21,6 @@ from oca_assets.sources.accounting import (
 )
 from oca_assets.sources.articlemeta.document import RECORD, BadRecord, extract
 from oca_assets.sources.articlemeta.dump import Dump, decode
-from oca_assets.sources.files import Location, digest
-from oca_assets.storage.atomic import move_into_place
 
 _BATCH_RECORDS = 5000
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from oca_assets.code_version import code_digest
-from oca_assets.engine import Database, Relation
-from oca_assets.errors import InputError
-from oca_assets.progress import Progress
+from oca_assets.core.code_version import code_digest
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.errors import InputError
+from oca_assets.core.files import Location, digest
+from oca_assets.core.progress import Progress
 from oca_assets.schema import linked
 from oca_assets.schema.columns import Table
 from oca_assets.sources.accounting import Loaded, refuse_no_records
 from oca_assets.sources.file_cache import Part, cached_rejects, fill_cache
-from oca_assets.sources.files import Location, digest
 from oca_assets.sources.lines import LINES, csv_header, numbered, parse_json
 from oca_assets.sources.linked.lines import csv_blocks, json_blocks
 
@@ -78,7 +78,7 @@ class LinkedDump:
             files = [f for f in files if re.search(rf"(?i)\.(({kinds})(\.gz)?|zip)$", f.name)]
         if not files:
             raise InputError(location, "holds no records")
-        version = code_digest("macros.sql", "sources/lines.py", "sources/linked")
+        version = code_digest("sources/macros.sql", "sources/lines.py", "sources/linked")
         keys = [digest(file.fingerprint(), version) for file in files]
         self._parts = [
             Part(f, key, cache / f"{key}.parquet") for f, key in zip(files, keys, strict=True)

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import cast
 
-from oca_assets.errors import InputError, first_line
-from oca_assets.progress import Progress
-from oca_assets.sources.files import SourceFile
+from oca_assets.core.errors import InputError, first_line
+from oca_assets.core.files import SourceFile
+from oca_assets.core.progress import Progress
 from oca_assets.sources.json_array import json_array
 from oca_assets.sources.lines import json_line_blocks, line_blocks
 

@@ -1,8 +1,9 @@
 """Which works count, and the rows of `openalex_works`."""
 
-from oca_assets.engine import Database, Relation, Sql, literal
-from oca_assets.schema.columns import Shape
-from oca_assets.settings import Settings
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Settings
+from oca_assets.core.sql import Sql, literal
+from oca_assets.schema.columns import Periods
 
 
 def is_countable(settings: Settings) -> Sql:
@@ -16,11 +17,11 @@ def is_countable(settings: Settings) -> Sql:
 
 
 def openalex_works(
-    db: Database, live_works: Relation, settings: Settings, shape: Shape
+    db: Database, live_works: Relation, settings: Settings, periods: Periods
 ) -> Relation:
     return db.query(
         "sources/openalex/openalex_works.sql",
         live_works=live_works,
         is_countable=is_countable(settings),
-        shape=shape,
+        periods=periods,
     )

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
-from oca_assets.errors import InputError
-from oca_assets.sources.files import Location, SourceFile
+from oca_assets.core.errors import InputError
+from oca_assets.core.files import Location, SourceFile
 
 Kind = Literal["works", "deleted", "merged"]
 

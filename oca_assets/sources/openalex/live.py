@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from oca_assets.engine import Database, Relation, Sql, parquet_scan
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.sql import Sql, parquet_scan
 from oca_assets.schema.sources import OPENALEX_SCAN
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import duckdb
 
-from oca_assets.engine import Database, Relation, Sql
-from oca_assets.errors import InputError, first_line
-from oca_assets.progress import Progress
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.errors import InputError, first_line
+from oca_assets.core.progress import Progress
+from oca_assets.core.sql import Sql
 from oca_assets.schema.work_details import DETAILS
 from oca_assets.sources.lines import (
     LINES,
@@ -18,7 +19,8 @@ from oca_assets.sources.lines import (
     numbered,
     parse_json,
 )
-from oca_assets.sources.openalex.fields import WORK, WORK_WITH_DETAILS
+from oca_assets.sources.openalex.detail_fields import WORK_WITH_DETAILS
+from oca_assets.sources.openalex.fields import WORK
 from oca_assets.sources.openalex.layout import SnapshotFile
 from oca_assets.sources.parquet import parquet_records
 

@@ -10,13 +10,13 @@
     {% endfor %}
     topic_score,
     citations_total,
-    {% for year in shape.citing_years %}
+    {% for year in periods.citing_years %}
     citations_between(citations_by_year, {{ year }}, {{ year }}) AS citations_{{ year }},
     {% endfor %}
-    {% for w in shape.windows %}
+    {% for w in periods.windows %}
     citations_in_window(citations_by_year, publication_year, {{ w }}) AS citations_window_{{ w }}y,
     flag(citations_window_{{ w }}y > 0) AS has_citation_window_{{ w }}y,
     {% endfor %}
     flag(is_retracted) AS is_retracted,
     updated_at,
-    {{ shape.release_date }}::DATE AS release_date
+    {{ periods.release_date }}::DATE AS release_date

@@ -3,14 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from oca_assets.code_version import code_digest
-from oca_assets.engine import Database, Relation
-from oca_assets.progress import Progress, log
+from oca_assets.core.code_version import code_digest
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.files import Location, digest
+from oca_assets.core.progress import Progress, log
+from oca_assets.core.settings import Settings
 from oca_assets.schema.columns import FIRST_CITING_YEAR
-from oca_assets.settings import Settings
 from oca_assets.sources.accounting import Loaded, refuse_no_records
 from oca_assets.sources.file_cache import Part, cached_rejects, file_table, fill_cache, uncached
-from oca_assets.sources.files import Location, digest
 from oca_assets.sources.openalex.layout import SnapshotFile, find_snapshot
 from oca_assets.sources.openalex.live import dropped_copies
 from oca_assets.sources.openalex.reader import convert
@@ -18,7 +18,7 @@ from oca_assets.sources.openalex.reader import convert
 # The code that decides what a cache file holds. A change elsewhere costs no new scan.
 _READER = (
     *(
-        "macros.sql",
+        "sources/macros.sql",
         "sources/openalex/details.sql",
         "schema/work_details.py",
         "sources/lines.py",

@@ -1,0 +1,1 @@
+"""What every layer uses: SQL templates, the database, files, settings and errors."""

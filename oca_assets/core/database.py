@@ -1,0 +1,207 @@
+"""DuckDB, and the queries that run on it."""
+
+import itertools
+import json
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+import duckdb
+import duckdb.sqltypes
+from duckdb import DuckDBPyRelation as Relation
+
+from oca_assets.core.settings import Settings
+from oca_assets.core.sql import Sql, identifier, macros, parquet_scan, render, render_file
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+__all__ = ["Database", "Relation", "records", "scratch_database"]
+
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def records(rows: Relation) -> list[dict[str, Any]]:
+    names = rows.columns
+    return [dict(zip(names, row, strict=True)) for row in rows.fetchall()]
+
+
+_table_numbers = itertools.count()
+
+
+class Database:
+    """An in-memory DuckDB with the project's macros. Relations belong to the one that made them."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self.connection = connection
+        self._stored: list[Sql] = []
+        self._functions: set[Callable[[str], str]] = set()
+
+    @classmethod
+    def connect(cls, settings: Settings, spill: Path) -> Self:
+        config: dict[str, Any] = {
+            # The rest is for Python, Arrow buffers and what DuckDB does not count.
+            "memory_limit": f"{int(settings.memory * 0.7)}B",
+            "threads": settings.threads,
+            "temp_directory": str(spill),
+            "preserve_insertion_order": False,
+            "autoinstall_known_extensions": False,
+            # Files are replaced under the same name, and the operating system caches them anyway.
+            "enable_external_file_cache": False,
+        }
+        database = cls(duckdb.connect(config=config))
+        database.connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
+        database.connection.execute(macros())
+        return database
+
+    def for_thread(self) -> "Database":
+        """A second connection that shares this one's macros, threads and memory limit."""
+        return Database(self.connection.cursor())
+
+    @property
+    def threads(self) -> int:
+        return int(self.row("SELECT current_setting('threads')")[0])
+
+    def side_by_side(self, task: Callable[[T], R], items: Sequence[T]) -> list[R]:
+        """Run tasks on all cores. Each should use a connection of its own, from `for_thread`."""
+        threads = self.threads
+        # A task's thread works on its own query; DuckDB's threads take the cores that are left.
+        self.execute("SET threads = {{ n }}", n=max(1, threads - len(items) + 1))
+        try:
+            with ThreadPoolExecutor(threads) as pool:
+                return list(pool.map(task, items))
+        finally:
+            self.execute("SET threads = {{ n }}", n=threads)
+
+    def define(self, function: Callable[[str], str]) -> None:
+        """Make a Python function of one text callable from SQL, by its name."""
+        if function not in self._functions:
+            text = duckdb.sqltypes.VARCHAR
+            self.connection.create_function(function.__name__, function, [text], text)
+            self._functions.add(function)
+
+    def query(self, file: str, /, **values: object) -> Relation:
+        """The rows of a template file, named by its path in the package."""
+        return self.connection.sql(render_file(file, values))
+
+    def sql(self, template: str, /, **values: object) -> Relation:
+        return self.connection.sql(render(template, values))
+
+    def row(self, template: str, /, **values: object) -> tuple[Any, ...]:
+        (row,) = self.connection.execute(render(template, values)).fetchall()
+        return row
+
+    def records(self, template: str, /, **values: object) -> list[dict[str, Any]]:
+        result = self.connection.execute(render(template, values))
+        names = [column[0] for column in result.description]
+        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+    def execute(self, template: str, /, **values: object) -> None:
+        self.connection.execute(render(template, values))
+
+    def count(self, rows: Relation) -> int:
+        return int(self.row("SELECT count(*) FROM {{ rows }}", rows=rows)[0])
+
+    def parquet(self, *paths: Path) -> Relation:
+        return self.sql("FROM {{ files }}", files=parquet_scan(paths))
+
+    def empty(self, types: Mapping[str, str]) -> Relation:
+        columns = ", ".join(f"NULL::{kind} AS {identifier(name)}" for name, kind in types.items())
+        return self.connection.sql(f"SELECT {columns} WHERE false")
+
+    def from_records(self, rows: Iterable[Mapping[str, Any]], types: Mapping[str, str]) -> Relation:
+        """A small table, from Python values."""
+        return self.store(
+            self.sql(
+                "SELECT unnest(row)"
+                " FROM (SELECT unnest(from_json({{ rows }}, {{ types }})) AS row)",
+                rows=json.dumps(list(rows), default=str),
+                types=json.dumps([dict(types)]),
+            )
+        )
+
+    def store(self, rows: Relation) -> Relation:
+        """Compute `rows` once, into a table that spills to disk when memory is short."""
+        table = Sql(f"stored_{next(_table_numbers)}")
+        self.execute("CREATE TEMP TABLE {{ table }} AS FROM {{ rows }}", table=table, rows=rows)
+        self._stored.append(table)
+        return self.connection.sql(f"FROM {table}")
+
+    def store_arrow(self, table: "pa.Table") -> Relation:
+        with self.streaming(table.to_batches(), table.schema) as rows:
+            return self.store(rows)
+
+    @contextmanager
+    def scope(self) -> Iterator[None]:
+        """Drop, at the end, the tables stored inside."""
+        kept = len(self._stored)
+        yield
+        while len(self._stored) > kept:
+            self.execute("DROP TABLE {{ table }}", table=self._stored.pop())
+
+    @contextmanager
+    def streaming(
+        self, batches: Iterable["pa.RecordBatch"], schema: "pa.Schema"
+    ) -> Iterator[Relation]:
+        """A relation that can be read once. An error in `batches` is raised as it is."""
+        import pyarrow as pa
+
+        errors: list[Exception] = []
+
+        def guarded() -> Iterator["pa.RecordBatch"]:
+            try:
+                yield from batches
+            except Exception as error:
+                errors.append(error)
+                raise
+
+        view = f"stream_{next(_table_numbers)}"
+        self.connection.register(view, pa.RecordBatchReader.from_batches(schema, guarded()))
+        try:
+            yield self.connection.sql(f"FROM {view}")
+        except duckdb.Error:
+            if errors:
+                raise errors[0] from None
+            raise
+        finally:
+            self.connection.unregister(view)
+
+    def write_parquet(
+        self,
+        rows: Relation,
+        path: Path,
+        metadata: Mapping[str, str] | None = None,
+        rows_per_group: int | None = None,
+    ) -> None:
+        self.execute(
+            "COPY {{ rows }} TO {{ path }} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1,"
+            " ROW_GROUP_SIZE_BYTES '64MB', USE_TMP_FILE false"
+            " {% if rows_per_group %}, ROW_GROUP_SIZE {{ rows_per_group }}{% endif %}"
+            " {% if metadata %}, KV_METADATA {{ metadata }}{% endif %})",
+            rows=rows,
+            path=path,
+            metadata=metadata,
+            rows_per_group=rows_per_group,
+        )
+
+    def write_jsonl(self, rows: Relation, path: Path) -> None:
+        self.execute(
+            "COPY {{ rows }} TO {{ path }}"
+            " (FORMAT json, COMPRESSION uncompressed, USE_TMP_FILE false)",
+            rows=rows,
+            path=path,
+        )
+
+
+@contextmanager
+def scratch_database(settings: Settings) -> Iterator[tuple[Database, Path]]:
+    """A database and a temporary folder, for work outside a home."""
+    with tempfile.TemporaryDirectory(prefix="oca-") as folder:
+        db = Database.connect(settings, Path(folder, "spill"))
+        with db.connection:
+            yield db, Path(folder)

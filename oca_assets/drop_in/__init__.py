@@ -1,0 +1,1 @@
+"""`oca-prep` and `oca-metrics`: the method from file to file, without Dagster."""

@@ -1,0 +1,77 @@
+"""`oca-metrics`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from oca_assets.core.database import Database, Relation, scratch_database
+from oca_assets.core.errors import InputError, without_credentials
+from oca_assets.core.progress import log
+from oca_assets.core.settings import Level, Settings
+from oca_assets.core.sql import literal
+from oca_assets.drop_in.remote import local_parquet_files
+from oca_assets.drop_in.rows_file import as_merged_rows, read_rows
+from oca_assets.indicators.cohorts import cohorts
+from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
+from oca_assets.publishing.files import write_csv, writing_into
+from oca_assets.schema.columns import Periods
+from oca_assets.schema.indicators import METRICS
+from oca_assets.sources.workbook import load_workbook
+
+
+@dataclass(frozen=True)
+class CsvOptions:
+    category: str | None = None  # its name or its id
+    shorten_ids: bool = False
+    spaces_in_header: bool = False
+
+
+def write_indicators(
+    settings: Settings, source: str, is_index: bool, level: Level, out: Path, options: CsvOptions
+) -> None:
+    name = without_credentials(source)
+    with scratch_database(settings) as (db, scratch):
+        if is_index:
+            from oca_assets.publishing.search.works import read_works
+
+            merged, periods = as_merged_rows(
+                db, name, read_works(db, source, settings, scratch), settings
+            )
+        else:
+            files = local_parquet_files(source, scratch, settings.s3_anonymous)
+            merged, periods = read_rows(db, name, files, settings)
+        merged = merged.filter(
+            f"publication_year BETWEEN {settings.start_year} AND {settings.end_year}"
+        )
+        rows = _indicators(db, merged, level, settings, periods)
+        if options.category:
+            rows = rows.filter(
+                f"{literal(options.category)} IN (category_id, category_openalex_id)"
+            )
+        rows = rows.order("publication_year, category_id, category_openalex_id, journal_id")
+        if options.shorten_ids:
+            short = "replace({0}, 'https://openalex.org/', '') AS {0}"
+            rows = rows.select(
+                f"* REPLACE ({short.format('journal_id')}, {short.format('category_openalex_id')})"
+            )
+        with writing_into(out.parent) as aside:
+            count = write_csv(db, rows, aside / out.name, options.spaces_in_header)
+            if not count:
+                category = f"the {level} {options.category!r}" if options.category else f"a {level}"
+                years = f"{settings.start_year} to {settings.end_year}"
+                raise InputError(name, f"has no journal articles with {category} from {years}")
+    log.info(f"{count:,} rows written to {out}")
+
+
+def _indicators(
+    db: Database, merged: Relation, level: Level, settings: Settings, periods: Periods
+) -> Relation:
+    workbook = load_workbook(db, settings.journals)
+    for warning in workbook.warnings:
+        log.warning(warning)
+    for file, _, reason in workbook.rejects.fetchall() if workbook.rejects is not None else ():
+        log.warning(f"Rejected in {file}: {reason}")
+    journals = journal_descriptions(db, merged, workbook.rows)
+    return METRICS.cast(
+        journal_metrics(db, cohorts(db, merged, level, periods), journals, settings, periods),
+        periods,
+    )

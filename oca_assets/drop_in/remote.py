@@ -1,0 +1,58 @@
+"""A file, a pattern or a URL, as local files."""
+
+import fnmatch
+import glob
+import re
+import shutil
+from pathlib import Path
+
+from oca_assets.core.errors import InputError
+
+
+def local_parquet_files(source: str, downloads: Path, s3_anonymous: bool | None) -> list[Path]:
+    if source.startswith(("http://", "https://")):
+        return [_download(source, downloads / "0.parquet")]
+    if "://" in source:
+        return _copy_from_s3(source, downloads, s3_anonymous)
+    path = Path(source).expanduser()
+    if path.is_file():
+        return [path]
+    matches = (
+        path.glob("[!.]*.parquet")
+        if path.is_dir()
+        else map(Path, glob.glob(str(path), recursive=True))
+    )
+    if not (files := sorted(matches)):
+        raise InputError(source, "no such file")
+    return files
+
+
+def _download(url: str, to: Path) -> Path:
+    import requests
+
+    try:
+        with requests.get(url, stream=True, timeout=60) as reply, to.open("wb") as file:
+            if not reply.ok:
+                raise InputError(url, f"the server answered {reply.status_code} {reply.reason}")
+            file.writelines(reply.iter_content(1 << 20))
+    except requests.RequestException as error:  # its text would quote the URL's credentials
+        raise InputError(url, f"cannot be downloaded ({type(error).__name__})") from None
+    return to
+
+
+def _copy_from_s3(source: str, downloads: Path, anonymous: bool | None) -> list[Path]:
+    from oca_assets.core.files import (
+        Location,
+    )  # brings in Arrow, which a local file does not need
+
+    folder = re.sub(r"/[^/]*[*?\[].*", "", source)
+    pattern = source if folder != source else "*.parquet"
+    copies: list[Path] = []
+    for file in Location.parse(folder, anonymous).files():
+        if str(file) == source or fnmatch.fnmatchcase(str(file), pattern):
+            copies.append(downloads / f"{len(copies):06d}.parquet")
+            with file.open_raw() as raw, copies[-1].open("wb") as copy:
+                shutil.copyfileobj(raw, copy, 16 << 20)
+    if not copies:
+        raise InputError(source, "no such file")
+    return copies

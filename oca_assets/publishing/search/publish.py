@@ -1,0 +1,156 @@
+"""`oca publish`: load new indices, then move all their aliases in one request."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from oca_assets.core.errors import OcaError
+from oca_assets.core.progress import log
+from oca_assets.core.settings import Level, Settings
+from oca_assets.publishing.search.client import OpenSearch, connect, exceptions, helpers
+from oca_assets.publishing.search.documents import documents, mappings
+from oca_assets.schema.articles import MERGED_DATA
+from oca_assets.schema.columns import Table
+from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+from oca_assets.schema.observatory import ENTITY_METRICS
+from oca_assets.storage.results import Results
+
+_ALIASES = {
+    METRICS: "journal_metrics_by_{level}",
+    JOURNAL_SCORES: "journal_scores_by_{level}",
+    ENTITY_METRICS: "entity_metrics",
+    MERGED_DATA: "merged_data",
+}
+
+
+@dataclass(frozen=True)
+class _Load:
+    table: Table
+    level: Level | None
+    alias: str
+    index: str
+    current: list[str]  # the indices behind the alias now
+
+
+def _index_name(alias: str, stamp: str) -> str:
+    # SciELO's site searches journal_metrics_by_*, which must never match an index being loaded.
+    return f"oca-{alias}-{stamp}"
+
+
+def publish(results: Results, settings: Settings, with_works: bool = False) -> dict[str, int]:
+    """Returns the number of documents behind each alias."""
+    if settings.search_url is None:
+        raise OcaError("give the server's URL, or set OCA_SEARCH_URL")
+    results.require(
+        METRICS,
+        *([MERGED_DATA] if with_works else []),
+        optional=[JOURNAL_SCORES],
+        if_current=[ENTITY_METRICS],
+    )
+    stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S-%f")
+    with connect(settings.search_url, settings) as client:
+        loads = []
+        for table in filter(results.has, _ALIASES):
+            for level in results.levels(table):
+                alias = _ALIASES[table].format(level=level)
+                loads.append(
+                    _Load(
+                        table,
+                        level,
+                        alias,
+                        _index_name(alias, stamp),
+                        _current(client, alias, results),
+                    )
+                )
+        try:
+            counts = {load.alias: _fill(client, results, load) for load in loads}
+            results.confirm_unchanged()
+        except BaseException:
+            with suppress(exceptions.OpenSearchException):
+                client.indices.delete(
+                    index=",".join(load.index for load in loads), ignore_unavailable=True
+                )
+            raise
+        # `must_exist` fails the request if another publisher has moved the alias meanwhile.
+        actions: list[dict[str, Any]] = [
+            {"remove": {"index": index, "alias": load.alias, "must_exist": True}}
+            for load in loads
+            for index in load.current
+        ]
+        actions += [{"add": {"index": load.index, "alias": load.alias}} for load in loads]
+        client.indices.update_aliases(body={"actions": actions})
+        for load in loads:
+            # The index that was replaced, and any that a killed load left.
+            for index, held in client.indices.get_alias(index=_index_name(load.alias, "*")).items():
+                if index < load.index and not held["aliases"]:
+                    client.indices.delete(index=index)
+            log.info(f"{load.alias} now has {counts[load.alias]:,} documents")
+    return counts
+
+
+def _current(client: OpenSearch, alias: str, results: Results) -> list[str]:
+    if not client.indices.exists(index=alias):
+        return []
+    indices = client.indices.get_mapping(index=alias)
+    if alias in indices:
+        raise OcaError(
+            f"{alias} is an index and not an alias; move its documents aside and delete it"
+        )
+    for index in indices.values():
+        if index["mappings"].get("_meta", {}).get("synthetic", False) != results.home.is_synthetic:
+            raise OcaError(
+                f"{alias} and this home are not both synthetic or both real; they never mix"
+            )
+    return list(indices)
+
+
+def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
+    rows = results.rows(load.table, load.level)
+    years = [p.year for p in results.partitions(load.table) if p.level == load.level]
+    meta = {"synthetic": results.home.is_synthetic, "origin": results.origin}
+    client.indices.create(
+        index=load.index, body={"mappings": mappings(load.table, rows) | {"_meta": meta}}
+    )
+    expected = results.db.count(rows)
+    log.info(f"Loading {expected:,} documents into {load.index}")
+    actions = (
+        {"_index": load.index, "_id": id_, "_source": source}
+        for id_, source in documents(results.db, load.table, rows)
+    )
+    # The helper retries documents that a busy server turns away only if it may go on past them.
+    outcomes = helpers.streaming_bulk(
+        client, actions, max_retries=6, initial_backoff=1, raise_on_error=False, yield_ok=False
+    )
+    for _, failure in outcomes:
+        raise helpers.BulkIndexError("a document was refused", [failure])
+    if load.current:
+        expected += _carry_over(client, load, years, results.origin["release_date"])
+    client.indices.refresh(index=load.index)
+    if (found := client.count(index=load.index)["count"]) != expected:
+        raise OcaError(
+            f"{load.index} has {found:,} documents, not {expected:,}; no alias was moved"
+        )
+    return expected
+
+
+def _carry_over(
+    client: OpenSearch, load: _Load, years: list[int | None], release: str | None
+) -> int:
+    """Copy the years that are not being published, on the server."""
+    others = {"bool": {"must_not": {"terms": {"publication_year": years}}}}
+    count: int = client.count(index=load.current, body={"query": others})["count"]
+    if not count:
+        return 0
+    body = {"source": {"index": load.current, "query": others}, "dest": {"index": load.index}}
+    task = client.reindex(body=body, wait_for_completion=False)["task"]
+    while not client.tasks.get(task_id=task)["completed"]:
+        time.sleep(0.2)
+    if release:
+        older = {"bool": {"filter": others, "must_not": {"term": {"release_date": release}}}}
+        if mixed := client.count(index=load.current, body={"query": older})["count"]:
+            log.warning(
+                f"{load.alias} keeps {mixed:,} documents of other years from another release"
+            )
+    return count

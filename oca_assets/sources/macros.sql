@@ -1,0 +1,33 @@
+-- Identifiers and citation counts, as the inputs write them.
+
+-- A DOI as it compares: decoded, in lower case, bare. NULL for anything that is not a DOI.
+CREATE MACRO bare_doi(text) AS nullif(regexp_extract(
+    text, '^(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:)*(10\.[0-9]+(?:\.[0-9]+)*/.+)$', 1
+), '');
+CREATE MACRO normal_doi(text) AS bare_doi(regexp_replace(
+    lower(if(contains(text, '%'), coalesce(try(url_decode(text)), text), text)),
+    '[\s\pZ\p{Cf}]', '', 'g'
+));
+CREATE MACRO doi_url(doi) AS 'https://doi.org/' || doi;
+
+-- The ISSNs in a text that holds one, or a list of them in any punctuation.
+CREATE MACRO issns_in(text) AS [
+    issn[:4] || '-' || issn[-4:]
+    FOR issn IN regexp_extract_all(upper(text), '\b[0-9]{4}\p{Pd}?[0-9]{3}[0-9X]\b')
+];
+
+-- 123 from W123 or its URL. NULL where the letter is another, or it is no id.
+CREATE MACRO openalex_number(letter, id) AS try_cast(
+    regexp_extract(id, '(?i)^(?:https?://openalex\.org/)?' || letter || '([0-9]{1,18})$', 1) AS BIGINT
+);
+CREATE MACRO openalex_url(prefix, number) AS 'https://openalex.org/' || prefix || number;
+
+CREATE MACRO citations_between(by_year, first_year, last_year) AS coalesce(list_sum(
+    [entry.citations FOR entry IN by_year IF entry.year BETWEEN first_year AND last_year]
+), 0);
+CREATE MACRO citations_in_window(by_year, publication_year, years) AS
+    citations_between(by_year, publication_year + 1, publication_year + years);
+
+CREATE MACRO ror_url(text) AS 'https://ror.org/' || nullif(
+    regexp_extract(lower(trim(text)), '^(?:(?:https?://)?(?:www\.)?ror\.org/)?(0[0-9a-z]{8})/?$', 1), ''
+);

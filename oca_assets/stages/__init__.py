@@ -1,1 +1,0 @@
-"""The pipeline's stages from file to file, without Dagster: `oca-prep` and `oca-metrics`."""

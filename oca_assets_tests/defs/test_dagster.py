@@ -1,0 +1,248 @@
+"""The assets under Dagster's own commands, daemon and sensor."""
+
+import os
+import signal
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import dagster as dg
+import pytest
+import requests
+
+from oca_assets.core.settings import Settings
+from oca_assets.defs.project import build_definitions
+from oca_assets_tests.support.commands import (
+    BIN,
+    all_rows,
+    dagster_home,
+    file_versions,
+    free_port,
+    is_listening,
+    materialize,
+    oca,
+    small_run,
+    value,
+    wait_until,
+)
+from oca_assets_tests.support.inputs import record, small_world, work, write, write_snapshot
+
+BY_YEAR = "*merged_data,unmatched_scielo,scielo_merged,journals"
+WORKSPACE = Path(__file__).parents[2] / "workspace.yaml"
+
+
+def environment(snapshot, dump, home):
+    return {
+        "OCA_OPENALEX": snapshot,
+        "OCA_SCIELO": str(dump),
+        "OCA_HOME": home,
+        "OCA_START_YEAR": "2019",
+        "OCA_END_YEAR": "2021",
+        "OCA_LEVELS": "field,topic",
+        "DAGSTER_HOME": dagster_home(f"dagster-{home}"),
+    }
+
+
+def check_statuses(instance, asset, check):
+    key = dg.AssetCheckKey(dg.AssetKey(asset), check)
+    infos = instance.event_log_storage.get_asset_check_partition_info([key])
+    return {
+        i.partition_key: i.latest_execution_status.value
+        for i in infos
+        if i.partition_key and i.is_current
+    }
+
+
+def reference_rows(snapshot, dump):
+    oca(
+        *small_run(
+            "reference", snapshot, "--scielo", dump, years=(2019, 2021), levels=("field", "topic")
+        )
+    )
+    return all_rows("reference")
+
+
+def test_single_partitions_and_ranges_give_the_rows_of_oca_run():
+    snapshot, dump = small_world()
+    env = environment(snapshot, dump, "home")
+    too_early = materialize(env, "metrics", "--partition", "field|2020")
+    assert too_early.returncode != 0
+    assert "Materialize journals first" in too_early.stderr
+    for selection, *options in [
+        (BY_YEAR, "--partition", "2021"),
+        (BY_YEAR, "--partition-range", "2019...2020"),
+        ("metrics", "--partition", "topic|2020"),
+        ("metrics", "--partition-range", "field|2019...topic|2021"),
+    ]:
+        result = materialize(env, selection, *options)
+        assert result.returncode == 0, result.stderr
+        assert not any(word in result.stderr for word in ("BetaWarning", "PreviewWarning"))
+    rows, expected = all_rows("home"), reference_rows(snapshot, dump)
+    assert rows["metrics"]
+    assert rows == {name: expected[name] for name in rows}
+
+    with dg.DagsterInstance.from_config(env["DAGSTER_HOME"]) as instance:
+        assert check_statuses(instance, "merged_data", "coverage") == dict.fromkeys(
+            ("2019", "2020", "2021"), "SUCCEEDED"
+        )
+        assert (
+            list(check_statuses(instance, "metrics", "conservation").values()) == ["SUCCEEDED"] * 6
+        )
+        wanted = dg.AssetRecordsFilter(dg.AssetKey("merged_data"), asset_partitions=["2020"])
+        metadata = (
+            instance.fetch_materializations(wanted, limit=1)
+            .records[0]
+            .asset_materialization.metadata
+        )
+    assert metadata["dagster/partition_row_count"].value == 21
+    assert len(metadata["preview"].records) == 5
+    assert metadata["coverage"].value == "OpenAlex has 2 of 2 SciELO articles with a DOI (100.0%)"
+    assert metadata["origin"].value["release_date"] == "2026-06-30"
+
+
+def poorly_covered():
+    dump = [record(f"P{n}", f"10.1/w{n}") for n in range(100)]
+    return write_snapshot("poor", [work(n) for n in range(10)]), write("poor.jsonl", dump)
+
+
+def test_a_failed_check_exits_non_zero_and_keeps_the_last_good_rows():
+    snapshot, dump = small_world()
+    reference_rows(snapshot, dump)
+    before = file_versions("reference/tables/merged_data") | file_versions(
+        "reference/tables/metrics"
+    )
+    env = environment(*poorly_covered(), "reference")
+    result = materialize(env, BY_YEAR, "--partition-range", "2019...2021")
+    assert result.returncode != 0
+    assert "merged_data 2020: the coverage check failed: OpenAlex has 10 of 100" in result.stderr
+    result = materialize(env, "metrics", "--partition", "field|2020")
+    assert "Materialize merged_data 2020 first" in result.stderr
+    assert before.items() <= file_versions("reference/tables").items()
+    with dg.DagsterInstance.from_config(env["DAGSTER_HOME"]) as instance:
+        assert check_statuses(instance, "merged_data", "coverage") == {
+            "2019": "SUCCEEDED",
+            "2020": "FAILED",
+            "2021": "SUCCEEDED",
+        }
+
+
+def test_with_no_source_dagster_works_on_the_sample_and_says_so():
+    result = materialize({"OCA_HOME": "real"}, "journals")
+    assert result.returncode == 0, result.stderr
+    assert "synthetic sample in ./oca-demo" in result.stderr
+    assert value("oca-demo", "SELECT count(*) FROM journals") > 0
+    assert not Path("real").exists()
+
+
+@contextmanager
+def dagster_dev(env):
+    port = free_port()
+    with open("dev.log", "w") as log:
+        server = subprocess.Popen(
+            [BIN / "dagster", "dev", "-w", WORKSPACE, "-h", "127.0.0.1", "-p", str(port)],
+            env=os.environ | env,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+        )
+
+    def graphql(query, **variables):
+        reply = requests.post(
+            f"http://127.0.0.1:{port}/graphql",
+            json={"query": query, "variables": variables},
+            timeout=60,
+        )
+        assert "errors" not in reply.json(), reply.text
+        return next(iter(reply.json()["data"].values()))
+
+    try:
+        wait_until(lambda: is_listening(port))
+        yield graphql
+    finally:
+        server.send_signal(signal.SIGINT)
+        try:
+            server.wait(30)
+        except subprocess.TimeoutExpired:
+            os.killpg(server.pid, signal.SIGKILL)
+
+
+def backfill(graphql, assets):
+    launched = graphql(
+        """mutation($p: LaunchBackfillParams!) { launchPartitionBackfill(backfillParams: $p) {
+             ... on LaunchBackfillSuccess { backfillId } ... on PythonError { message } } }""",
+        p={"assetSelection": [{"path": [name]} for name in assets], "allPartitions": True},
+    )
+    query = "query($id: String!) { partitionBackfillOrError(backfillId: $id) { ... on PartitionBackfill { status } } }"  # noqa: E501
+
+    def final_status():
+        status = graphql(query, id=launched["backfillId"])["status"]
+        return status if status != "REQUESTED" else None
+
+    return wait_until(final_status, 400, every=1)
+
+
+@pytest.mark.slow
+def test_a_backfill_gives_the_same_rows_and_stops_at_a_failed_check():
+    snapshot, dump = small_world()
+    assets = [
+        "openalex_scan",
+        "scielo_articles",
+        "journals",
+        "article_links",
+        "openalex_works",
+        "merged_data",
+        "metrics",
+    ]
+    with dagster_dev(environment(snapshot, dump, "home")) as graphql:
+        assert backfill(graphql, assets) == "COMPLETED_SUCCESS"
+        rows, expected = all_rows("home"), reference_rows(snapshot, dump)
+        assert rows["metrics"]
+        assert rows == {name: expected[name] for name in rows}
+
+        write(dump, [record(f"P{n}", f"10.1/absent{n}") for n in range(100)])
+        assert (
+            backfill(graphql, ["scielo_articles", "article_links", "openalex_works"])
+            == "COMPLETED_SUCCESS"
+        )
+        stale = graphql(
+            '{ assetNodeOrError(assetKey: {path: ["merged_data"]})'
+            " { ... on AssetNode { staleStatusByPartition } } }"
+        )
+        assert stale["staleStatusByPartition"] == ["STALE"] * 3
+        assert backfill(graphql, ["merged_data", "metrics"]) == "COMPLETED_FAILED"
+        assert all_rows("home")["metrics"] == expected["metrics"]
+
+
+def test_the_sensor_refreshes_when_an_input_changes():
+    snapshot, dump = small_world()
+    settings = Settings(
+        openalex=snapshot, scielo=dump, home="home", start_year=2020, end_year=2021, levels="field"
+    )
+    definitions = build_definitions(settings)
+    sensor = definitions.resolve_sensor_def("refresh_on_new_inputs")
+    assert sensor.default_status == dg.DefaultSensorStatus.STOPPED
+    instance, cursor = dg.DagsterInstance.ephemeral(), None
+
+    def ticks():
+        """Tick and run what is requested, until a tick requests nothing."""
+        nonlocal cursor
+        while True:
+            tick = sensor.evaluate_tick(
+                dg.build_sensor_context(instance, cursor, definitions=definitions)
+            )
+            cursor = tick.cursor
+            if not tick.run_requests:
+                return
+            (request,) = tick.run_requests
+            job = definitions.resolve_job_def(request.job_name)
+            assert job.execute_in_process(instance=instance, tags=request.tags).success
+            yield request.job_name
+
+    assert list(ticks()) == ["refresh_articles", "refresh_indicators"]
+    assert list(ticks()) == []
+    small_world(citations=2, date="2026-10-14")
+    assert list(ticks()) == ["refresh_articles", "refresh_indicators"]
+    assert str(value("home", "SELECT min(release_date) FROM metrics")) == "2026-10-14"
+    Path(snapshot, "data/jsonl/works/updated_date=2026-03-01/part_0001.gz").unlink()
+    assert list(ticks()) == []

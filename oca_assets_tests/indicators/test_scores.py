@@ -1,0 +1,95 @@
+"""Field-normalised scores and their stability intervals."""
+
+import random
+
+import numpy as np
+import pytest
+
+from oca_assets.core.database import records
+from oca_assets.core.settings import LEVELS
+from oca_assets.indicators import checks, scores
+from oca_assets.indicators.bootstrap import stability_intervals
+from oca_assets_tests.support import reference
+from oca_assets_tests.support.inputs import cohort, random_works, topic, work
+from oca_assets_tests.support.method import Method, by, pick
+
+
+def test_ties_share_the_top_weight(db):
+    method = Method(db, cohort([0] * 90, [10] * 10, [20] * 5))
+    weights = [
+        row["top_10pct_all_time_weight"] for row in records(method.row_scores().order("journal_id"))
+    ]
+    assert weights == pytest.approx([0] * 90 + [0.55] * 10 + [1] * 5)
+    assert sum(weights) == pytest.approx(10.5)
+    assert by("journal_id", method.metrics())["S2"][
+        "top_10pct_all_time_fractional_share_pct"
+    ] == pytest.approx(55)
+    rows = by("journal_id", method.scores("field")["field"])
+    assert [row["is_comparable"] for _, row in sorted(rows.items())] == [1, 0, 0]
+
+
+def test_mncs_is_a_mean_of_ratios(db):
+    cited = {1: [(1, 3), (2, 10)], 2: [(1, 1), (2, 30)]}  # by journal: field and citations
+    works = [
+        work(
+            10 * journal + field, journal=journal, cited=n, primary_topic=topic(field, field=field)
+        )
+        for journal, own in cited.items()
+        for field, n in own
+    ]
+    row = by("journal_id", Method(db, works).scores("field")["field"])["S1"]
+    assert row["mncs_all_time"] == (3 / 2 + 10 / 20) / 2
+    # Nothing is cited within a window: every score is 1, and the interval has no width.
+    assert pick(row, "mncs_window_2y_lower", "mncs_window_2y", "mncs_window_2y_upper") == (1, 1, 1)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_scores_equal_the_plain_calculation(db, seed):
+    works = random_works(seed, 250)
+    method = Method(db, works)
+    for level, rows in method.scores(*LEVELS).items():
+        found = {row["journal_id"]: row for row in records(rows)}
+        expected = reference.journal_scores(works, level, 2020)
+        assert found.keys() == expected.keys()
+        for journal, figures in expected.items():
+            assert {name: found[journal][name] for name in figures} == pytest.approx(
+                figures, rel=1e-12
+            )
+        assert checks.check_score_normalisation(db, rows, method.periods).passed
+        assert not checks.check_score_normalisation(db, rows.limit(2), method.periods).passed
+
+
+def test_intervals_repeat_whatever_is_computed_beside_them(db, monkeypatch):
+    works = random_works(7)
+    works[0]["primary_topic"] = topic() | {"subfield": None}
+    together = Method(db, works).scores(*LEVELS)
+    random.Random(1).shuffle(works)
+    monkeypatch.setattr(scores, "_ROWS_AT_ONCE", 20)
+    shuffled = Method(db, works)
+    for level in ("field", "subfield"):
+        assert by("journal_id", shuffled.scores(level)[level]) == by("journal_id", together[level])
+
+
+def test_the_interval_is_that_of_a_plain_bootstrap(db):
+    rng = random.Random(3)
+    own, others = ([int(rng.expovariate(0.2)) for _ in range(size)] for size in (80, 300))
+    row = by("journal_id", Method(db, cohort(own, others)).scores("field")["field"])["S1"]
+    for name, values in {
+        "mncs_all_time": [float(reference.score(n, own + others)) for n in own],
+        "pp_top_10pct_all_time": [
+            100 * float(reference.top_weight(n, own + others, 10)) for n in own
+        ],
+    }.items():
+        means = sorted(sum(rng.choices(values, k=80)) / 80 for _ in range(20_000))
+        low, high = means[500], means[19_500]
+        assert pick(row, f"{name}_lower", f"{name}_upper") == pytest.approx(
+            (low, high), abs=(high - low) / 10
+        )
+
+
+def test_each_journal_has_draws_of_its_own():
+    values = np.random.default_rng(1).exponential(size=(5000, 1))
+    bounds = stability_intervals("S1", values)
+    assert (bounds == stability_intervals("S1", values)).all()
+    assert (bounds != stability_intervals("S2", values)).all()
+    assert np.ptp(bounds) == pytest.approx(2 * 1.96 * values.std() / 5000**0.5, rel=0.1)

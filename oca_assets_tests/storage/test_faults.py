@@ -1,0 +1,105 @@
+"""Real processes that are killed, run out of disk or run at once."""
+
+import resource
+import signal
+import subprocess
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import Settings
+from oca_assets.schema.articles import MERGED_DATA
+from oca_assets.schema.indicators import METRICS
+from oca_assets.storage.home import Home
+from oca_assets.storage.partitions import Partition
+from oca_assets.storage.warehouse import Staged, open_warehouse
+from oca_assets_tests.support.commands import (
+    BIN,
+    all_rows,
+    oca,
+    process,
+    running,
+    small_run,
+)
+from oca_assets_tests.support.inputs import small_world
+
+
+@pytest.fixture
+def refresh():
+    """A home with results, a newer release, and the rows that it should lead to."""
+    snapshot, dump = small_world()
+    arguments = small_run("home", snapshot, "--scielo", dump)
+    oca(*arguments)
+    old = all_rows("home")
+    small_world(citations=2, date="2026-10-14")
+    oca(*small_run("fresh", snapshot, "--scielo", dump))
+    return arguments, old, all_rows("fresh")
+
+
+def leftovers():
+    return [path for path in Path("home/.scratch").iterdir() if path.name != "sweep"]
+
+
+def test_sigkill_at_each_stage(refresh):
+    arguments, old, new = refresh
+    moments = ("Scanning", "Building article_links", "Building merged_data", "Building metrics")
+    for moment in moments:
+        with running(BIN / "oca", *arguments, stderr=subprocess.PIPE, text=True) as run:
+            assert any(line.startswith(moment) for line in run.stderr)
+            run.kill()
+            run.wait()
+        assert leftovers()
+        for name, rows in all_rows("home").items():
+            assert rows in (old[name], new[name])
+    assert "Scanning" not in oca(*arguments).err
+    assert all_rows("home") == new
+    assert not leftovers()
+    assert len(list(Path("home/cache/openalex_scan").iterdir())) == 2
+
+
+def test_a_full_disk(refresh):
+    arguments, old, new = refresh
+
+    def writes_fail_past_30_kb():  # the write fails as on a full disk, with no need to mount one
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+
+    result = process("oca", *arguments, preexec_fn=writes_fail_past_30_kb)
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[-1].startswith("oca: error: ")
+    assert "File too large" in result.stderr
+    assert all_rows("home")["metrics"] == old["metrics"]
+    oca(*arguments)
+    assert all_rows("home") == new
+    assert not leftovers()
+
+
+def test_two_runs_at_once_while_an_analyst_holds_the_catalog(refresh):
+    arguments, _, new = refresh
+    with (
+        duckdb.connect("home/oca.duckdb") as analyst,
+        running(BIN / "oca", *arguments, stdout=subprocess.PIPE, text=True) as first,
+        running(BIN / "oca", *arguments, stdout=subprocess.PIPE, text=True) as second,
+    ):
+        summaries = [run.communicate()[0] for run in (first, second)]
+        assert (first.returncode, second.returncode) == (0, 0)
+        assert analyst.sql("SELECT DISTINCT release_date::VARCHAR FROM metrics").fetchall() == [
+            ("2026-10-14",)
+        ]
+    assert sum(" 0 built" in summary for summary in summaries) == 1
+    assert all_rows("home") == new
+
+
+def test_a_step_whose_input_is_replaced_meanwhile_commits_nothing(refresh):
+    arguments, _, new = refresh
+    with open_warehouse(Home.open(Path("home")), Settings()) as warehouse:
+        warehouse.read(MERGED_DATA, [Partition(2020)])
+        origin, versions = warehouse.take_inputs()
+        staged, partition = Staged(METRICS, versions), Partition(2020, "field")
+        warehouse.stage(staged, partition, warehouse.read(METRICS, [partition]), origin)
+        oca(*arguments)
+        with pytest.raises(OcaError, match="Another run replaced the inputs"):
+            warehouse.commit(staged)
+    assert all_rows("home") == new
