@@ -30,19 +30,43 @@ def _with_windows(name: str, kind: str, meaning: str) -> tuple[Column, Column]:
     )
 
 
+_CATEGORY_NAME = Column("category_id", c.TEXT, "The category's name. Two subfields can share one.")
+_CATEGORY_ID = Column("category_openalex_id", c.TEXT, "The category's OpenAlex id, as a URL.")
+_JOURNAL_SIZES = (
+    Column("category_publications_mean", c.REAL, "The mean of the cohort's journals' row counts."),
+    Column("category_publications_median", c.REAL, "The median of those counts."),
+)
+
+COHORT_BASELINES = Table(
+    "cohort_baselines",
+    "How many rows of each cohort have each number of citations. Every mean, threshold and weight "
+    "that a journal is measured by follows from this table.",
+    (
+        c.CATEGORY_LEVEL,
+        c.PUBLICATION_YEAR,
+        _CATEGORY_ID,
+        _CATEGORY_NAME,
+        Column("span", c.TEXT, "`all_time`, or a window such as `window_2y`."),
+        Column("citations", c.COUNT, "A number of citations in that span."),
+        Column("publications_count", c.COUNT, "The cohort's rows that have exactly that many."),
+        *_JOURNAL_SIZES,
+    ),
+    key=("category_level", "publication_year", "category_openalex_id", "span", "citations"),
+    partitioned_by="level_year",
+)
+
 METRICS = Table(
     "metrics",
     "A journal's indicators in one cohort: the articles of one year in one category. The "
     "workbook's other columns follow.",
     (
         c.CATEGORY_LEVEL,
-        Column("category_id", c.TEXT, "The category's name. Two subfields can share one."),
-        Column("category_openalex_id", c.TEXT, "The category's OpenAlex id, as a URL."),
+        _CATEGORY_NAME,
+        _CATEGORY_ID,
         c.PUBLICATION_YEAR,
         *_JOURNAL,
         Column("category_publications_count", c.COUNT, "N, the cohort's rows."),
-        Column("category_publications_mean", c.REAL, "The mean of its journals' row counts."),
-        Column("category_publications_median", c.REAL, "The median of its journals' row counts."),
+        *_JOURNAL_SIZES,
         *_with_windows("category_citations_total", c.COUNT, "The cohort's citations"),
         *_with_windows("category_citations_mean", c.REAL, "The cohort's citations over N"),
         Column("journal_publications_count", c.COUNT, "n, the journal's rows in the cohort."),
