@@ -35,6 +35,7 @@ lint: dev
 
 docs: install
 	$(BIN)/python -m oca_assets.schema.dictionary > docs/data-dictionary.md
+	$(BIN)/python -m oca_assets.core.settings_page > docs/settings.md
 
 bench: dev
 	$(BIN)/python -m oca_assets_tests.benchmark $(ARGS)

@@ -16,7 +16,6 @@ for name in [name for name in os.environ if name.startswith(("OCA_", "AWS_", "DA
     del os.environ[name]
 os.environ |= {"DAGSTER_DISABLE_TELEMETRY": "1", "AWS_EC2_METADATA_DISABLED": "true"}
 os.environ |= {"NO_PROXY": "127.0.0.1,localhost", "no_proxy": "127.0.0.1,localhost"}
-Settings.model_config["env_file"] = None
 
 
 @pytest.fixture(autouse=True)

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from oca_assets.core.settings import Settings
+from oca_assets.core.settings_page import settings_page
 from oca_assets.schema.dictionary import data_dictionary
 
 ROOT = Path(__file__).parents[1]
@@ -11,6 +12,10 @@ ROOT = Path(__file__).parents[1]
 
 def test_the_data_dictionary_is_current():
     assert (ROOT / "docs/data-dictionary.md").read_text() == data_dictionary(), "run `make docs`"
+
+
+def test_the_settings_page_is_current():
+    assert (ROOT / "docs/settings.md").read_text() == settings_page(), "run `make docs`"
 
 
 def test_every_setting_is_documented():

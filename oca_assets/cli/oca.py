@@ -38,6 +38,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     run = command(_run, "build every year from a snapshot, or what changed since the last run")
     _add_settings(run, "PATH", "openalex", "scielo")
     _add_settings(run, "FILE", "journals", "corrections")
+    run.add_argument(
+        "--without",
+        action="append",
+        metavar="NAME",
+        help="leave out an input that the home was built with, such as corrections; may repeat",
+    )
     add_years(run)
     _add_levels(run)
     _add_settings(run, "SIZE", "memory")

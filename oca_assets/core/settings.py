@@ -1,6 +1,11 @@
-"""Every setting, with its default. Each is also an `OCA_` environment variable or `.env` line."""
+"""Every setting, with its default. Each is also an `OCA_` environment variable or `.env` line.
+
+`make docs` writes docs/settings.md from this file: each group is a section, and its docstring is
+the section's text. A setting that can hold a password has `repr=False`.
+"""
 
 import os
+from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -8,16 +13,20 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
+    BaseModel,
     BeforeValidator,
     ByteSize,
+    ConfigDict,
     Field,
     PositiveInt,
     ValidationError,
     model_validator,
 )
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from oca_assets.core.environment import ENV_FILE, env_file_variables, settings_among, variable
 from oca_assets.core.errors import OcaError
+from oca_assets.core.text import suggestion
+from oca_assets.core.work_types import WORK_TYPES
 
 Level = Literal["domain", "field", "subfield", "topic"]
 Strategy = Literal["doi", "pid", "title"]
@@ -28,6 +37,8 @@ SOURCES = ("openalex", "scielo", "journals", "corrections", *OBSERVATORY_SOURCES
 
 
 def _split(value: object) -> object:
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        value = ",".join(value)
     return (
         value.strip("[]").replace(",", " ").replace('"', "").split()
         if isinstance(value, str)
@@ -35,11 +46,27 @@ def _split(value: object) -> object:
     )
 
 
+def _work_type(typed: str) -> str:
+    if typed.lower() not in WORK_TYPES:
+        raise ValueError(f"OpenAlex has no type {typed}; {suggestion(typed.lower(), WORK_TYPES)}")
+    return typed
+
+
+def _optional_input(typed: str) -> str:
+    name = typed.lower().replace("-", "_")
+    optional = set(SOURCES) - {"openalex"}
+    if name not in optional:
+        raise ValueError(f"{typed} is not an optional input; {suggestion(name, optional)}")
+    return name
+
+
 # A list typed as "2,3,5". Sorted, so that its order never makes a partition look stale.
-_LIST = (NoDecode, BeforeValidator(_split), AfterValidator(lambda v: tuple(sorted(set(v)))))
+_LIST = (BeforeValidator(_split), AfterValidator(lambda v: tuple(sorted(set(v)))))
 Year = Annotated[int, Field(ge=1000, le=2999)]
 Share = Annotated[Decimal, Field(ge=0, le=1, decimal_places=9), AfterValidator(Decimal.normalize)]
-LocalPath = Annotated[Path, AfterValidator(Path.expanduser)]
+LocalPath = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))]
+WorkType = Annotated[str, AfterValidator(_work_type)]
+OptionalInputs = Annotated[tuple[Annotated[str, AfterValidator(_optional_input)], ...], *_LIST]
 
 
 def _default_memory() -> ByteSize:
@@ -51,15 +78,16 @@ def _default_threads() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="OCA_",
-        env_file=".env",
-        env_ignore_empty=True,
-        extra="ignore",
-        frozen=True,
-        hide_input_in_errors=True,
-    )
+class _Group(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+
+class _Inputs(_Group, title="Inputs and range"):
+    """A run stops if it lacks an input that the home was built with, so that a forgotten flag
+    cannot change the results. To drop an input on purpose, name it in `--without` or `OCA_WITHOUT`.
+    `--without corrections` also overrides `OCA_CORRECTIONS`, and `--corrections` overrides
+    `OCA_WITHOUT=corrections`.
+    """
 
     openalex: str | None = Field(None, description="The snapshot: a folder, a file or `s3://`.")
     scielo: str | None = Field(
@@ -67,6 +95,9 @@ class Settings(BaseSettings):
     )
     journals: LocalPath | None = Field(None, description="The journal workbook, xlsx or CSV.")
     corrections: LocalPath | None = Field(None, description="The corrections CSV.")
+    without: OptionalInputs = Field(
+        (), description="Inputs to leave out, although the home was built with them."
+    )
     home: LocalPath = Field(Path("oca-data"), description="The folder that holds all results.")
     start_year: Year = Field(2018, description="The first publication year to build.")
     end_year: Year = Field(
@@ -77,7 +108,9 @@ class Settings(BaseSettings):
         LEVELS, min_length=1, description="The category levels to build (`--level`)."
     )
 
-    counted_types: Annotated[tuple[str, ...], *_LIST] = Field(
+
+class _Method(_Group, title="Method"):
+    counted_types: Annotated[tuple[WorkType, ...], *_LIST] = Field(
         ("article",), min_length=1, description="The OpenAlex types that count."
     )
     exclude_retracted: bool = Field(False, description="Leave retracted works out.")
@@ -96,11 +129,20 @@ class Settings(BaseSettings):
         Decimal(1), ge=0, le=1000, decimal_places=9, description="β, at every level."
     )
 
+
+class _Checks(_Group, title="Checks"):
     coverage_warn: Share = Field(Decimal("0.8"), description="Coverage under this share warns.")
     coverage_fail: Share = Field(Decimal("0.5"), description="Coverage under this share fails.")
     row_drop_warn: Share = Field(
         Decimal("0.2"), description="A year that loses more than this share of its rows warns."
     )
+
+
+class _Machine(_Group, title="Machine"):
+    """Memory is for one run, and the default leaves room for several at once, as in a backfill.
+    DuckDB gets 70% of it and spills the rest of its work into the home. The remainder is for Python
+    and Arrow, which the setting does not limit.
+    """
 
     memory: ByteSize = Field(
         default_factory=_default_memory,
@@ -117,11 +159,15 @@ class Settings(BaseSettings):
     celery_broker: str | None = Field(
         None, repr=False, description="A Redis URL. With it, Dagster's runs go to Celery workers."
     )
-
+    postgres_url: str | None = Field(
+        None, repr=False, description="The PostgreSQL URL that a cluster's `dagster.yaml` reads."
+    )
     celery_redeliver_seconds: PositiveInt = Field(
         3600, description="How long a lost worker's step waits before another worker takes it."
     )
 
+
+class _Observatory(_Group, title="Observatory"):
     observatory: bool = Field(False, description="Also build the observatory's assets.")
     crossref: str | None = Field(None, description="Crossref works: a file or a folder.")
     unpaywall: str | None = Field(None, description="Unpaywall records: a file or a folder.")
@@ -130,6 +176,8 @@ class Settings(BaseSettings):
     ror: str | None = Field(None, description="The ROR dump: its zip, or JSON.")
     groups: LocalPath | None = Field(None, description="A CSV of groups of ROR ids.")
 
+
+class _Publishing(_Group, title="Publishing"):
     report_language: Literal["en", "pt", "es"] = Field("en", description="The report's language.")
     search_url: str | None = Field(
         None, repr=False, description="The OpenSearch or Elasticsearch server to publish to."
@@ -137,6 +185,17 @@ class Settings(BaseSettings):
     search_ca_file: LocalPath | None = Field(
         None, description="The certificate authority to verify that server with."
     )
+
+
+class Settings(_Inputs, _Method, _Checks, _Machine, _Observatory, _Publishing):
+    """Only the values that it is given. `load_settings` adds those of the environment."""
+
+    @model_validator(mode="after")
+    def _given_or_left_out(self) -> Self:
+        for name in self.without:
+            if getattr(self, name):
+                raise ValueError(f"{name} is both given and named in --without or OCA_WITHOUT")
+        return self
 
     @model_validator(mode="after")
     def _years_in_order(self) -> Self:
@@ -157,11 +216,33 @@ class Settings(BaseSettings):
         return share
 
 
+SECRETS = tuple(name for name, field in Settings.model_fields.items() if not field.repr)
+
+
 def load_settings(**given: Any) -> Settings:
-    """The environment's settings under the `given` ones; None means "not given"."""
+    """The `given` settings over the environment's, over those of `.env`. None is "not given"."""
+    names = Settings.model_fields
+    if unknown := sorted(given.keys() - names):
+        advice = suggestion(unknown[0], names, "docs/settings.md lists them")
+        raise OcaError(f"{unknown[0]} is not a setting; {advice}")
+    values: dict[str, Any] = {"without": ()}
     try:
-        return Settings(**{name: value for name, value in given.items() if value is not None})
+        for layer in (
+            settings_among(env_file_variables(), names, str(ENV_FILE)),
+            settings_among(os.environ, names, "the environment"),
+            {name: value for name, value in given.items() if value not in (None, "")},
+        ):
+            values = _overridden(values, layer)
+        return Settings(**values)
     except ValidationError as error:
         problem = error.errors()[0]
-        name = f"OCA_{problem['loc'][0]}".upper() if problem["loc"] else "settings"
+        name = variable(str(problem["loc"][0])) if problem["loc"] else "settings"
         raise OcaError(f"{name}: {problem['msg'].removeprefix('Value error, ')}") from None
+
+
+def _overridden(lower: Mapping[str, Any], upper: Mapping[str, Any]) -> dict[str, Any]:
+    """For each input, the upper layer decides whether it is given or left out."""
+    left_out = _Inputs(without=upper.get("without", ())).without
+    still_left_out = [name for name in lower["without"] if name not in upper]
+    kept = {name: value for name, value in lower.items() if name not in left_out}
+    return {**kept, **upper, "without": (*still_left_out, *left_out)}

@@ -18,6 +18,7 @@ def sample_settings(settings: Settings, home: Path = DEMO_HOME) -> Settings:
         update=dict.fromkeys([*SOURCES, "search_url"])
         | {
             "home": home,
+            "without": (),
             "openalex": str(sample / "openalex"),
             "scielo": str(sample / "articles.bson"),
             "journals": sample / "journals.xlsx",

@@ -1,0 +1,22 @@
+"""Text as people save and type it."""
+
+import difflib
+from collections.abc import Iterable
+
+import charset_normalizer
+
+
+def decode_saved(data: bytes) -> str | None:
+    """A file in an encoding that editors and spreadsheets save in; None if it is not text."""
+    text = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
+    ).best()
+    return None if text is None else str(text)
+
+
+def suggestion(typed: str, known: Iterable[str], otherwise: str | None = None) -> str:
+    """What to tell someone who typed an unknown name: the nearest one, or else all of them."""
+    names = sorted(known)
+    if nearest := difflib.get_close_matches(typed, names, n=1, cutoff=0.7):
+        return f"did you mean {nearest[0]}?"
+    return otherwise or f"choose from {', '.join(names)}"
