@@ -41,7 +41,7 @@ OPENCITATIONS = _source(
     "OpenCitations' citations, counted by the cited DOI.",
     ("doi",),
     c.BARE_DOI,
-    Column("records_count", c.COUNT, "The different works that cite it."),
+    Column("records_count", c.COUNT, "The different works that cite it, other than itself."),
 )
 CROSSREF_EVENTS = _source(
     "crossref_events",

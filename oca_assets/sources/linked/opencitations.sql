@@ -19,7 +19,12 @@ SELECT
     cited_doi AS doi,
     md5(coalesce(citing_doi, citing) || ' ' || cited_doi)::UUID AS record_key,
     NULL::VARCHAR AS updated,
-    false AS is_deleted,
+    -- A work that cites itself has no citation by that.
+    coalesce(
+        citing_doi = cited_doi
+        OR nullif(regexp_extract(citing, 'omid:\S+'), '') = regexp_extract(cited, 'omid:\S+'),
+        false
+    ) AS is_deleted,
     CASE
         WHEN doi IS NULL AND starts_with(cited, 'omid:')
             THEN 'cited is an OMID and no DOI; use a dump that has DOIs'
