@@ -9,7 +9,8 @@ from oca_assets.drop_in.prepare import other_years_file
 from oca_assets.linking.deduplicate import with_article_ids
 from oca_assets.schema.articles import SCIELO_ARTICLES
 from oca_assets.sources.articlemeta.document import NOTICE_TYPES
-from oca_assets.sources.lines import LINES, json_lines, parse_json
+from oca_assets.sources.json_records import json_lines
+from oca_assets.sources.lines import LINES, parse_json
 from oca_assets.sources.titles import normal_title
 
 

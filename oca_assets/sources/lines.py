@@ -14,44 +14,28 @@ import pyarrow.compute as pc
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError
-from oca_assets.core.files import SourceFile
-from oca_assets.core.progress import Progress
 
 MAX_RECORD_BYTES = 64 << 20  # the largest OpenAlex record seen is 1.6 MB
 OVER_THE_LIMIT = f"over the limit of {MAX_RECORD_BYTES >> 20} MiB"
 _READ_BYTES = 120 << 10  # stays in the processor's cache, and the allocator reuses its pages
 _BATCH_BYTES = 16 << 20
+_BATCH_BLOCKS = 4096
 
 LINES = pa.schema([("position", pa.int64()), ("line", pa.binary())])
 
 
-def skip_bom(stream: io.BufferedReader) -> None:
-    if stream.peek(3).startswith(codecs.BOM_UTF8):
-        stream.read(3)
+def line_blocks(source: object, stream: io.BufferedReader, head: bytes = b"") -> Iterator[bytes]:
+    """Whole lines, a block at a time, without ever holding a line that is past the limit.
 
-
-def line_blocks(file: SourceFile, stream: io.BufferedReader) -> Iterator[bytes]:
-    """Whole lines, a block at a time, without ever holding a line that is past the limit."""
-    skip_bom(stream)
-    while block := stream.read(_READ_BYTES):
+    `head` is what has been read of the stream already.
+    """
+    block = (head + stream.read(_READ_BYTES)).removeprefix(codecs.BOM_UTF8)
+    while block:
         rest = stream.readline(MAX_RECORD_BYTES)
         if len(rest) == MAX_RECORD_BYTES:
-            raise InputError(file, f"a line is {OVER_THE_LIMIT}")
+            raise InputError(source, f"a line is {OVER_THE_LIMIT}")
         yield block + rest
-
-
-def json_line_blocks(file: SourceFile, stream: io.BufferedReader) -> Iterator[bytes]:
-    block = b""
-    for block in line_blocks(file, stream):
-        yield block
-    if unfinished := block.rpartition(b"\n")[2].strip():
-        try:
-            json.loads(unfinished)
-        except RecursionError:
-            return  # too deep to tell here; whoever parses the line decides
-        except ValueError:
-            cause = "truncated, or not JSON: it ends in the middle of a record"
-            raise InputError(file, cause) from None
+        block = stream.read(_READ_BYTES)
 
 
 def csv_header(blocks: Iterator[bytes]) -> tuple[list[str], Iterator[bytes]]:
@@ -69,12 +53,12 @@ def _split(block: bytes) -> pa.Array:
     return pa.Array.from_buffers(pa.binary(), len(offsets) - 1, buffers)
 
 
-def _joined(blocks: Iterable[bytes]) -> Iterator[pa.Array]:
+def line_arrays(blocks: Iterable[bytes]) -> Iterator[pa.Array]:
     arrays, size = [], 0
     for block in blocks:
         arrays.append(_split(block))
         size += len(block)
-        if size >= _BATCH_BYTES:
+        if size >= _BATCH_BYTES or len(arrays) >= _BATCH_BLOCKS:
             yield pa.concat_arrays(arrays)
             arrays, size = [], 0
     if arrays:
@@ -82,18 +66,17 @@ def _joined(blocks: Iterable[bytes]) -> Iterator[pa.Array]:
 
 
 def numbered(blocks: Iterable[bytes]) -> Iterator[pa.RecordBatch]:
+    return line_batches(line_arrays(blocks))
+
+
+def line_batches(arrays: Iterable[pa.Array]) -> Iterator[pa.RecordBatch]:
     """Batches of `LINES`. A blank line is no record, but it keeps its number."""
     first = 1
-    for lines in _joined(blocks):
+    for lines in arrays:
         batch = pa.record_batch([np.arange(first, first + len(lines)), lines], schema=LINES)
         first += len(lines)
         has_text = pc.match_substring_regex(batch["line"], r"\S")
         yield batch.filter(has_text) if has_text.false_count else batch
-
-
-def json_lines(file: SourceFile, progress: Progress | None) -> Iterator[pa.RecordBatch]:
-    with file.open(progress) as stream:
-        yield from numbered(json_line_blocks(file, stream))
 
 
 def parse_json(db: Database, lines: Relation, structure: Mapping[str, Any]) -> Relation:

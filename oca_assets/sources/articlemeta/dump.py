@@ -12,10 +12,11 @@ from oca_assets.core.errors import InputError
 from oca_assets.core.files import Location, SourceFile, fingerprint
 from oca_assets.core.progress import Progress
 from oca_assets.sources.articlemeta.document import RAW_BSON
-from oca_assets.sources.json_array import json_array
-from oca_assets.sources.lines import MAX_RECORD_BYTES, json_line_blocks
+from oca_assets.sources.json_records import json_records
+from oca_assets.sources.lines import MAX_RECORD_BYTES, line_batches
 
 _ARCHIVE_MAGIC = bytes.fromhex("6de29981")
+_UTF16_JSON = (codecs.BOM_UTF16_LE + b"{\0", codecs.BOM_UTF16_LE + b"[\0")
 
 
 @dataclass(frozen=True)
@@ -54,20 +55,12 @@ class Dump:
                     " && mongodump --db articlemeta --collection articles` (add --gzip to"
                     " mongorestore if it is compressed), then use dump/articlemeta/articles.bson",
                 )
-            if head.startswith((codecs.BOM_UTF16_LE + b"{\0", codecs.BOM_UTF16_LE + b"[\0")):
-                raise InputError(self, "is UTF-16; write it with `mongoexport --out FILE` instead")
             # BSON starts with a 32-bit length, whose high byte is 0 or 1. No JSON text has those.
-            if head[3:4] in (b"\0", b"\1"):
+            if head[3:4] in (b"\0", b"\1") and not head.startswith(_UTF16_JSON):
                 yield from enumerate(self._bson(stream), 1)
-            elif head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"["):
-                yield from enumerate(json_array(self.file, stream, "item"), 1)
             else:
-                lines = (
-                    line
-                    for block in json_line_blocks(self.file, stream)
-                    for line in io.BytesIO(block)
-                )
-                yield from ((n, line) for n, line in enumerate(lines, 1) if not line.isspace())
+                for batch in line_batches(json_records(self.file, stream, ["objects"])):
+                    yield from zip(*batch.to_pydict().values(), strict=True)
 
     def _bson(self, stream: io.BufferedReader) -> Iterator[RawBSONDocument]:
         while prefix := stream.read(4):

@@ -1,36 +1,24 @@
 """A dump's records as lines, whether it is JSON Lines, a JSON array, CSV or a zip of these."""
 
 import io
-import json
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from itertools import islice
 from typing import cast
 
 from oca_assets.core.errors import InputError, first_line
 from oca_assets.core.files import SourceFile
 from oca_assets.core.progress import Progress
-from oca_assets.sources.json_array import json_array
-from oca_assets.sources.lines import json_line_blocks, line_blocks
+from oca_assets.sources.json_records import json_records
+from oca_assets.sources.lines import line_blocks
 
-_ARRAY_IN_OBJECT = re.compile(rb'("message"\s*:\s*\{.*?)?"(items|events)"\s*:\s*\[', re.DOTALL)
+_PAGE_KEYS = ("message", "items", "events")
 
 
 def json_blocks(file: SourceFile, progress: Progress) -> Iterator[bytes]:
     for stream in _streams(file, ".json", progress):
-        head = stream.peek(2048)[:2048].lstrip(b"\xef\xbb\xbf \t\r\n")
-        if head.startswith(b"["):
-            prefix = "item"
-        elif match := _ARRAY_IN_OBJECT.search(head):  # a file of Crossref's, or a reply of its API
-            prefix = f"{'message.' if match[1] else ''}{match[2].decode()}.item"
-        else:
-            yield from json_line_blocks(file, stream)
-            continue
-        items = json_array(file, stream, prefix)
-        while block := "".join(json.dumps(item) + "\n" for item in islice(items, 100)):
-            yield block.encode()
+        for lines in json_records(file, stream, _PAGE_KEYS):
+            yield b"".join(lines.to_pylist())
 
 
 def csv_blocks(file: SourceFile, progress: Progress) -> Iterator[bytes]:

@@ -11,10 +11,10 @@ from oca_assets.core.errors import InputError, first_line
 from oca_assets.core.progress import Progress
 from oca_assets.core.sql import Sql
 from oca_assets.schema.work_details import DETAILS
+from oca_assets.sources.json_records import json_lines
 from oca_assets.sources.lines import (
     LINES,
     csv_header,
-    json_lines,
     line_blocks,
     numbered,
     parse_json,
@@ -75,7 +75,7 @@ def _works(
             yield typed(records)
         progress.advance(item.file.size)
     else:
-        with db.streaming(json_lines(item.file, progress), LINES) as lines:
+        with db.streaming(json_lines(item.file, progress, ["results"]), LINES) as lines:
             yield typed(parse_json(db, lines, keys))
 
 
