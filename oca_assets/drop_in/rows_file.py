@@ -89,14 +89,17 @@ def _derived(
         name = f"citations_window_{years}y"
         if name not in present and not citing_years:
             raise InputError(source, f"has neither {name} nor citations by year")
-        derived[name] = " + ".join(
-            f"if({year} - publication_year BETWEEN 1 AND {years}, coalesce(citations_{year}, 0), 0)"
-            for year in citing_years
-        )
+        derived[name] = f"citations_in_window({_by_year(citing_years)}, publication_year, {years})"
     if "oa_individual_works" in present:
         languages = "json_extract_string(oa_individual_works::VARCHAR, '$.*.language')"
         derived["is_multilingual"] = f"len(list_distinct({languages})) > 1"
     return derived
+
+
+def _by_year(citing_years: Sequence[int]) -> Sql:
+    """The `citations_{year}` columns as one list, like the scan's `citations_by_year`."""
+    entries = (f"{{year: {year}, citations: citations_{year}}}" for year in citing_years)
+    return Sql(f"[entry FOR entry IN [{', '.join(entries)}] IF entry.citations > 0]")
 
 
 def as_live_works(db: Database, rows: Relation, periods: Periods, settings: Settings) -> Relation:
@@ -119,15 +122,11 @@ def as_live_works(db: Database, rows: Relation, periods: Periods, settings: Sett
                 title: journal_title, publisher: journal_publisher
             }]) AS journals,
             {% for column in category %}{{ column.name | name }}, {% endfor %}
-            [entry FOR entry IN [
-                {% for year in periods.citing_years %}
-                {year: {{ year }}, citations: citations_{{ year }}},
-                {% endfor %}
-            ] IF entry.citations > 0] AS citations_by_year
+            {{ by_year }} AS citations_by_year
         FROM {{ rows }}
         """,
         rows=rows,
-        periods=periods,
+        by_year=_by_year(periods.citing_years),
         category=CATEGORY,
         counted_type=settings.counted_types[0],
     )

@@ -2,7 +2,7 @@
 WITH linked AS (
     SELECT article_id, linked_by, works.*,
         row_number() OVER (
-            PARTITION BY article_id ORDER BY is_countable DESC, publication_year NULLS LAST, work_number
+            PARTITION BY article_id ORDER BY version_order(works, is_countable)
         ) AS place
     FROM {{ claims }} AS claims JOIN {{ works }} AS works USING (work_number)
     WHERE winner = article_id
@@ -18,11 +18,14 @@ versions AS (
         } ORDER BY place) AS works,
         flatten(list(coalesce(journals, []) ORDER BY place)) AS journals,
         arg_min(journals[1], place) FILTER (is_countable) AS openalex_journal,
+        arg_min(journals[1], place) AS any_journal,
         arg_min({
-            {% for name in category %}{{ name | name }}: {{ name | name }}, {% endfor %}
-            updated_at: updated_at
-        }, place) FILTER (coalesce(topic_id, subfield_id, field_id, domain_id) IS NOT NULL) AS category,
-        max(updated_at) AS last_updated_at,
+            work_id: openalex_url('W', work_number), publication_year: publication_year, type: type,
+            title: title, language: language, doi: doi
+        }, place) FILTER (NOT is_xpac) AS lead,
+        of_first_classified(category_of(linked), linked, place) AS category,
+        -- Of the work that gave the category, since it decides between that category's names.
+        coalesce(of_first_classified(updated_at, linked, place), max(updated_at)) AS updated_at,
         sum(citations_total) AS citations_total,
         bool_or(is_retracted AND is_countable) AS is_retracted
     FROM linked
@@ -72,7 +75,12 @@ judged AS (
             WHEN NOT works[1].is_countable THEN 'not_countable'
             WHEN chosen_journal IS NULL THEN 'no_journal'
         END AS reason,
-        reason IS NULL AS is_matched
+        reason IS NULL AS is_matched,
+        if(lead IS NULL, NULL, struct_insert(lead,
+            journal := if(is_matched, chosen_journal, any_journal),
+            category := category,
+            citations_total := citations_total
+        )) AS combined
     FROM {{ articles }}
     LEFT JOIN versions USING (article_id)
     LEFT JOIN yearly USING (article_id)
@@ -92,10 +100,11 @@ SELECT
     reason,
     coalesce(works, []) AS works,
     coalesce(lost_works, []) AS lost_works,
-    if(is_matched, works[1].work_id, article_id) AS work_id,
-    if(is_matched, works[1].publication_year, judged.publication_year) AS publication_year,
-    if(is_matched, works[1].language, language) AS language,
-    if(is_matched, works[1].doi, doi_url(doi)) AS doi,
+    combined,
+    if(is_matched, combined.work_id, article_id) AS work_id,
+    if(is_matched, combined.publication_year, judged.publication_year) AS publication_year,
+    if(is_matched, combined.language, language) AS language,
+    doi_url(if(is_matched, combined.doi, doi)) AS doi,
     if(is_matched, chosen_journal, NULL) AS journal,
     CASE
         WHEN NOT is_matched THEN NULL
@@ -109,6 +118,5 @@ SELECT
     if(is_matched, citations_total, 0) AS citations_total,
     if(is_matched, coalesce(citations_by_year, []), []) AS citations_by_year,
     flag(is_matched AND is_retracted) AS is_retracted,
-    -- Of the work that gave the category, since it decides between that category's names.
-    if(is_matched, coalesce(category.updated_at, last_updated_at), NULL) AS updated_at
+    if(is_matched, updated_at, NULL) AS updated_at
 FROM judged

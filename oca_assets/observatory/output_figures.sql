@@ -1,11 +1,11 @@
 -- What is summed or chosen over an output's versions.
 WITH versions AS (
-    SELECT openalex_url('W', work_number) AS output_id, 1 AS place, work_number, doi, citations_total,
+    SELECT openalex_url('W', work_number) AS output_id, 1 AS place, work_number, doi,
         details.access, is_retracted
     FROM {{ live_works }} ANTI JOIN {{ linked }} USING (work_number)
     WHERE publication_year IN {{ years }} AND NOT is_xpac
     UNION ALL
-    SELECT output_id, place, work_number, doi, citations_total, details.access, is_retracted
+    SELECT output_id, place, work_number, doi, details.access, is_retracted
     FROM {{ live_works }} JOIN {{ linked }} USING (work_number)
     WHERE output_year IN {{ years }}
 ),
@@ -33,7 +33,6 @@ merged AS (
         {{ classes }}[min(list_position({{ classes }}, class))] AS access_class,
         flag(bool_or(facts.has_repository_copy)) AS is_green,
         if(bool_or(is_in_unpaywall), 'unpaywall', 'openalex') AS access_source,
-        sum(citations_total)::BIGINT AS citations_openalex,
         flag(bool_or(is_retracted)) AS is_retracted,
     FROM judged GROUP BY output_id
 ),

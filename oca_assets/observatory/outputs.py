@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from oca_assets.core.database import Database, Relation
 from oca_assets.indicators.cohorts import cohorts, row_scores
 from oca_assets.schema.columns import Periods
-from oca_assets.schema.common import CATEGORY
 from oca_assets.schema.observatory import ACCESS_CLASSES
 
 
@@ -37,7 +36,6 @@ def outputs(
         figures=figures,
         links=links,
         scores=row_scores(db, cohorts(db, merged, "subfield", periods), periods),
-        category=[column.name for column in CATEGORY],
         periods=periods,
         **common,
     )

@@ -13,26 +13,20 @@ merged AS (
             funders: as_set(flatten(list(details.funders))),
             publisher: arg_min(details.publisher, place),
             access: arg_min(details.access, place)
-        } AS details,
-        arg_min(journals[1], place) AS journal,
-        arg_min({ {% for name in category %}{{ name | name }}: {{ name | name }}, {% endfor %} }, place)
-            FILTER (coalesce(topic_id, subfield_id, field_id, domain_id) IS NOT NULL) AS category
+        } AS details
     FROM versions GROUP BY output_id
 ),
 leads AS (
     SELECT openalex_url('W', work_number) AS output_id, publication_year, doi, type, title, language,
         [output_id] AS all_work_ids, as_set([doi]) AS dois, details, journals[1] AS journal,
-        {% for name in category %}{{ name | name }}, {% endfor %}
-    FROM {{ live_works }} ANTI JOIN {{ linked }} USING (work_number)
+        citations_total AS citations_openalex, unnest(category_of(works))
+    FROM {{ live_works }} AS works ANTI JOIN {{ linked }} USING (work_number)
     WHERE publication_year IN {{ years }} AND NOT is_xpac
 
     UNION ALL BY NAME
-    SELECT merged.output_id, lead.publication_year, lead.doi, lead.type, lead.title, lead.language,
-        all_work_ids, merged.dois, merged.details, coalesce(links.journal, merged.journal) AS journal,
-        unnest(category)
-    FROM merged
-    JOIN versions AS lead ON openalex_url('W', lead.work_number) = merged.output_id
-    JOIN (SELECT article_id, journal FROM {{ links }}) AS links ON links.article_id = merged.article_id
+    SELECT output_id, publication_year, doi, type, title, language, all_work_ids, dois, details, journal,
+        citations_total AS citations_openalex, unnest(category)
+    FROM merged JOIN (SELECT article_id, unnest(combined) FROM {{ links }}) USING (article_id)
 )
 SELECT
     * REPLACE (doi_url(doi) AS doi),

@@ -85,6 +85,13 @@ ARTICLE_LINKS = Table(
             "Works with one of its DOIs that went to another article, or that a correction "
             "unlinked (`taken_by` is then null).",
         ),
+        Column(
+            "combined",
+            "STRUCT(work_id VARCHAR, publication_year INTEGER, type VARCHAR, title VARCHAR,"
+            f" language VARCHAR, doi VARCHAR, journal {c.JOURNAL}, category {c.CATEGORY_STRUCT},"
+            " citations_total BIGINT)",
+            "Its works as one, even if it is unmatched. Null if none of them is an output.",
+        ),
         Column("work_id", c.TEXT, "The lead work; the article's id if it is unmatched."),
         Column("publication_year", c.YEAR, "The year of its row in `merged_data`."),
         c.LANGUAGE,

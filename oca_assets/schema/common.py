@@ -48,6 +48,7 @@ CATEGORY = (
     *(Column(f"{level}_id", TEXT, f"The {level}'s OpenAlex id, as a URL.") for level in LEVELS),
     Column("topic_score", REAL, "OpenAlex's confidence in the topic, from 0 to 1."),
 )
+CATEGORY_STRUCT = f"STRUCT({', '.join(f'{column.name} {column.type}' for column in CATEGORY)})"
 CITATIONS = (
     CITATIONS_TOTAL,
     Column("citations_{year}", COUNT, "Citations received in {year}."),
