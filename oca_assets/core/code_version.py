@@ -1,10 +1,149 @@
-"""Digests of the package's own code, so that results of other code are never taken as current."""
+"""The version of a function: a digest of it and of the code that it uses.
 
+A number that is raised by hand gets forgotten, and a digest of whole files makes a comment cost a
+scan. So this follows names: the definitions, SQL files, macros and word lists that the function
+reaches, without their comments.
+"""
+
+import ast
 import hashlib
+import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[1]
+from oca_assets.core.sql import PACKAGE, macros
+
+# These move rows about or judge them, but decide none.
+_NOT_FOLLOWED = re.compile(r"oca_assets\.(core|schema|storage|defs)\b|.*\.checks$")
+_SQL_TOKEN = re.compile(r"""'[^']*'|"[^"]*"|--[^\n]*|\{\#.*?\#\}|\w+|\S""", re.DOTALL)
+
+Piece = tuple[Path, str]  # a definition in a Python file, a macro, or with no name a whole file
+_MACROS = PACKAGE / "macros"
+
+
+@cache
+def code_version(file: str, name: str) -> str:
+    """`file` is named by its path in the package, and `name` is a function or class in it."""
+    texts, pending = {}, [(PACKAGE / file, name)]
+    while pending:
+        if (piece := pending.pop()) not in texts:
+            texts[piece], uses = _read(piece)
+            pending += uses
+    return hashlib.sha256("\n".join(sorted(texts.values())).encode()).hexdigest()[:12]
+
+
+def defines(file: Path, name: str) -> bool:
+    return name in _definitions(file)
+
+
+@cache
+def _read(piece: Piece) -> tuple[str, list[Piece]]:
+    """Its text without comments and layout, and the pieces that it uses."""
+    file, name = piece
+    if file.suffix == ".py":
+        nodes = _definitions(file)[name]
+        return _outline(nodes), [used for node in nodes for used in _used_by_python(file, node)]
+    if file == _MACROS:
+        text = _macros()[name]
+    elif file.suffix == ".sql":
+        text = _without_comments(file.read_text("utf-8"))
+    else:
+        return re.sub(r"(?m)^#.*\n", "", file.read_text("utf-8")), []
+    return text, list(_used_by_text(text))
+
+
+def _without_comments(sql: str) -> str:
+    return " ".join(t for t in _SQL_TOKEN.findall(sql) if not t.startswith(("--", "{#")))
+
+
+@cache
+def _macros() -> dict[str, str]:
+    statements = _without_comments(macros()).split("CREATE MACRO ")[1:]
+    return {statement.partition(" ")[0]: statement.strip() for statement in statements}
+
+
+def _used_by_text(text: str) -> Iterator[Piece]:
+    yield from ((_MACROS, name) for name in re.findall(r"(\w+) ?\(", text) if name in _macros())
+    for pattern in re.findall(r"\w[\w*/]*\.sql\b", text):
+        yield from ((file, "") for file in PACKAGE.glob(pattern))
+
+
+def _used_by_python(file: Path, definition: ast.AST) -> Iterator[Piece]:
+    for node in ast.walk(definition):
+        match node:
+            case ast.Name(name):
+                yield from _resolve(file, name)
+            case ast.Attribute(ast.Name(module), name) if module in _imports(file):
+                yield from _resolve(_file_of(".".join(_imports(file)[module])), name)
+            case ast.JoinedStr(parts):  # such as the name of one of several queries
+                texts = (str(p.value) if isinstance(p, ast.Constant) else "*" for p in parts)
+                yield from _used_by_text(re.sub(r"\*+", "*", "".join(texts)))
+            case ast.Constant(str(text)) if re.fullmatch(r"\w+\.txt", text):
+                yield from ((found, "") for found in file.parent.glob(text))
+            case ast.Constant(str(text)):
+                yield from _used_by_text(text)
+
+
+def _resolve(file: Path | None, name: str) -> Iterator[Piece]:
+    if file and name in _imports(file):
+        module, original = _imports(file)[name]
+        yield from _resolve(_file_of(module), original)
+    elif file and name in _definitions(file):
+        yield file, name
+
+
+@cache
+def _file_of(module: str) -> Path | None:
+    file = PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
+    is_followed = module.startswith("oca_assets.") and not _NOT_FOLLOWED.match(module)
+    return file if is_followed and file.is_file() else None
+
+
+@cache
+def _parse(file: Path) -> ast.Module:
+    module = ast.parse(file.read_bytes())
+    for node in ast.walk(module):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node):
+            del node.body[0]
+    return module
+
+
+@cache
+def _imports(file: Path) -> dict[str, tuple[str, str]]:
+    return {
+        alias.asname or alias.name: (node.module or "", alias.name)
+        for node in ast.walk(_parse(file))
+        if isinstance(node, ast.ImportFrom)
+        for alias in node.names
+    }
+
+
+@cache
+def _definitions(file: Path) -> dict[str, list[ast.AST]]:
+    """The module's functions, classes and constants, and the assets inside its functions."""
+    found: dict[str, list[ast.AST]] = {}
+    for node in _parse(file).body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            found[node.name] = [node]
+            for inner in node.body if isinstance(node, ast.FunctionDef) else ():
+                if isinstance(inner, ast.FunctionDef) and inner.decorator_list:
+                    found.setdefault(inner.name, [inner.args, *inner.body])
+        else:
+            for name in ast.walk(node):
+                if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
+                    found.setdefault(name.id, []).append(node)
+    return found
+
+
+def _outline(node: object) -> str:
+    """Unlike `ast.dump`, the same under every version of Python."""
+    if isinstance(node, list):
+        return f"[{','.join(map(_outline, node))}]"
+    if not isinstance(node, ast.AST):
+        return repr(node)
+    fields = (f"{name}={_outline(v)}" for name, v in ast.iter_fields(node) if v not in (None, []))
+    return f"{type(node).__name__}({','.join(fields)})"
 
 
 @cache
@@ -12,7 +151,7 @@ def code_digest(*names: str) -> str:
     """Of the named files and folders of the package."""
     digest = hashlib.sha256()
     for name in names:
-        path = _PACKAGE / name
+        path = PACKAGE / name
         files = (
             [f for f in path.rglob("*") if f.suffix in (".py", ".sql", ".txt")]
             if path.is_dir()

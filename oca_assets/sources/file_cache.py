@@ -4,19 +4,24 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from oca_assets.core.atomic import move_into_place
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.files import SourceFile
 from oca_assets.core.progress import Progress
 from oca_assets.core.sql import parquet_scan
 from oca_assets.sources.accounting import refuse_many_rejects
+from oca_assets.storage.cache import Cache
 
 
 @dataclass(frozen=True)
 class Part:
     file: SourceFile
     key: str  # a digest of the file and of the code that reads it
-    path: Path
+    cache: Cache
+    name: str  # in the cache
+
+    @property
+    def path(self) -> Path:
+        return self.cache[self.name]
 
     @property
     def file_id(self) -> int:
@@ -28,7 +33,7 @@ Convert = Callable[[Database, Part, Path, Progress], None]
 
 
 def uncached(parts: Sequence[Part]) -> list[int]:
-    return [number for number, part in enumerate(parts) if not part.path.exists()]
+    return [number for number, part in enumerate(parts) if not part.cache.is_intact(part.name)]
 
 
 def fill_cache(
@@ -40,18 +45,19 @@ def fill_cache(
     only: range | None = None,
 ) -> None:
     """Each file is kept as soon as it is done, so an interrupted read resumes."""
-    missing = uncached(parts)
-    mine = [parts[number] for number in missing if only is None or number in only]
+    wanted = parts if only is None else parts[only.start : only.stop]
+    mine = [wanted[number] for number in uncached(wanted)]
     if not mine:
         return
-    size = sum(parts[number].file.size for number in missing)
+    missing = [part for part in parts if part.name not in part.cache]
+    size = sum(part.file.size for part in missing)
     progress = Progress(task, size, files=len(parts), files_done=len(parts) - len(missing))
 
     def read(part: Part) -> None:
-        own, aside = db.for_thread(), scratch / part.path.name
+        own, aside = db.for_thread(), scratch / f"{part.name}.parquet"
         convert(own, part, aside, progress)
         refuse_many_rejects(own, part.file, own.parquet(aside))
-        move_into_place(aside, part.path)
+        part.cache.add(part.name, aside)
         progress.advance(0, files=1)
 
     # Inflating is serial within a file, so files go side by side, the largest first.

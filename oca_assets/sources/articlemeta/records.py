@@ -8,8 +8,7 @@ from typing import Any, Protocol
 import pyarrow as pa
 from bson.errors import BSONError
 
-from oca_assets.core.atomic import move_into_place
-from oca_assets.core.code_version import code_digest
+from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database
 from oca_assets.core.errors import first_line
 from oca_assets.core.files import Location, digest
@@ -21,8 +20,10 @@ from oca_assets.sources.accounting import (
 )
 from oca_assets.sources.articlemeta.document import RECORD, BadRecord, extract
 from oca_assets.sources.articlemeta.dump import Dump, decode
+from oca_assets.storage.cache import Cache
 
 _BATCH_RECORDS = 5000
+_PARSERS = ("open_articlemeta", "_batches")  # they decide what the cache holds
 
 
 class ArticleMeta(Protocol):
@@ -46,16 +47,16 @@ def load_records(
     db: Database, source: ArticleMeta, fingerprint: str, cache: Path, scratch: Path
 ) -> Loaded:
     """The parsed records are cached, so a changed setting or correction costs no new parse."""
-    version = code_digest("sources/articlemeta", "sources/titles.py")
-    cached = cache / f"records-{digest(fingerprint, version)}.parquet"
-    if not cached.exists():
-        aside = scratch / cached.name
+    versions = [code_version("sources/articlemeta/records.py", name) for name in _PARSERS]
+    cached, key = Cache(cache), f"records-{digest(fingerprint, versions)}"
+    if not cached.is_intact(key):
+        aside = scratch / f"{key}.parquet"
         with db.streaming(_batches(source), RECORD) as parsed:
             db.write_parquet(parsed, aside)
         refuse_many_rejects(db, source, db.parquet(aside))
         refuse_no_records(db, source, db.parquet(aside))
-        move_into_place(aside, cached)
-    parsed = db.parquet(cached)
+        cached.add(key, aside)
+    parsed = db.parquet(cached[key])
     rows = db.store(db.query("sources/articlemeta/records.sql", parsed=parsed))
     usable = db.count(parsed.filter("rejection IS NULL"))
     repeats = usable - db.count(rows)
@@ -64,7 +65,7 @@ def load_records(
         read=db.count(parsed),
         filtered={"exact repeat": repeats} if repeats else {},
         rejects=rejects_of(db, source.name, parsed),
-        cache_files=[cached.name],
+        cache_files=[cached[key].name],
     )
 
 

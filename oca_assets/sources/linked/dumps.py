@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from oca_assets.core.code_version import code_digest
+from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import Location, digest
@@ -17,6 +17,7 @@ from oca_assets.sources.accounting import Loaded, refuse_no_records
 from oca_assets.sources.file_cache import Part, cached_rejects, fill_cache
 from oca_assets.sources.lines import LINES, csv_header, numbered, parse_json
 from oca_assets.sources.linked.lines import csv_blocks, json_blocks
+from oca_assets.storage.cache import Cache
 
 _TEXT = "VARCHAR"
 _OA_LOCATION = {"host_type": _TEXT, "license": _TEXT}
@@ -78,11 +79,9 @@ class LinkedDump:
             files = [f for f in files if re.search(rf"(?i)\.(({kinds})(\.gz)?|zip)$", f.name)]
         if not files:
             raise InputError(location, "holds no records")
-        version = code_digest("sources/macros.sql", "sources/lines.py", "sources/linked")
+        version, cached = code_version("sources/linked/dumps.py", "LinkedDump"), Cache(cache)
         keys = [digest(file.fingerprint(), version) for file in files]
-        self._parts = [
-            Part(f, key, cache / f"{key}.parquet") for f, key in zip(files, keys, strict=True)
-        ]
+        self._parts = [Part(f, key, cached, key) for f, key in zip(files, keys, strict=True)]
 
     def fingerprint(self) -> str:
         return f"{len(self._parts)} files {digest([part.key for part in self._parts])}"

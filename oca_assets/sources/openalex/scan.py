@@ -3,34 +3,28 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from oca_assets.core.code_version import code_digest
+from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.files import Location, digest
 from oca_assets.core.progress import Progress, log
 from oca_assets.core.settings import Settings
 from oca_assets.schema.columns import FIRST_CITING_YEAR
+from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.accounting import Loaded, refuse_no_records
 from oca_assets.sources.file_cache import Part, cached_rejects, file_table, fill_cache, uncached
 from oca_assets.sources.openalex.layout import SnapshotFile, find_snapshot
 from oca_assets.sources.openalex.live import dropped_copies
 from oca_assets.sources.openalex.reader import convert
+from oca_assets.storage.cache import Cache
 
-# The code that decides what a cache file holds. A change elsewhere costs no new scan.
-_READER = (
-    *(
-        "sources/macros.sql",
-        "sources/openalex/details.sql",
-        "schema/work_details.py",
-        "sources/lines.py",
-        "sources/parquet.py",
-    ),
-    *("sources/openalex/fields.py", "sources/openalex/reader.py", "sources/openalex/works.sql"),
-)
+_DETAILS = "-details"
 
 
 class Scan:
     def __init__(self, settings: Settings, source: str, cache: Path) -> None:
-        self._with_details, self._cache = settings.observatory, cache
+        self._with_details, self._cache = settings.observatory, Cache(cache)
+        # Only a change to what a cache file holds costs a new scan.
+        self._version = code_version("sources/openalex/reader.py", "convert"), OPENALEX_SCAN.types()
         self.snapshot = find_snapshot(Location.parse(source, settings.s3_anonymous))
         with ThreadPoolExecutor(16) as pool:  # on S3, each fingerprint is a request
             self._parts = list(pool.map(self._part, self.snapshot.files))
@@ -39,13 +33,12 @@ class Scan:
         )
 
     def _part(self, item: SnapshotFile) -> Part:
-        key = digest(item.file.fingerprint(), item.folder_date, code_digest(*_READER))
-        path = self._cache / f"{item.kind}-{key}.parquet"
-        detailed = path.with_stem(f"{path.stem}-details")
+        key = digest(item.file.fingerprint(), item.folder_date, self._version)
+        name = f"{item.kind}-{key}"
         # A file with details serves a run without them too, so a forgotten flag loses no scan.
-        if item.kind == "works" and (self._with_details or detailed.exists()):
-            path = detailed
-        return Part(item.file, key, path)
+        if item.kind == "works" and (self._with_details or name + _DETAILS in self._cache):
+            name += _DETAILS
+        return Part(item.file, key, self._cache, name)
 
     def facts(self) -> dict[str, object]:
         keys = [part.key for part in self._parts]
