@@ -78,6 +78,18 @@ def test_opencitations(db):
         load(db, linked.OPENCITATIONS, write("other.csv", "a,b\n"))
 
 
+def test_a_work_that_cites_itself_is_not_cited(db):
+    text = """citing,cited
+        10.1/A,https://doi.org/10.1/a
+        omid:br/1,omid:br/1 doi:10.1/a
+        omid:br/12,omid:br/1 doi:10.1/a
+        10.1/b,10.1/b
+    """
+    loaded = load(db, linked.OPENCITATIONS, write("oc.csv", text.strip()))
+    assert loaded.rows.select("doi, records_count").fetchall() == [("10.1/a", 1)]
+    assert (loaded.read, loaded.filtered) == (4, {"cites itself": 3})
+
+
 def test_a_wrong_group_member_is_named(db):
     with pytest.raises(InputError, match=r"row 3, column B \(ror\): 'USP' is not a ROR id"):
         load_groups(db, write("g.csv", "group,ror\nA,036rp1748\nA,USP\n"))

@@ -30,6 +30,7 @@ class _Form:
     keys: Mapping[str, Any] | None  # those to read from JSON; None for CSV
     # Where a row of the table stands for several records, the columns to count them by.
     counted_by: tuple[str, ...] = ()
+    deleted_as: str = "withdrawn"  # what the accounts call a record with `is_deleted`
 
 
 _FORMS = {
@@ -47,12 +48,12 @@ _FORMS = {
     linked.UNPAYWALL: _Form(
         {
             **dict.fromkeys(("doi", "oa_status", "updated"), _TEXT),
-            **dict.fromkeys(("is_oa", "journal_is_in_doaj"), "BOOLEAN"),
+            **dict.fromkeys(("is_oa", "journal_is_oa", "journal_is_in_doaj"), "BOOLEAN"),
             "best_oa_location": _OA_LOCATION,
             "oa_locations": [_OA_LOCATION],
         }
     ),
-    linked.OPENCITATIONS: _Form(None, counted_by=("doi",)),
+    linked.OPENCITATIONS: _Form(None, counted_by=("doi",), deleted_as="cites itself"),
     linked.CROSSREF_EVENTS: _Form(
         dict.fromkeys(("id", "obj_id", "source_id", "updated", "updated_date", "action"), _TEXT),
         counted_by=("doi", "mention_source"),
@@ -60,6 +61,7 @@ _FORMS = {
     linked.ROR: _Form(
         {
             "id": _TEXT,
+            "status": _TEXT,
             "names": [{"value": _TEXT, "types": [_TEXT]}],
             "locations": [{"geonames_details": {"country_code": _TEXT}}],
             "relationships": [{"type": _TEXT, "id": _TEXT}],
@@ -97,7 +99,7 @@ class LinkedDump:
         kept = newest.filter("NOT is_deleted")
         filtered = {
             "older copy": usable - db.count(newest),
-            "withdrawn": db.count(newest.filter("is_deleted")),
+            self._form.deleted_as: db.count(newest.filter("is_deleted")),
         }
         if columns := ", ".join(self._form.counted_by):
             kept = kept.aggregate(f"{columns}, count(*) AS records_count", columns)
