@@ -24,10 +24,10 @@ stages AS (
             ('recited', 'new', 'old', true), ('rebased', 'new', 'new', true),
             ('new_mncs', 'new', 'new', false),
         ) %}
-        stable_sum(if(
+        mean_over_rows(if(
             {% if only_both %} old.mean + new.mean IS NOT NULL {% else %} true {% endif %},
             normalised_score({{ citations | name }}.citations, {{ mean | name }}.mean), NULL
-        )) / {{ ('in_both' if only_both else mean ~ '_count') | name }} AS {{ name | name }},
+        )) AS {{ name | name }},
         {% endfor %}
     FROM old FULL JOIN new USING (journal_id, work_id)
     GROUP BY journal_id

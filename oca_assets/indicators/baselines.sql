@@ -1,42 +1,74 @@
--- Each cohort's size, and for each span its citations, thresholds and tie weights.
-WITH cohorts AS (
-    SELECT publication_year, category_openalex_id, count(*) AS n,
-        {% for span in periods.spans %}
-        sum({{ span.column }})::BIGINT AS category_citations_total{{ span.suffix }},
-        list_sort(list({{ span.column }}::INTEGER)) AS {{ span.name }},
-        {% endfor %}
-    FROM {{ rows }}
-    GROUP BY publication_year, category_openalex_id
+-- What a row is measured by, from its cohort's distribution of citations: the cohort's mean, the
+-- top-q% thresholds ("Indicators" in docs/method.md) and the top weights ("Field-normalised scores").
+-- All is in integers up to the last division, so that floors and ceilings are exact.
+
+-- A row for each cohort and span, with its n rows and their citations.
+WITH totals AS MATERIALIZED (
+    SELECT row_number() OVER () AS id, publication_year, category_openalex_id, span,
+        sum(publications_count)::BIGINT AS n,
+        sum(citations::HUGEINT * publications_count) AS total
+    FROM {{ baselines }}
+    GROUP BY publication_year, category_openalex_id, span
 ),
-cuts AS (
-    SELECT *,
+
+-- For each number of citations: `rows_at` have it, and `rows_below` have fewer.
+distribution AS MATERIALIZED (
+    SELECT id, n, citations,
+        publications_count AS rows_at,
+        sum(rows_at) OVER (PARTITION BY id ORDER BY citations ROWS UNBOUNDED PRECEDING)::BIGINT
+            - rows_at AS rows_below
+    FROM {{ baselines }} JOIN totals USING (publication_year, category_openalex_id, span)
+),
+percents AS (FROM unnest({{ periods.percents }}) AS percents (q)),
+
+-- The threshold is the floor of the (100 - q)th percentile, plus 1. With the rows sorted and numbered
+-- from 0, the percentile stands at `place`, in hundredths, and is interpolated between the citations
+-- of the row before that place and of the row after it.
+thresholds AS (
+    SELECT id, q,
+        min(citations) + (max(citations) - min(citations))::HUGEINT * (place % 100) // 100 + 1
+            AS citations_threshold
+    FROM (SELECT *, (n - 1) * (100 - q) AS place FROM distribution, percents)
+    WHERE rows_below <= (place + 99) // 100 AND place // 100 < rows_below + rows_at
+    GROUP BY id, q, place
+),
+
+-- The top weights are cut at the lowest count that at least (100 - q)% of the rows do not exceed.
+-- The rows at that count share what the rows above it leave of q% of n.
+ties AS (
+    SELECT id, q,
+        citations AS tie_citations,
+        n - rows_below - rows_at AS rows_above,
+        (q * n - 100 * rows_above) / (100 * rows_at) AS tie_weight
+    FROM distribution, percents
+    WHERE 100 * rows_below < (100 - q) * n AND (100 - q) * n <= 100 * (rows_below + rows_at)
+),
+
+figures AS (
+    SELECT publication_year, category_openalex_id, span, q, n, total, total / n AS mean,
+        citations_threshold::BIGINT AS citations_threshold, tie_citations, tie_weight
+    FROM totals JOIN thresholds USING (id) JOIN ties USING (id, q)
+),
+
+-- The same figures, as one row for each cohort.
+pivoted AS (
+    SELECT publication_year, category_openalex_id,
+        max(n) AS category_publications_count,
         {% for span in periods.spans %}
-        list_reverse({{ span.name }}) AS {{ span.name }}_descending,
+        max(if(span = '{{ span.name }}', total, NULL)) AS category_citations_total{{ span.suffix }},
+        max(if(span = '{{ span.name }}', mean, NULL)) AS category_citations_mean{{ span.suffix }},
         {% for q in periods.percents %}
-        -- The lowest count that at least (100 - q)% of the rows do not exceed.
-        {{ span.name }}[(n * {{ 100 - q }} + 99) // 100] AS top_{{ q }}pct_{{ span.name }}_tie_citations,
+        {% for figure in ('citations_threshold', 'tie_citations', 'tie_weight') %}
+        max(if(span = '{{ span.name }}' AND q = {{ q }}, {{ figure | name }}, NULL))
+            AS {{ 'top_%dpct_%s_%s' | format(q, span.name, figure) | name }},
         {% endfor %}
         {% endfor %}
-    FROM cohorts
+        {% endfor %}
+    FROM figures
+    GROUP BY publication_year, category_openalex_id
 )
-SELECT
-    publication_year,
-    category_openalex_id,
-    n AS category_publications_count,
-    {% for span in periods.spans %}
-    category_citations_total{{ span.suffix }},
-    category_citations_total{{ span.suffix }} / n AS category_citations_mean{{ span.suffix }},
-    {% for q in periods.percents %}
-    {% set top = 'top_%dpct_%s' % (q, span.name) %}
-    {% set tie = (top ~ '_tie_citations') | name %}
-    percentile_floor({{ span.name }}, (n - 1) * {{ 100 - q }}) + 1
-        AS {{ (top ~ '_citations_threshold') | name }},
-    {{ tie }},
-    tie_weight(
-        n, {{ q }},
-        list_position({{ span.name }}_descending, {{ tie }}) - 1,
-        list_position({{ span.name }}, {{ tie }}) - 1
-    ) AS {{ (top ~ '_tie_weight') | name }},
-    {% endfor %}
-    {% endfor %}
-FROM cuts
+FROM pivoted JOIN (
+    SELECT DISTINCT publication_year, category_openalex_id, category_id,
+        category_publications_mean, category_publications_median
+    FROM {{ baselines }}
+) USING (publication_year, category_openalex_id)

@@ -27,11 +27,15 @@ def cohort_rows(db: Database, merged: Relation, level: Level) -> Relation:
     )
 
 
-def cohorts(db: Database, merged: Relation, level: Level, periods: Periods) -> Cohorts:
+def cohort_baselines(db: Database, merged: Relation, level: Level, periods: Periods) -> Relation:
     rows = cohort_rows(db, merged, level)
-    return Cohorts(
-        level, rows, db.store(db.query("indicators/baselines.sql", rows=rows, periods=periods))
-    )
+    return db.query("indicators/cohort_baselines.sql", rows=rows, level=level, periods=periods)
+
+
+def cohorts(db: Database, merged: Relation, level: Level, periods: Periods) -> Cohorts:
+    baselines = db.store(cohort_baselines(db, merged, level, periods))
+    figures = db.query("indicators/baselines.sql", baselines=baselines, periods=periods)
+    return Cohorts(level, cohort_rows(db, merged, level), db.store(figures))
 
 
 def row_scores(db: Database, of: Cohorts, periods: Periods) -> Relation:

@@ -1,17 +1,15 @@
--- The formulas of cohorts and scores.
-
--- The floor of a linearly interpolated percentile. `place` is its position in the sorted list, from
--- 0 and in hundredths. All in integers: in floating point it can land just under a whole number.
-CREATE MACRO percentile_floor(sorted, place) AS (
-    sorted[place // 100 + 1] * (100 - place % 100) + sorted[(place + 99) // 100 + 1] * (place % 100)
-) // 100;
-
--- What is left of the top q% of n rows for each row at the cut.
-CREATE MACRO tie_weight(n, q, rows_above, rows_below) AS
-    (q * n - 100 * rows_above) / (100 * (n - rows_above - rows_below));
+-- The formulas of "Field-normalised scores" in docs/method.md.
 
 CREATE MACRO normalised_score(citations, cohort_mean) AS
     if(cohort_mean = 0, 1, citations / cohort_mean);
 
 -- A row weighs 1 above its cohort's cut, the tie weight at it, and nothing below.
 CREATE MACRO top_weight_sum(rows_above, rows_tied, weight) AS rows_above + rows_tied * weight;
+
+-- A unit's MNCS from the sum of its rows' scores, and its PP(top x) from that of their top weights:
+-- a mean of ratios, never a ratio of sums. `size` is the number of those rows or, with fractional
+-- counting, their weight.
+CREATE MACRO unit_mean(total, size) AS total / nullif(size, 0);
+
+-- The same as an aggregate, over the rows that have a value.
+CREATE MACRO mean_over_rows(value) AS unit_mean(stable_sum(value), count(value));

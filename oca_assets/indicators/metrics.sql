@@ -1,19 +1,4 @@
 -- A journal's indicators in a cohort, from its sums and the cohort's baseline.
-WITH names AS (
-    SELECT publication_year, category_openalex_id, latest(category_name, updated_at) AS category_id
-    FROM (
-        SELECT publication_year, category_openalex_id, category_name, max(updated_at) AS updated_at
-        FROM {{ rows }} GROUP BY ALL
-    )
-    GROUP BY ALL
-),
-sizes AS (
-    SELECT publication_year, category_openalex_id,
-        sum(journal_publications_count) / count(*) AS category_publications_mean,
-        median(journal_publications_count::DOUBLE) AS category_publications_median
-    FROM {{ sums }}
-    GROUP BY ALL
-)
 SELECT
     *,
     {{ level }} AS category_level,
@@ -42,6 +27,4 @@ SELECT
     {% include "indicators/completeness.sql" %}
 FROM {{ sums }}
 JOIN {{ baselines }} USING (publication_year, category_openalex_id)
-JOIN names USING (publication_year, category_openalex_id)
-JOIN sizes USING (publication_year, category_openalex_id)
 JOIN {{ journals }} USING (publication_year, journal_id)

@@ -35,7 +35,7 @@ class _Level:
         self.sizes = np.diff(self.starts, append=len(rows))
         self.units = rows.select(["journal_id", "publication_year"]).take(self.starts)
         values = np.column_stack([rows[m.source].to_numpy() * m.scale for m in measures])
-        self.means = np.add.reduceat(values, self.starts) / self.sizes[:, None]
+        self.sums = np.add.reduceat(values, self.starts)
         self.flags = {
             name: np.maximum.reduceat(rows[source].to_numpy(), self.starts)
             for name, source in (
@@ -94,6 +94,8 @@ def journal_scores(
         level: db.query(
             "indicators/journal_scores.sql",
             figures=db.store_arrow(pa.concat_tables(tables)),
+            measures=[measure.name for measure in measures],
+            bounded=[measures[n].name for n in bounded],
             journals=journals,
             level=level,
             min_publications=settings.min_publications,
@@ -136,15 +138,19 @@ def _resample(levels: list[_Level], threads: int) -> None:
 
 
 def _figures(level: _Level, measures: list[_Measure], bounded: list[int]) -> pa.Table:
-    columns = {
-        **{name: level.units[name] for name in level.units.column_names},
-        "journal_publications_count": level.sizes,
-        **level.flags,
-    }
-    columns |= {measure.name: level.means[:, n] for n, measure in enumerate(measures)}
-    for place, n in enumerate(bounded):
-        # Rounding must not leave the estimate outside an interval that has no width.
-        lower, upper = level.bounds[:, :, place].round(4).T
-        columns[f"{measures[n].name}_lower"] = np.minimum(lower, level.means[:, n])
-        columns[f"{measures[n].name}_upper"] = np.maximum(upper, level.means[:, n])
-    return pa.table(columns)
+    names = [measure.name for measure in measures]
+    bounded_names = [names[n] for n in bounded]
+    return pa.table(
+        {
+            **{name: level.units[name] for name in level.units.column_names},
+            "journal_publications_count": level.sizes,
+            **level.flags,
+            "sums": _struct(level.sums, names),
+            "lower": _struct(level.bounds[:, 0].round(4), bounded_names),
+            "upper": _struct(level.bounds[:, 1].round(4), bounded_names),
+        }
+    )
+
+
+def _struct(columns: NDArray[np.float64], names: list[str]) -> pa.StructArray:
+    return pa.StructArray.from_arrays([pa.array(column) for column in columns.T], names)

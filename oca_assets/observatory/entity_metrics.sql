@@ -18,9 +18,9 @@ WITH sums AS (
         count(*) FILTER (citations_openalex > 0) AS cited_count,
         count(score_all_time) AS scored_count,
         {% for span in periods.spans %}
-        round(stable_sum(score_{{ span.name }}) / scored_count, 9) AS mncs_{{ span.name }},
+        round(mean_over_rows(score_{{ span.name }}), 9) AS mncs_{{ span.name }},
         {% for q in percents %}
-        round(100 * stable_sum(top_{{ q }}pct_{{ span.name }}_weight) / scored_count, 7)
+        round(100 * mean_over_rows(top_{{ q }}pct_{{ span.name }}_weight), 7)
             AS pp_top_{{ q }}pct_{{ span.name }},
         {% endfor %}
         {% endfor %}
