@@ -2,25 +2,30 @@
 
 import hashlib
 import io
+import os
 import posixpath
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import pyarrow as pa
 from pyarrow import fs
-from zlib_ng import gzip_ng, zlib_ng
 
-from oca_assets.core.errors import InputError, first_line
+from oca_assets.core.compression import COMPRESSED, decompressed, read_errors
+from oca_assets.core.errors import InputError
 from oca_assets.core.progress import Progress
-from oca_assets.core.s3 import s3_filesystem
+from oca_assets.core.s3 import outlast_outage, s3_filesystem
+
+T = TypeVar("T")
 
 HOME_MARKER = "oca-home.json"
-_GZIP_MAGIC = b"\x1f\x8b"
 _TAIL_BYTES = 4096
-_DAMAGE: tuple[Any, ...] = (EOFError, zlib_ng.error, gzip_ng.BadGzipFile, pa.ArrowInvalid)
+_LOCAL_READ_BYTES = 1 << 20
+_S3_READ_BYTES = 16 << 20  # each read is a request, which costs time and money
+_FIRST_READ_BYTES = 1 << 18  # many files are opened only for a look at how they start
 
 
 def digest(*parts: object) -> str:
@@ -38,13 +43,22 @@ class Location:
     def parse(cls, text: str | Path, s3_anonymous: bool | None = None) -> Self:
         scheme, separator, rest = str(text).partition("://")
         if not separator:
-            return cls(fs.LocalFileSystem(), str(Path(text).expanduser().absolute()))
-        if scheme != "s3" or "@" in rest.partition("/")[0]:
+            return cls(fs.LocalFileSystem(), str(Path(os.path.expanduser(text)).absolute()))
+        bucket = rest.partition("/")[0]
+        if scheme != "s3" or not bucket or "@" in bucket:
             raise InputError(text, "expected a path or s3://BUCKET/PATH")
-        return cls(s3_filesystem(s3_anonymous), rest.rstrip("/"))
+        return cls(s3_filesystem(bucket, s3_anonymous), rest.rstrip("/"))
+
+    @property
+    def is_on_s3(self) -> bool:
+        return bool(self.filesystem.type_name == "s3")
+
+    def patiently(self, request: Callable[[], T]) -> T:
+        """Every request to the file system goes through here, so an outage of S3 loses nothing."""
+        return outlast_outage(self.path, request) if self.is_on_s3 else request()
 
     def __str__(self) -> str:
-        return f"s3://{self.path}" if self.filesystem.type_name == "s3" else self.path
+        return f"s3://{self.path}" if self.is_on_s3 else self.path
 
     def __truediv__(self, name: str) -> "Location":
         return Location(self.filesystem, posixpath.normpath(f"{self.path}/{name}"))
@@ -52,23 +66,36 @@ class Location:
     def files(self, must_exist: bool = True) -> list["SourceFile"]:
         """This file, or the files under this folder by name, hidden ones and homes aside."""
         try:
-            info = self.filesystem.get_file_info(self.path)
+            info = self.patiently(lambda: self.filesystem.get_file_info(self.path))
             if info.type == fs.FileType.File:
                 return [SourceFile(self, info.base_name, info.size, info.mtime_ns)]
             if info.type == fs.FileType.NotFound:
                 if must_exist:
                     raise InputError(self, "no such file or folder")
                 return []
-            found = self.filesystem.get_file_info(fs.FileSelector(self.path, recursive=True))
-        except OSError as error:
+            everything = fs.FileSelector(self.path, recursive=True)
+            found = self.patiently(lambda: self.filesystem.get_file_info(everything))
+        except (OSError, pa.ArrowInvalid) as error:
             raise InputError(self, error) from None
-        named = {posixpath.relpath(i.path, self.path): i for i in found if i.is_file}
+        named = {
+            posixpath.relpath(i.path, self.path): (i.size, i.mtime_ns) for i in found if i.is_file
+        }
+        if not self.is_on_s3:
+            named |= dict.fromkeys(_broken_links(self.path), (0, 0))
         homes = tuple(n.removesuffix(HOME_MARKER) for n in named if n.endswith(f"/{HOME_MARKER}"))
         return [
-            SourceFile(self / name, name, info.size, info.mtime_ns)
-            for name, info in sorted(named.items())
+            SourceFile(self / name, name, size, modified_ns)
+            for name, (size, modified_ns) in sorted(named.items())
             if "/." not in f"/{name}" and not name.startswith(homes)
         ]
+
+
+def _broken_links(folder: str) -> Iterator[str]:
+    """Arrow's listing leaves them out, and so would lose the files of a disk that is not there."""
+    for parent, _, names in os.walk(folder):
+        for path in (os.path.join(parent, name) for name in names):
+            if not os.path.exists(path):
+                yield os.path.relpath(path, folder)
 
 
 @dataclass(frozen=True)
@@ -87,41 +114,65 @@ class SourceFile:
         The tail holds gzip's checksum or Parquet's footer, which catches a rewrite that kept both
         the size and the time.
         """
-        with self.open_raw() as raw:
-            tail = raw.read_at(_TAIL_BYTES, max(0, self.size - _TAIL_BYTES)) if self.size else b""
+        with self.open_bytes() as stream:
+            stream.seek(max(0, self.size - _TAIL_BYTES))
+            tail = stream.read(_TAIL_BYTES)
         return digest(self.name, self.size, self.modified_ns, tail)
 
     @contextmanager
     def open_raw(self) -> Iterator[pa.NativeFile]:
-        try:
-            with self.location.filesystem.open_input_file(self.location.path) as raw:
-                yield raw
-        except _DAMAGE as error:
-            raise InputError(self, f"truncated or corrupt ({first_line(error)})") from None
-        except OSError as error:
-            raise InputError(self, f"cannot be read ({first_line(error)})") from None
+        """For Arrow's own readers. Wrap each read in `location.patiently`."""
+        place = self.location
+        with (
+            read_errors(self),
+            place.patiently(lambda: place.filesystem.open_input_file(place.path)) as raw,
+        ):
+            yield raw
+
+    @contextmanager
+    def open_bytes(self, progress: Progress | None = None) -> Iterator[io.BufferedReader]:
+        """The file's bytes as they are stored."""
+        size = _S3_READ_BYTES if self.location.is_on_s3 else _LOCAL_READ_BYTES
+        with self.open_raw() as raw:
+            yield io.BufferedReader(_Reads(self.location, raw, progress), size)
 
     @contextmanager
     def open(self, progress: Progress | None = None) -> Iterator[io.BufferedReader]:
-        """The file's bytes, inflated if it is gzip. Unlike DuckDB, this verifies the checksum."""
-        with self.open_raw() as raw:
-            if not self.size and self.name.endswith(".gz"):
+        """The file's bytes, decompressed if they are compressed."""
+        with self.open_bytes(progress) as stream:
+            if not self.size and re.search(f"(?i){COMPRESSED}$", self.name):
                 raise EOFError("the file is empty")
-            stream: io.BufferedReader = io.BufferedReader(_Counted(raw, progress), 1 << 20)
-            if stream.peek(2).startswith(_GZIP_MAGIC):
-                stream = gzip_ng.open(stream)
-            yield stream
+            yield decompressed(stream)
 
 
-class _Counted(io.RawIOBase):
-    def __init__(self, raw: pa.NativeFile, progress: Progress | None) -> None:
-        self._raw, self._progress = raw, progress
+class _Reads(io.RawIOBase):
+    """Keeps the position itself, so that a read that failed can be made again."""
+
+    def __init__(self, location: Location, raw: pa.NativeFile, progress: Progress | None) -> None:
+        self._location, self._raw, self._progress = location, raw, progress
+        self._position, self._size = 0, int(raw.size())
 
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: object) -> int:
-        size: int = self._raw.readinto(buffer)
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = max(0, (0, self._position, self._size)[whence] + offset)
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        if self._position >= self._size:
+            return 0
+        view = memoryview(buffer)[: None if self._position else _FIRST_READ_BYTES]
+
+        def read() -> int:
+            self._raw.seek(self._position)
+            return int(self._raw.readinto(view))
+
+        size = self._location.patiently(read)
+        self._position += size
         if self._progress:
             self._progress.advance(size)
         return size

@@ -51,7 +51,7 @@ def _copy_from_s3(source: str, downloads: Path, anonymous: bool | None) -> list[
     for file in Location.parse(folder, anonymous).files():
         if str(file) == source or fnmatch.fnmatchcase(str(file), pattern):
             copies.append(downloads / f"{len(copies):06d}.parquet")
-            with file.open_raw() as raw, copies[-1].open("wb") as copy:
+            with file.open_bytes() as raw, copies[-1].open("wb") as copy:
                 shutil.copyfileobj(raw, copy, 16 << 20)
     if not copies:
         raise InputError(source, "no such file")

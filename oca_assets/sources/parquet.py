@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -41,7 +43,9 @@ def parquet_records(
     """`position` and `record`, in the shape that `parse_json` gives the same structure."""
     wanted = set(_leaves(structure))
     with file.open_raw() as raw:
-        parquet = pq.ParquetFile(raw, pre_buffer=True, page_checksum_verification=True)
+        parquet = file.location.patiently(
+            lambda: pq.ParquetFile(raw, pre_buffer=True, page_checksum_verification=True)
+        )
         paths = [column.path for column in parquet.schema]
         columns = [p for p in paths if re.sub(r"\.list\.(element|item)\b", "", p) in wanted]
         if not columns:
@@ -55,11 +59,16 @@ def parquet_records(
         fields = parquet.read_row_groups([], columns=columns).schema
         schema = pa.schema([("position", pa.int64()), ("record", pa.struct(fields))])
 
+        def fetch(group: int) -> Iterator[pa.RecordBatch]:
+            """The first batch brings all of the row group's bytes."""
+            rest = parquet.iter_batches(_BATCH_ROWS, [group], columns, use_threads=False)
+            return chain(list(islice(rest, 1)), rest)
+
         def batches() -> Iterator[pa.RecordBatch]:
             first = 1
             # A row group at a time, so that what is fetched ahead stays small.
             for group in range(parquet.num_row_groups):
-                for batch in parquet.iter_batches(_BATCH_ROWS, [group], columns, use_threads=False):
+                for batch in file.location.patiently(partial(fetch, group)):
                     positions = np.arange(first, first + len(batch))
                     yield pa.record_batch([positions, batch.to_struct_array()], schema=schema)
                     first += len(batch)
