@@ -28,15 +28,10 @@ def local_parquet_files(source: str, downloads: Path, s3_anonymous: bool | None)
 
 
 def _download(url: str, to: Path) -> Path:
-    import requests
+    from oca_assets.core.http import Client  # slow to import, and a local file does not need it
 
-    try:
-        with requests.get(url, stream=True, timeout=60) as reply, to.open("wb") as file:
-            if not reply.ok:
-                raise InputError(url, f"the server answered {reply.status_code} {reply.reason}")
-            file.writelines(reply.iter_content(1 << 20))
-    except requests.RequestException as error:  # its text would quote the URL's credentials
-        raise InputError(url, f"cannot be downloaded ({type(error).__name__})") from None
+    with Client(url) as client:
+        client.download("", to)
     return to
 
 
