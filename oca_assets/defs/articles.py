@@ -7,15 +7,17 @@ from oca_assets.core.files import fingerprint, single_file
 from oca_assets.defs.recipe import Built, Deferred, Step, recipe
 from oca_assets.defs.standard_checks import row_count
 from oca_assets.linking import checks, merging, review
+from oca_assets.linking import journals as identity
 from oca_assets.linking.deduplicate import deduplicate
 from oca_assets.linking.links import link_articles
 from oca_assets.schema import articles as tables
 from oca_assets.schema.checks import Finding
-from oca_assets.schema.sources import JOURNALS
+from oca_assets.schema.sources import JOURNAL_IDENTITIES, JOURNALS, OPENALEX_SCAN
 from oca_assets.sources.accounting import Loaded
 from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
 from oca_assets.sources.corrections import LINK_ACTIONS, RECORD_ACTIONS, read_corrections
 from oca_assets.sources.openalex import countable
+from oca_assets.sources.openalex.merged_sources import merged_sources
 from oca_assets.sources.workbook import load_workbook
 
 _WORK_PREVIEW = ("work_id", "doi", "journal_title", "field", "topic", "citations_total")
@@ -29,6 +31,15 @@ def journals(step: Step) -> Deferred:
         {"journals": path and fingerprint([single_file(path)])},
         lambda: load_workbook(step.db, path),
     )
+
+
+@recipe(JOURNAL_IDENTITIES, "articles", ("source_id", "journal_id", "rule"))
+def journal_identities(step: Step, openalex_scan: Relation) -> Relation:
+    home = step.warehouse.home
+    record = home.record(OPENALEX_SCAN)
+    assert record is not None
+    merges = merged_sources(step.db, (home.cache(OPENALEX_SCAN) / n for n in record.cache_files))
+    return identity.journal_identities(step.db, openalex_scan, merges)
 
 
 @recipe(tables.SCIELO_ARTICLES, "sources", _ARTICLE_PREVIEW)
@@ -57,11 +68,15 @@ def scielo_articles(step: Step) -> Deferred:
     "articles",
     ("article_id", "scielo_year", "title", "work_id", "reason", "citations_total"),
 )
-def article_links(step: Step, scielo_articles: Relation, openalex_scan: Relation) -> Deferred:
+def article_links(
+    step: Step, scielo_articles: Relation, openalex_scan: Relation, journal_identities: Relation
+) -> Deferred:
     corrections = read_corrections(step.settings.corrections)
     return Deferred(
         {"link_corrections": corrections.fingerprint(*LINK_ACTIONS)},
-        lambda: link_articles(step.db, scielo_articles, openalex_scan, step.settings, corrections),
+        lambda: link_articles(
+            step.db, scielo_articles, openalex_scan, journal_identities, step.settings, corrections
+        ),
     )
 
 
@@ -80,15 +95,17 @@ def _(step: Step, built: Built) -> Finding:
 
 
 @recipe(tables.LINK_REVIEW, "articles")
-def link_review(step: Step, article_links: Relation, openalex_scan: Relation) -> Relation:
-    return review.link_review(step.db, article_links, openalex_scan, step.settings)
+def link_review(
+    step: Step, article_links: Relation, openalex_scan: Relation, journal_identities: Relation
+) -> Relation:
+    live = identity.identified_works(step.db, openalex_scan, journal_identities)
+    return review.link_review(step.db, article_links, live, step.settings)
 
 
 @recipe(tables.OPENALEX_WORKS, "articles", _WORK_PREVIEW)
-def openalex_works(step: Step, openalex_scan: Relation) -> Relation:
-    return countable.openalex_works(
-        step.db, step.in_years(openalex_scan), step.settings, step.periods
-    )
+def openalex_works(step: Step, openalex_scan: Relation, journal_identities: Relation) -> Relation:
+    live = identity.identified_works(step.db, step.in_years(openalex_scan), journal_identities)
+    return countable.openalex_works(step.db, live, step.settings, step.periods)
 
 
 @recipe(tables.SCIELO_MERGED, "articles", _ARTICLE_PREVIEW)
@@ -144,6 +161,6 @@ for _recipe in (openalex_works, scielo_merged, merged_data):
     _recipe.check("row_count", blocking=False)(row_count)
 
 RECIPES = (
-    *(journals, scielo_articles, article_links, link_review),
+    *(journals, journal_identities, scielo_articles, article_links, link_review),
     *(openalex_works, scielo_merged, merged_data, unmatched_scielo, coverage),
 )

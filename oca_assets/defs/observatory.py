@@ -5,6 +5,7 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.files import Location, fingerprint, single_file
 from oca_assets.defs.recipe import Built, Deferred, Recipe, Step, recipe
 from oca_assets.defs.standard_checks import row_count
+from oca_assets.linking.journals import identified_works
 from oca_assets.observatory import checks, entities
 from oca_assets.observatory.organisations import organisations as find_organisations
 from oca_assets.observatory.outputs import outputs as find_outputs
@@ -77,6 +78,7 @@ def organisations(
 def outputs(
     step: Step,
     openalex_scan: Relation,
+    journal_identities: Relation,
     article_links: Relation,
     merged_data: Relation,
     crossref: Relation,
@@ -90,7 +92,8 @@ def outputs(
         "opencitations": opencitations,
         "crossref_events": crossref_events,
     }
-    live, merged = _with_details(step, openalex_scan), step.in_years(merged_data)
+    live = identified_works(step.db, _with_details(step, openalex_scan), journal_identities)
+    merged = step.in_years(merged_data)
     return find_outputs(step.db, live, article_links, merged, dumps, step.years, step.periods)
 
 

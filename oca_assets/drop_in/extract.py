@@ -4,10 +4,12 @@ from pathlib import Path
 
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
+from oca_assets.linking.journals import identified_works, journal_identities
 from oca_assets.publishing.files import writing_into
 from oca_assets.schema.articles import OPENALEX_WORKS
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.openalex.countable import openalex_works
+from oca_assets.sources.openalex.merged_sources import merged_sources
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.storage.catalog import CATALOG
 from oca_assets.storage.home import Home
@@ -32,6 +34,8 @@ def extract_works(settings: Settings, snapshot: str, out: Path, rows_per_group: 
         live = warehouse.read(OPENALEX_SCAN, [WHOLE])
         record = home.record(OPENALEX_SCAN)
         assert record is not None
+        merges = merged_sources(db, (home.cache(OPENALEX_SCAN) / n for n in record.cache_files))
+        live = identified_works(db, live, db.store(journal_identities(db, live, merges)))
         periods = periods_of(record.origin | {"windows": settings.windows})
         works = OPENALEX_WORKS.cast(openalex_works(db, live, settings, periods), periods)
         names = {year: f"openalex_works_{year}.parquet" for year in settings.years}

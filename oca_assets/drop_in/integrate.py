@@ -10,6 +10,7 @@ from oca_assets.drop_in.articles_file import read_articles
 from oca_assets.drop_in.extract import ALL_WORKS
 from oca_assets.drop_in.rows_file import as_live_works, read_rows
 from oca_assets.linking.checks import check_corrections
+from oca_assets.linking.journals import identified_works, journal_identities
 from oca_assets.linking.links import link_articles
 from oca_assets.linking.merging import merged_rows, unmatched_articles
 from oca_assets.publishing.files import writing_into
@@ -18,6 +19,7 @@ from oca_assets.schema.columns import Periods
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.corrections import read_corrections
 from oca_assets.sources.openalex.countable import openalex_works
+from oca_assets.sources.openalex.merged_sources import merged_sources
 from oca_assets.storage.home import Home
 from oca_assets.storage.partitions import periods_of
 
@@ -29,12 +31,16 @@ def integrate(settings: Settings, articles_file: Path, works_folder: Path, out: 
         raise InputError(out, "is the name of the second output; choose another")
     corrections = read_corrections(settings.corrections)
     with scratch_database(settings) as (db, _):
-        live, periods = _live_works(
+        scanned, merges, periods = _live_works(
             db, works_folder, settings, outputs=(out, out.with_name(UNMATCHED_FILE))
         )
         articles = read_articles(db, articles_file)
+        identities = db.store(journal_identities(db, scanned, merges))
+        live = identified_works(db, scanned, identities)
         links = db.store(
-            ARTICLE_LINKS.cast(link_articles(db, articles, live, settings, corrections))
+            ARTICLE_LINKS.cast(
+                link_articles(db, articles, scanned, identities, settings, corrections)
+            )
         )
         works = OPENALEX_WORKS.cast(openalex_works(db, live, settings, periods), periods)
         merged = merged_rows(db, works, links, settings.years, periods)
@@ -57,18 +63,22 @@ def integrate(settings: Settings, articles_file: Path, works_folder: Path, out: 
 
 def _live_works(
     db: Database, folder: Path, settings: Settings, outputs: tuple[Path, ...]
-) -> tuple[Relation, Periods]:
+) -> tuple[Relation, Relation, Periods]:
+    """The live works, the merged sources and the periods."""
     if (folder / ALL_WORKS).exists():
         home = Home.open(folder / ALL_WORKS)
         record = home.record(OPENALEX_SCAN)
         if record is None:
             raise InputError(folder, "holds an unfinished extraction; run extract-oa again")
         live = db.connection.sql(home.select(OPENALEX_SCAN, [home.file(OPENALEX_SCAN)]))
-        return live, periods_of(record.origin | {"windows": settings.windows})
+        if "is_paratext" not in live.columns:  # extracted by an earlier version
+            live = live.select("*, false AS is_paratext")
+        merges = merged_sources(db, (home.cache(OPENALEX_SCAN) / n for n in record.cache_files))
+        return live, merges, periods_of(record.origin | {"windows": settings.windows})
     own = {path.resolve() for path in outputs}
     files = [path for path in sorted(folder.glob("[!.]*.parquet")) if path.resolve() not in own]
     if not files:
         raise InputError(folder, "holds no Parquet files" if folder.is_dir() else "no such folder")
     log.warning(f"{folder} has no {ALL_WORKS} folder, so only the works in its files can be linked")
     rows, periods = read_rows(db, folder, files, settings)
-    return as_live_works(db, rows, periods, settings), periods
+    return as_live_works(db, rows, periods, settings), merged_sources(db, ()), periods

@@ -110,6 +110,7 @@ def as_live_works(db: Database, rows: Relation, periods: Periods, settings: Sett
             openalex_number('W', work_id) AS work_number,
             {{ counted_type }} AS type,
             false AS is_xpac,
+            false AS is_paratext,
             is_retracted = 1 AS is_retracted,
             updated_at, publication_year, language, citations_total,
             NULL::VARCHAR AS title,

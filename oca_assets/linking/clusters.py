@@ -40,6 +40,13 @@ class Clusters:
         """The cluster of each member that does not name its own."""
         return {member: self.find(member) for member in list(self._parent)}
 
+    def groups(self) -> list[list[int]]:
+        """The members of each cluster that has more than one."""
+        groups: dict[int, list[int]] = {}
+        for member, cluster in self.moved().items():
+            groups.setdefault(cluster, [cluster]).append(member)
+        return list(groups.values())
+
     def _unite(self, a: int, b: int) -> bool:
         low, high = sorted((self.find(a), self.find(b)))
         if any(self.find(barred) == high for barred in self._barred.get(low, ())):

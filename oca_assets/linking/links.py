@@ -13,6 +13,7 @@ def link_articles(
     db: Database,
     articles: Relation,
     live_works: Relation,
+    identities: Relation,
     settings: Settings,
     corrections: Corrections,
 ) -> Relation:
@@ -42,7 +43,7 @@ def link_articles(
         works=works,
         claims=settled,
         decided=decided,
-        seen_journals=db.store(db.query("linking/seen_journals.sql", live_works=live_works)),
+        identities=identities,
         category=[column.name for column in CATEGORY],
     )
 

@@ -1,10 +1,21 @@
 -- One row for each article: its works, and the row that they make or the reason why they make none.
-WITH linked AS (
-    SELECT article_id, linked_by, works.*,
+WITH journals AS (
+    SELECT work_number, list(as_named(identities.journal, source) ORDER BY position) AS journals
+    FROM (
+        SELECT work_number, unnest(journals) AS source, generate_subscripts(journals, 1) AS position
+        FROM {{ works }}
+    )
+    JOIN {{ identities }} AS identities ON source_number = source.number
+    WHERE identities.journal IS NOT NULL
+    GROUP BY work_number
+),
+linked AS (
+    SELECT article_id, linked_by, works.* EXCLUDE (journals), journals.journals,
         row_number() OVER (
             PARTITION BY article_id ORDER BY version_order(works, is_countable)
         ) AS place
     FROM {{ claims }} AS claims JOIN {{ works }} AS works USING (work_number)
+    LEFT JOIN journals USING (work_number)
     WHERE winner = article_id
 ),
 versions AS (
@@ -22,7 +33,7 @@ versions AS (
         arg_min({
             work_id: openalex_url('W', work_number), publication_year: publication_year, type: type,
             title: title, language: language, doi: doi
-        }, place) FILTER (NOT is_xpac) AS lead,
+        }, place) FILTER (is_countable OR is_output(linked)) AS lead,
         of_first_classified(category_of(linked), linked, place) AS category,
         -- Of the work that gave the category, since it decides between that category's names.
         coalesce(of_first_classified(updated_at, linked, place), max(updated_at)) AS updated_at,
@@ -50,14 +61,14 @@ lost AS (
     GROUP BY article_id
 ),
 by_issn AS (
-    SELECT article_id, arg_min(journal, number) AS journal_with_issn
+    SELECT article_id, arg_min(journal, journal.number) AS journal_with_issn
     FROM (SELECT article_id, unnest(journal_issns) AS issn FROM {{ articles }})
-    JOIN (SELECT number, journal, unnest(issns) AS issn FROM {{ seen_journals }}) USING (issn)
+    JOIN (SELECT journal, unnest(journal.issns) AS issn FROM {{ identities }}) USING (issn)
     GROUP BY article_id
 ),
 corrected AS (
-    SELECT article_id, arg_min(journal, number) AS corrected_journal
-    FROM {{ decided }} JOIN {{ seen_journals }} USING (number)
+    SELECT article_id, arg_min(journal, journal.number) AS corrected_journal
+    FROM {{ decided }} JOIN {{ identities }} ON source_number = number
     WHERE action = 'set_journal'
     GROUP BY article_id
 ),

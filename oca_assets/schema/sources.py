@@ -13,6 +13,7 @@ OPENALEX_SCAN = Table(
         c.UPDATED_AT,
         Column("type", c.TEXT, "OpenAlex's type; `journal-article` is read as `article`."),
         Column("is_xpac", "BOOLEAN", "Whether the work is in OpenAlex's expansion pack."),
+        Column("is_paratext", "BOOLEAN", "Whether it is a cover, a table of contents or the like."),
         Column("is_retracted", "BOOLEAN", "Whether OpenAlex marks the work as retracted."),
         c.PUBLICATION_YEAR,
         c.LANGUAGE,
@@ -28,6 +29,20 @@ OPENALEX_SCAN = Table(
     key=("work_number",),
     inputs=("openalex", "release_date", "last_citing_year", "has_details"),
     source="openalex",
+)
+
+JOURNAL_IDENTITIES = Table(
+    "journal_identities",
+    "Each OpenAlex source that a live work names as a journal, or that was merged with one, and "
+    "the journal that it counts as.",
+    (
+        Column("source_id", c.TEXT, "The source's OpenAlex id, as a URL."),
+        Column("source_number", c.COUNT, "The number in that id: 123 for S123."),
+        Column("journal_id", c.TEXT, "The id that it counts under; null if OpenAlex deleted it."),
+        Column("rule", c.TEXT, "Why the two ids differ: `merged` or `issn_l_and_title`."),
+        Column("journal", c.JOURNAL, "As its latest work describes it, with all its ISSNs."),
+    ),
+    key=("source_id",),
 )
 
 JOURNALS = Table(

@@ -4,6 +4,7 @@ from oca_assets.schema import articles, indicators, linked, observatory, sources
 
 JOURNAL_TABLES = (
     sources.OPENALEX_SCAN,
+    sources.JOURNAL_IDENTITIES,
     articles.SCIELO_ARTICLES,
     sources.JOURNALS,
     sources.REJECTED_RECORDS,

@@ -2,12 +2,14 @@
 
 -- A DOI as it compares: decoded, in lower case, bare. NULL for anything that is not a DOI.
 CREATE MACRO bare_doi(text) AS nullif(regexp_extract(
-    text, '^(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:)*(10\.[0-9]+(?:\.[0-9]+)*/.+)$', 1
+    text, '^(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:?)*(10\.[0-9]+(?:\.[0-9]+)*/.+)$', 1
 ), '');
-CREATE MACRO normal_doi(text) AS bare_doi(regexp_replace(
-    lower(if(contains(text, '%'), coalesce(try(url_decode(text)), text), text)),
-    '[\s\pZ\p{Cf}]', '', 'g'
-));
+CREATE MACRO unescaped(text) AS if(contains(text, '%'), coalesce(try(url_decode(text)), text), text);
+-- Copy and paste brings spaces, typographic dashes, minus signs and a sentence's full stop.
+CREATE MACRO normal_doi(text) AS bare_doi(rtrim(regexp_replace(
+    regexp_replace(lower(unescaped(text)), '[\s\pZ\p{Cf}]', '', 'g'),
+    '[^\P{Pd}-]|[\x{2212}\x{2043}]', '-', 'g'
+), '.'));
 CREATE MACRO doi_url(doi) AS 'https://doi.org/' || doi;
 
 -- The ISSNs in a text that holds one, or a list of them in any punctuation.

@@ -217,6 +217,7 @@ def test_all_real_records_load(db, real_data):
     newest = {
         w["id"]: w for w in sorted(works, key=lambda w: (w["updated_date"], w["cited_by_count"]))
     }
+    del newest[f"{URL}W4285719527"]  # OpenAlex's placeholder
     live = {
         f"{URL}W{number}": row["citations_total"]
         for number, row in by("work_number", method.live).items()

@@ -11,13 +11,16 @@ from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
 from oca_assets.indicators.scores import journal_scores
 from oca_assets.linking import merging
 from oca_assets.linking.deduplicate import deduplicate
+from oca_assets.linking.journals import identified_works, journal_identities
 from oca_assets.linking.links import link_articles
 from oca_assets.schema import articles as tables
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+from oca_assets.schema.sources import JOURNAL_IDENTITIES
 from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
 from oca_assets.sources.corrections import read_corrections
 from oca_assets.sources.openalex.countable import openalex_works
 from oca_assets.sources.openalex.live import live_works_sql
+from oca_assets.sources.openalex.merged_sources import merged_sources
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.sources.workbook import load_workbook
 from oca_assets.storage.partitions import periods_of
@@ -59,10 +62,22 @@ class Method:
         return periods_of(self.scan.facts | {"windows": self.settings.windows})
 
     @cached_property
-    def live(self):
+    def cache(self):
+        return [self.folder / "cache" / name for name in self.scan.cache_files]
+
+    @cached_property
+    def scanned(self):
         self.db.write_parquet(self.scan.rows, self.folder / "dropped.parquet")
-        cache = [self.folder / "cache" / name for name in self.scan.cache_files]
-        return self.db.connection.sql(live_works_sql(self.folder / "dropped.parquet", cache))
+        return self.db.connection.sql(live_works_sql(self.folder / "dropped.parquet", self.cache))
+
+    @cached_property
+    def identities(self):
+        rows = journal_identities(self.db, self.scanned, merged_sources(self.db, self.cache))
+        return self.db.store(JOURNAL_IDENTITIES.cast(rows))
+
+    @cached_property
+    def live(self):
+        return identified_works(self.db, self.scanned, self.identities)
 
     @cached_property
     def works(self):
@@ -92,7 +107,9 @@ class Method:
 
     @cached_property
     def links(self):
-        rows = link_articles(self.db, self.articles, self.live, self.settings, self.corrections)
+        rows = link_articles(
+            self.db, self.articles, self.scanned, self.identities, self.settings, self.corrections
+        )
         return self._table(tables.ARTICLE_LINKS, rows)
 
     @cached_property

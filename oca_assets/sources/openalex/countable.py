@@ -11,8 +11,7 @@ def is_countable(settings: Settings) -> Sql:
     types = [kind.lower().replace("journal-article", "article") for kind in settings.counted_types]
     retracted = " AND NOT is_retracted" if settings.exclude_retracted else ""
     return Sql(
-        f"coalesce(type IN {literal(types)} AND NOT is_xpac AND publication_year IS NOT NULL"
-        f"{retracted}, false)"
+        f"coalesce(type IN {literal(types)} AND NOT is_xpac AND NOT is_paratext{retracted}, false)"
     )
 
 

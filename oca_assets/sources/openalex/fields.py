@@ -18,7 +18,8 @@ LOCATION_DOIS = dict.fromkeys(("id", "native_id", "doi", "landing_page_url"), TE
 
 WORK: dict[str, Any] = {
     **dict.fromkeys(("id", "doi", "title", "type", "language", "updated_date"), TEXT),
-    **dict.fromkeys(("publication_year", "cited_by_count", "is_xpac", "is_retracted"), TEXT),
+    **dict.fromkeys(("publication_year", "cited_by_count"), TEXT),
+    **dict.fromkeys(("is_xpac", "is_paratext", "is_retracted"), TEXT),
     "counts_by_year": [{"year": "INTEGER", "cited_by_count": TEXT}],
     "primary_topic": NAMED | {"score": "FLOAT", "subfield": NAMED, "field": NAMED, "domain": NAMED},
     "primary_location": {"source": SOURCE},

@@ -10,7 +10,7 @@ from typing import Literal
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import Location, SourceFile
 
-Kind = Literal["works", "deleted", "merged"]
+Kind = Literal["works", "deleted", "merged", "merged_sources"]
 
 # Where works stand, from the bucket's root or a folder below it. Of equals, the first is read.
 _TREES = (
@@ -19,6 +19,7 @@ _TREES = (
 )
 _WORKS = re.compile(r"(?!manifest).*(?<!\.csv)\.(gz|jsonl|ndjson|json|parquet)", re.IGNORECASE)
 _REMOVALS = re.compile(r"(deleted|merged)_ids\.csv(\.gz)?")
+_MERGED_SOURCES = re.compile(r"(sources/merged_ids|merged_ids/sources/[^/]+)\.csv(\.gz)?")
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def find_snapshot(location: Location) -> Snapshot:
     if not works:
         raise InputError(location, "holds no OpenAlex works (JSON Lines or Parquet files)")
     found = [SnapshotFile(file, "works") for file in works] + _removal_lists(tree, files)
-    return Snapshot(tree, found, release_date)
+    return Snapshot(tree, found + _merged_sources(tree, files), release_date)
 
 
 def _works(files: list[SourceFile]) -> list[SourceFile]:
@@ -119,3 +120,19 @@ def _removal_lists(tree: Location, files: list[SourceFile]) -> list[SnapshotFile
             if file.name.endswith((".csv", ".csv.gz"))
         ]
     return lists
+
+
+def _merged_sources(tree: Location, files: list[SourceFile]) -> list[SnapshotFile]:
+    """They stand beside a tree of works, in either format's folder, or among loose files."""
+    parent, name = posixpath.split(tree.path)
+    if name == "works":
+        has_twin = posixpath.basename(parent) in ("jsonl", "parquet")
+        roots = (tree / "../../jsonl", tree / "../../parquet") if has_twin else (tree / "..",)
+        files = [
+            replace(file, name=f"{folder}/{file.name}")
+            for root in roots
+            for folder in ("sources", "merged_ids/sources")
+            for file in (root / folder).files(must_exist=False)
+        ]
+    by_name = {file.name: file for file in files if _MERGED_SOURCES.fullmatch(file.name)}
+    return [SnapshotFile(file, "merged_sources") for file in by_name.values()]

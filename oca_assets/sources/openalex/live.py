@@ -6,6 +6,7 @@ from pathlib import Path
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.sql import Sql, parquet_scan
 from oca_assets.schema.sources import OPENALEX_SCAN
+from oca_assets.sources.openalex.placeholders import PLACEHOLDER_WORK
 
 
 def dropped_copies(
@@ -37,7 +38,12 @@ def dropped_copies(
         # A real release repeats no id, and then the works' content need not be read at all.
         .limit(db.count(repeated) and db.count(copies))
     )
-    for reason, listed in (("deleted", deleted), ("merged away", merged)):
+    placeholder = db.sql("SELECT {{ number }} AS work_number", number=PLACEHOLDER_WORK)
+    for reason, listed in (
+        ("placeholder", placeholder),
+        ("deleted", deleted),
+        ("merged away", merged),
+    ):
         if listed is not None:
             removed = db.sql(
                 """

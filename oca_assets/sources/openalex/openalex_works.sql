@@ -5,4 +5,4 @@ SELECT
     doi_url(doi) AS doi,
     {% include "sources/openalex/row_columns.sql" %}
 FROM (SELECT *, journals[1] AS journal FROM {{ live_works }})
-WHERE {{ is_countable }} AND journal IS NOT NULL
+WHERE {{ is_countable }} AND journal IS NOT NULL AND publication_year IS NOT NULL

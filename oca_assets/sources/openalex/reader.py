@@ -22,6 +22,8 @@ from oca_assets.sources.lines import (
 from oca_assets.sources.openalex.detail_fields import WORK_WITH_DETAILS
 from oca_assets.sources.openalex.fields import WORK
 from oca_assets.sources.openalex.layout import SnapshotFile
+from oca_assets.sources.openalex.merged_sources import read_merged_sources
+from oca_assets.sources.openalex.placeholders import PLACEHOLDER_SOURCE
 from oca_assets.sources.parquet import parquet_records
 
 _CATEGORIES = (
@@ -42,6 +44,8 @@ def convert(
 ) -> None:
     if item.kind == "works":
         reading = _works(db, item, file_id, progress, with_details)
+    elif item.kind == "merged_sources":
+        reading = read_merged_sources(db, item.file, file_id, progress)
     else:
         reading = _removed_ids(db, item, file_id, progress)
     try:
@@ -66,6 +70,7 @@ def _works(
             file_id=file_id,
             folder_date=item.folder_date,
             categories=_CATEGORIES,
+            placeholder_source=PLACEHOLDER_SOURCE,
             with_details=with_details,
             details_type=Sql(DETAILS),
         )

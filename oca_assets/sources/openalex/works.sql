@@ -7,6 +7,7 @@ SELECT
         AS updated_at,
     if(record.type = 'journal-article', 'article', record.type) AS type,
     try_cast(coalesce(record.is_xpac, 'false') AS BOOLEAN) AS is_xpac,
+    try_cast(coalesce(record.is_paratext, 'false') AS BOOLEAN) AS is_paratext,
     try_cast(coalesce(record.is_retracted, 'false') AS BOOLEAN) AS is_retracted,
     try_cast(record.publication_year AS INTEGER) AS publication_year,
     nullif(record.language, '') AS language,
@@ -33,7 +34,7 @@ SELECT
              IF l.source.id IS DISTINCT FROM record.primary_location.source.id
                 OR record.primary_location.source.type IS DISTINCT FROM 'journal']
         )
-        IF source.type = 'journal' AND source.id IS NOT NULL
+        IF source.type = 'journal' AND openalex_number('S', source.id) <> {{ placeholder_source }}
     ] AS journals,
 {% for level, node, prefix in categories %}
     {{ node }}.display_name AS {{ level | name }},
@@ -56,8 +57,8 @@ SELECT
         WHEN publication_year IS NULL AND record.publication_year IS NOT NULL
             THEN 'publication_year is not a number'
         WHEN citations_total IS NULL OR citations_total < 0 THEN 'cited_by_count is not a count'
-        WHEN is_xpac IS NULL OR is_retracted IS NULL
-            THEN 'is_xpac or is_retracted is not true or false'
+        WHEN is_xpac IS NULL OR is_paratext IS NULL OR is_retracted IS NULL
+            THEN 'is_xpac, is_paratext or is_retracted is not true or false'
         WHEN record.updated_date <> '' AND try_cast(record.updated_date AS TIMESTAMP) IS NULL
             THEN 'updated_date is not a date'
         WHEN list_bool_or(

@@ -1,0 +1,109 @@
+"""Which sources are one journal, and what is said of it."""
+
+import pytest
+
+from oca_assets.core.errors import InputError
+from oca_assets_tests.support.inputs import record, source, work, write, write_snapshot
+from oca_assets_tests.support.method import Method, by, pick, short
+
+PLACEHOLDER = 4317411217
+
+
+def work_in(number, *sources, **more):
+    locations = [{"source": each} for each in sources]
+    return work(number, primary_location=locations[0], locations=locations, **more)
+
+
+def twin(number, of, **more):
+    return source(of, **more) | {"id": source(number)["id"]}
+
+
+def with_merges(works, *merges):
+    snapshot = write_snapshot("s", works)
+    lines = [f"S{old},S{new},2026-01-01" for old, new in merges]
+    write(
+        "s/data/jsonl/sources/merged_ids.csv.gz", "\n".join(["id,merge_into_id,merge_date", *lines])
+    )
+    return snapshot
+
+
+def journals_of(rows):
+    return {id_: short(row["journal_id"]) for id_, row in by("work_id", rows).items()}
+
+
+def test_sources_with_one_issn_l_and_one_title_are_one_journal(db):
+    works = [
+        work(1, journal=9, cited=1),
+        work_in(2, twin(10, 9, display_name="JOURNAL-9.", is_oa=True), cited=2),
+        work_in(3, twin(11, 9, display_name="Its supplement")),
+        work_in(4, source(12, display_name="Journal 9")),
+        *(work_in(n, twin(n, 7, issn_l=None)) for n in (5, 6)),
+        *(work_in(n, twin(n, 7, display_name="?")) for n in (7, 8)),
+        work_in(9, twin(10, 9), cited=4),
+    ]
+    method = Method(db, works, [record("A", "10.1/w9", journal=9)])
+    assert journals_of(method.merged) == {
+        **{"W1": "S9", "W2": "S9", "W9": "S9", "W3": "S11", "W4": "S12"},
+        **{f"W{n}": f"S{n}" for n in range(5, 9)},
+    }
+    assert pick(by("work_id", method.works)["W2"], "journal_title", "is_journal_oa") == (
+        "Journal 9",
+        1,
+    )
+    row = by("journal_id", method.metrics())["S9"]
+    assert pick(row, "journal_publications_count", "journal_citations_total") == (3, 7)
+
+
+def test_a_merged_source_is_its_last_survivor(db):
+    works = [work(n, journal=n) for n in (1, 2, 3, 4, 6, 7)] + [work_in(8, twin(8, 1))]
+    method = Method(db, with_merges(works, (1, 2), (2, 3), (4, 5), (6, 7), (7, 6), (90, 91)))
+    assert journals_of(method.merged) == {
+        **{"W1": "S3", "W2": "S3", "W3": "S3", "W8": "S3"},
+        **{"W4": "S5", "W6": "S6", "W7": "S6"},
+    }
+    rows = by("journal_id", method.metrics())
+    assert pick(rows["S3"], "journal_title", "journal_issn") == ("Journal 3", "0000-0003")
+    assert rows["S5"]["journal_title"] == "Journal 4"
+    assert "S90" not in by("source_id", method.identities)
+
+
+@pytest.mark.parametrize(
+    ("works", "merges", "given"),
+    [
+        ("data/works", "data/merged_ids/sources/2023-04-13.csv.gz", ""),
+        ("legacy-data/works", "legacy-data/merged_ids/sources/2023-04-13.csv.gz", ""),
+        ("data/jsonl/works", "data/jsonl/sources/merged_ids.csv.gz", "data/jsonl/works"),
+        ("data/parquet/works", "data/jsonl/sources/merged_ids.csv.gz", "data"),
+        ("works", "sources/merged_ids.csv", ""),
+        ("loose", "sources/merged_ids.csv.gz", ""),
+    ],
+)
+def test_merged_sources_are_found_in_every_layout(db, works, merges, given):
+    write(f"s/{works}/updated_date=2026-03-01/part_0.gz", [work(1), work(2, journal=2)])
+    write(
+        f"s/{merges}", 'merge_date,id,merge_into_id\r\n2023,"https://openalex.org/S1",S2\r\nx\r\n'
+    )
+    method = Method(db, f"s/{given}")
+    assert journals_of(method.works) == {"W1": "S2", "W2": "S2"}
+    assert method.scan.rejects.select("position").fetchall() == [(3,)]
+
+
+def test_a_list_of_merged_sources_needs_its_header(db):
+    snapshot = write_snapshot("s", [work(1)])
+    write("s/data/jsonl/sources/merged_ids.csv.gz", "S1,S2\n")
+    with pytest.raises(InputError, match=r"merged_ids\.csv\.gz: has no header"):
+        _ = Method(db, snapshot).scan
+
+
+def test_placeholders_and_deleted_sources_are_no_journal_and_no_work(db):
+    nowhere = source(1) | {"id": source(PLACEHOLDER)["id"]}
+    works = [
+        *(work_in(1, nowhere), work_in(2, nowhere, source(2))),
+        *(work_in(3, source(3)), work_in(4, source(3), source(4)), work_in(5, twin(5, 3))),
+        *(work(4285719527, journal=2), work_in(6, nowhere, source(6))),
+    ]
+    method = Method(
+        db, with_merges(works, (3, PLACEHOLDER), (6, PLACEHOLDER)), [record("A", "10.1/w6")]
+    )
+    assert journals_of(method.merged) == {"W2": "S2", "W4": "S4", "W5": "S5", "scielo:A": None}
+    assert method.scan.filtered == {"placeholder": 1}
