@@ -7,6 +7,7 @@ from pathlib import Path
 import pymongo
 import pytest
 
+from oca_assets.core.errors import InputError
 from oca_assets.sources.articlemeta.records import open_articlemeta
 from oca_assets_tests.support.commands import (
     dagster_home,
@@ -89,3 +90,12 @@ def test_a_bad_uri_is_not_echoed(password):
     result = oca(*small_run("home", small_world()[0], "--scielo", uri), status=1)
     assert "mongodb://127.0.0.1" in result.err
     assert PASSWORD not in result.out + result.err
+
+
+def test_a_server_too_old_for_the_driver_is_not_blamed_on_the_password():
+    with mongo_stand_in(DOCUMENTS, wire_version=6) as port:  # MongoDB 3.6
+        database = open_articlemeta(f"mongodb://reader:{PASSWORD}@127.0.0.1:{port}")
+        with pytest.raises(InputError, match=r"too old: .* MongoDB \d\.\d or later") as error:
+            next(database.documents())
+    assert "password" not in str(error.value)
+    assert PASSWORD not in str(error.value)

@@ -22,7 +22,7 @@ def _projected(document, paths):
 
 
 @contextmanager
-def mongo_stand_in(documents):
+def mongo_stand_in(documents, wire_version=21):
     def answer(command):
         if "find" in command:
             found = (
@@ -37,7 +37,12 @@ def mongo_stand_in(documents):
             }
         if "saslStart" in command:
             return {"ok": 0, "code": 18, "errmsg": "Authentication failed."}
-        return {"ok": 1, "ismaster": True, "isWritablePrimary": True, "maxWireVersion": 21}
+        return {
+            "ok": 1,
+            "ismaster": True,
+            "isWritablePrimary": True,
+            "maxWireVersion": wire_version,
+        }
 
     class Handler(socketserver.StreamRequestHandler):
         def handle(self):

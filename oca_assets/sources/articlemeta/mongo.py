@@ -6,11 +6,23 @@ from dataclasses import dataclass, field
 
 from bson.raw_bson import RawBSONDocument
 from pymongo import MongoClient
+from pymongo.common import MIN_SUPPORTED_SERVER_VERSION
 from pymongo.database import Database
-from pymongo.errors import OperationFailure, PyMongoError, ServerSelectionTimeoutError
+from pymongo.errors import (
+    ConnectionFailure,
+    OperationFailure,
+    PyMongoError,
+    ServerSelectionTimeoutError,
+)
 
 from oca_assets.core.errors import InputError, without_credentials
 from oca_assets.sources.articlemeta.document import FIELDS, RAW_BSON
+
+_NOT_ALLOWED = (13, 18, 8000)  # unauthorised, authentication failed, and Atlas's code for both
+_TOO_OLD = (
+    f"the server is too old: the driver needs MongoDB {MIN_SUPPORTED_SERVER_VERSION} or later. "
+    "Dump the articles with the server's own mongodump, and give that file instead"
+)
 
 
 @dataclass(frozen=True)
@@ -44,10 +56,18 @@ class Mongo:
         except ServerSelectionTimeoutError:
             cause = "the server cannot be reached"
         except OperationFailure as error:
-            cause = f"the server refused (code {error.code}); check the user and the password"
+            cause = f"the server refused (code {error.code})"
+            if error.code in _NOT_ALLOWED:
+                cause += "; check the user and the password"
+        except ConnectionFailure:
+            cause = "the connection to the server was lost"
         except (PyMongoError, ValueError) as error:
-            cause = (
-                f"cannot be read ({type(error).__name__}); check the URI, and percent-encode "
-                "special characters in the password"
-            )
+            cause = _TOO_OLD if "reports wire version" in str(error) else _bad_uri(error)
         raise InputError(self, cause)
+
+
+def _bad_uri(error: Exception) -> str:
+    return (
+        f"cannot be read ({type(error).__name__}); check the URI, and percent-encode special "
+        "characters in the password"
+    )
