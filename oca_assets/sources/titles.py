@@ -5,17 +5,27 @@ import re
 import unicodedata
 
 # A tag starts with a letter and holds only attributes, so "p < 0.05" and "a<b, c>d" stay text.
+# Nothing that has matched is tried again another way, so an unclosed tag costs only its length.
+_VALUE = r"""(?>(?:"[^"<>]*+"|'[^'<>]*+')(?=[\s/>])|[^\s<>]++)"""
 _TAG = re.compile(
-    r"""</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?>|<!\[CDATA\[|\]\]>"""
+    rf"</?[A-Za-z][\w:.-]*+(?:\s++[\w:.-]++\s*+=\s*+{_VALUE})*+\s*+/?>|<!\[CDATA\[|\]\]>"
 )
+_NO_CHARACTER = re.compile(r"&#[0-9]{100,}+;?")  # Python refuses to read a very long number
 _NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
+_PIECE = 500
 
 
 def plain_title(text: str) -> str:
     # Twice, because markup and entities are often escaped once more: "&amp;lt;i&amp;gt;".
-    return " ".join(_TAG.sub("", html.unescape(html.unescape(text))).split())
+    for _ in range(2):
+        text = html.unescape(_NO_CHARACTER.sub("", text))
+    return " ".join(_TAG.sub("", text).split())
 
 
 def normal_title(text: str) -> str:
     # Decomposing splits each accent from its letter, and an accent is neither letter nor digit.
-    return _NOT_LETTER_OR_DIGIT.sub("", unicodedata.normalize("NFKD", plain_title(text)).casefold())
+    # In pieces, because its time grows with the square of a run of accents.
+    plain = plain_title(text)
+    pieces = (plain[start : start + _PIECE] for start in range(0, len(plain), _PIECE))
+    decomposed = "".join(unicodedata.normalize("NFKD", piece) for piece in pieces)
+    return _NOT_LETTER_OR_DIGIT.sub("", decomposed.casefold())
