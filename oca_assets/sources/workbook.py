@@ -2,10 +2,15 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from oca_assets.core.database import Database
+import pyarrow as pa
+
+from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import JOURNALS
@@ -30,49 +35,62 @@ _YES = ("true", "yes", "y", "sim", "si", "s", "x", "verdadeiro", "verdadero")
 _NO = ("", "false", "no", "n", "nao", "falso")
 _KEY = ("journal_id", "publication_year")
 _ACRONYM = "scielo_collection_acronym"
+_OUTCOME = {"position": "BIGINT", "rejection": "VARCHAR"}
+_BATCH_ROWS = 2048
 
 
 def load_workbook(db: Database, path: Path | None) -> Loaded:
     if path is None:
         return Loaded(db.empty(JOURNALS.types()))
     sheet = read_sheet(path, _KEY, _column_name)
-    flags = {name for name in sheet.columns if _is_flag_column(sheet, name)}
+    flags = _flag_columns(sheet)
 
-    outcomes: list[dict[str, Any]] = []
+    outcomes: list[tuple[int, str | None]] = []
     listed: dict[tuple[str, int], list[Row]] = defaultdict(list)
     for row in sheet.rows:
         # SciELO's sheet also lists journals that OpenAlex lacks.
         if row.cells["journal_id"]:
             try:
                 listed[_key(sheet, row)].append(row)
-                outcomes.append({"position": row.number})
+                outcomes.append((row.number, None))
             except ValueError as error:
-                outcomes.append({"position": row.number, "rejection": str(error)})
-    records = db.from_records(outcomes, {"position": "BIGINT", "rejection": "VARCHAR"})
+                outcomes.append((row.number, str(error)))
+    records = _stored(db, (dict(zip(_OUTCOME, row, strict=True)) for row in outcomes), _OUTCOME)
     refuse_many_rejects(db, path, records)
     refuse_no_records(db, path, records)
 
     disagreements: list[str] = []
-    merged = [
-        dict(zip(_KEY, key, strict=True)) | _merge(sheet, rows, flags, disagreements)
-        for key, rows in sorted(listed.items())
-    ]
+    merged = (
+        dict(zip(_KEY, key, strict=True)) | _merge(sheet, listed[key], flags, disagreements)
+        for key in sorted(listed)
+    )
     types = JOURNALS.types() | {"journal_issns": "VARCHAR"}
     for name in sheet.columns:
         types.setdefault(name, "INTEGER" if name in flags else "VARCHAR")
+    journals = _stored(db, merged, types)
     filtered = {
         "no journal id": len(sheet.rows) - len(outcomes),
         "journal and year listed again": sum(len(rows) - 1 for rows in listed.values()),
     }
     return Loaded(
-        db.from_records(merged, types).select(
-            "* REPLACE (nullif(as_set(issns_in(journal_issns)), []) AS journal_issns)"
-        ),
+        journals.select("* REPLACE (nullif(as_set(issns_in(journal_issns)), []) AS journal_issns)"),
         read=len(sheet.rows),
         filtered={reason: count for reason, count in filtered.items() if count},
         rejects=rejects_of(db, path.name, records),
         warnings=disagreements,
     )
+
+
+def _stored(db: Database, rows: Iterator[dict[str, Any]], types: Mapping[str, str]) -> Relation:
+    """A batch at a time, so that the rows are never all held twice."""
+    schema = db.empty(types).to_arrow_table().schema
+
+    def batches() -> Iterator[pa.RecordBatch]:
+        while batch := list(islice(rows, _BATCH_ROWS)):
+            yield pa.RecordBatch.from_struct_array(pa.array(batch, pa.struct(schema)))
+
+    with db.streaming(batches(), schema) as streamed:
+        return db.store(streamed)
 
 
 def _column_name(header: str) -> str:
@@ -82,6 +100,7 @@ def _column_name(header: str) -> str:
     return f"workbook_{name}" if METRICS.declares(name) and not JOURNALS.declares(name) else name
 
 
+@lru_cache(maxsize=256)
 def _answer(text: str) -> int | None:
     try:
         return {0.0: 0, 1.0: 1}.get(float(text.replace(",", ".")))
@@ -90,10 +109,19 @@ def _answer(text: str) -> int | None:
     return 1 if word in _YES else 0 if word in _NO else None
 
 
-def _is_flag_column(sheet: Sheet, name: str) -> bool:
-    if name.startswith("capes_"):  # most are flags, but a grade such as "A1" is text
-        return all(_answer(row.cells[name]) is not None for row in sheet.rows)
-    return name.startswith("is_") or name == "scielo_active_valid"
+def _flag_columns(sheet: Sheet) -> set[str]:
+    # Most of CAPES's columns are flags, but a grade such as "A1" is text.
+    graded = {
+        name
+        for row in sheet.rows
+        for name, text in row.cells.items()
+        if name.startswith("capes_") and _answer(text) is None
+    }
+    return {
+        name
+        for name in sheet.columns.keys() - graded
+        if name.startswith(("is_", "capes_")) or name == "scielo_active_valid"
+    }
 
 
 def _key(sheet: Sheet, row: Row) -> tuple[str, int]:
@@ -102,7 +130,7 @@ def _key(sheet: Sheet, row: Row) -> tuple[str, int]:
         raise ValueError(f"row {row.number} has more cells than the header; quote text with commas")
     if not (
         id_match := re.fullmatch(
-            r"(?i)(?:(?:https?://)?openalex\.org/(?:sources/)?)?S([0-9]+)/?", journal
+            r"(?i)(?:(?:https?://)?openalex\.org/(?:sources/)?)?S([0-9]{1,18})/?", journal
         )
     ):
         raise ValueError(f"{sheet.place(row, _KEY[0])}: {journal!r} is not an id such as S123")
@@ -116,25 +144,34 @@ def _merge(
     sheet: Sheet, rows: list[Row], flags: set[str], disagreements: list[str]
 ) -> dict[str, Any]:
     """The rows of one journal and year as one, whatever their order."""
-    merged: dict[str, Any] = {}
-    for name in sheet.columns.keys() - set(_KEY):
-        values = sorted({row.cells[name] for row in rows} - {""})
+    filled: dict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        for name, text in row.cells.items():
+            if text and name not in _KEY:
+                filled[name].append(row)
+    merged: dict[str, Any] = dict.fromkeys(flags, 0)
+    for name, having in filled.items():
+        values = sorted({row.cells[name] for row in having})
         if name in flags:
-            merged[name] = max(_flag(sheet, row, name) for row in rows)
+            merged[name] = max(_flag(sheet, row, name) for row in having)
         elif name == _ACRONYM:
             acronyms = set(re.findall(r"[^;,\s]+", " ".join(values).lower()))
             merged[name] = ";".join(sorted(acronyms)) or None
         elif name == "journal_issns":
             merged[name] = " ".join(values)
         else:
-            merged[name] = values[0] if values else None
+            merged[name] = values[0]
             if len(values) > 1:
-                numbers = ", ".join(str(row.number) for row in rows)
+                numbers = _first_few([str(row.number) for row in having], ", ")
                 disagreements.append(
                     f"{sheet.path.name}, rows {numbers}: {name} is "
-                    f"{' or '.join(map(repr, values))}; {values[0]!r} is used"
+                    f"{_first_few([repr(v) for v in values], ' or ')}; {values[0]!r} is used"
                 )
     return merged
+
+
+def _first_few(items: list[str], separator: str) -> str:
+    return separator.join(items if len(items) <= 6 else [*items[:5], f"{len(items) - 5:,} more"])
 
 
 def _flag(sheet: Sheet, row: Row, name: str) -> int:

@@ -1,11 +1,14 @@
 """The journal workbook, as people save it."""
 
 import zipfile
+from pathlib import Path
 
+import openpyxl
 import pytest
+import xlsxwriter
 
 from oca_assets.core.errors import InputError
-from oca_assets.sources import sheets
+from oca_assets.sources import xlsx_grid
 from oca_assets.sources.workbook import load_workbook
 from oca_assets_tests.support.inputs import URL, record, work, write, write_workbook
 from oca_assets_tests.support.method import Method, by, pick
@@ -85,11 +88,99 @@ def test_damaged_and_oversized_files(db, monkeypatch):
         read(db, write("cut.xlsx", whole.read_bytes()[:-99]))
     with pytest.raises(InputError, match="a quote is not closed"):
         read(db, write("j.csv", CSV.replace('”"', "”")))
-    monkeypatch.setattr(sheets, "MAX_UNPACKED_BYTES", 1 << 20)
+    monkeypatch.setattr(xlsx_grid, "MAX_UNPACKED_BYTES", 1 << 20)
     with zipfile.ZipFile(whole, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", " " * (2 << 20))
     with pytest.raises(InputError, match="unpacks to over the limit"):
         read(db, whole)
+
+
+def test_a_merged_cell_holds_for_all_that_it_covers(db):
+    workbook = openpyxl.Workbook()
+    for row in (
+        ["Journals"],
+        HEADER,
+        ["S1", 2020, "One", 1, 0],
+        [None, 2021, None, None, 1],
+        ["S2", 2020, "Two", 1],
+        ["S3", 2020],
+    ):
+        workbook.active.append(row)
+    for area in ("A1:E1", "A3:A4", "C3:C4", "D3:D4", "D5:E5"):
+        workbook.active.merge_cells(area)
+    workbook.save("j.xlsx")
+    loaded = load_workbook(db, Path("j.xlsx"))
+    assert sorted(loaded.rows.select(*HEADER).fetchall()) == [
+        (f"{URL}S1", 2020, "One", 1, 0),
+        (f"{URL}S1", 2021, "One", 1, 1),
+        (f"{URL}S2", 2020, "Two", 1, 1),
+        (f"{URL}S3", 2020, None, 0, 0),
+    ]
+
+
+def with_formula(writer, **saved):
+    if writer == "openpyxl":
+        workbook = openpyxl.Workbook()
+        for row in (HEADER, ["S1", 2020, "One", "=0+1", 0]):
+            workbook.active.append(row)
+        workbook.save("j.xlsx")
+    else:
+        with xlsxwriter.Workbook("j.xlsx") as workbook:
+            sheet = workbook.add_worksheet("Sheet")
+            sheet.write_row("A1", HEADER)
+            sheet.write_row("A2", ["S1", 2020, "One", None, 0])
+            sheet.write_formula("D2", "=0+1", **saved)
+            sheet.write_formula("H2", "=0+1")  # under no header
+            workbook.add_worksheet("Notes").write_formula("A1", "=0+1")
+    return Path("j.xlsx")
+
+
+@pytest.mark.parametrize("writer", ["openpyxl", "xlsxwriter"])
+def test_a_formula_with_no_saved_value_is_named(db, writer):
+    with pytest.raises(
+        InputError, match=r"row 2, column D \(is_scielo\): the formula has no saved"
+    ):
+        read(db, with_formula(writer))
+
+
+def test_a_formula_gives_its_saved_value(db):
+    assert read(db, with_formula("xlsxwriter", value=1)) == {"S1": (2020, "One", 1, 0)}
+    # As a spreadsheet saves it: calculated, with a result of 0.
+    with zipfile.ZipFile(with_formula("xlsxwriter")) as old, zipfile.ZipFile("k.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b' fullCalcOnLoad="1"', b""))
+    assert read(db, Path("k.xlsx")) == {"S1": (2020, "One", 0, 0)}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        'S1,2020,"One,1,0\nS2,2020,Two,0,1\n',
+        'S1,2020,"One,1,0\nS2,2020,"Two",0,1\n',
+        'S1,2020,"One,1,0\nS2,2020,Two",0,1\n',
+        'S1, 2020, "One, 1, 0\rS2, 2020, Two", 0, 1\r',
+        'S1,2020,One,1,"0\nS2,2020\n',
+        'S1,2020,"One,1,0',
+        'S1,2020,"One,1,0\n' + "S2,2020,Two,0,1\n" * 10_000,
+    ],
+    ids=["to the end", "to a cell", "to a stray", "typed", "last cell", "last row", "long"],
+)
+def test_an_unclosed_quote_never_swallows_a_row(db, rows):
+    with pytest.raises(InputError, match=r"j\.csv: row 2: a quote is not closed"):
+        read(db, write("j.csv", ",".join(HEADER) + "\n" + rows))
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_a_cell_can_hold_line_breaks_commas_and_quotes(db, delimiter):
+    rows = [
+        HEADER,
+        ["S1", "2020", '"a, b, c,\nd, e, f,"', "1", "0"],
+        ["S2", "2020", '5" x', "", ""],
+    ]
+    assert read(db, write("j.csv", "\n".join(map(delimiter.join, rows)))) == {
+        "S1": (2020, "a, b, c, d, e, f,", 1, 0),
+        "S2": (2020, '5" x', 0, 0),
+    }
 
 
 def test_every_row_is_accounted_for_and_repeats_are_one_row(db):
