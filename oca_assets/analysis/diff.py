@@ -8,7 +8,8 @@ from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Level
 from oca_assets.indicators.cohorts import cohort_rows
-from oca_assets.publishing.files import write_csv, writing_into
+from oca_assets.publishing.files import write_csv
+from oca_assets.publishing.recognise import named_files
 from oca_assets.schema.articles import MERGED_DATA
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.observatory import TOPIC_LEADERS
@@ -29,7 +30,7 @@ def diff(
         raise OcaError("the two homes have no year of metrics in common")
     changes = _changes(old, new, level, span_name, years)
     if out:
-        with writing_into(out.parent) as aside:
+        with named_files("oca diff", {out: ("old_mncs", "new_mncs")}).writing() as aside:
             write_csv(new.db, changes.order("publication_year, journal_id"), aside / out.name)
 
     minimum = new.origin["min_publications"]

@@ -1,15 +1,25 @@
 """Files that appear whole or not at all, and scratch space that a killed run cannot leak."""
 
+import hashlib
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 SCRATCH = ".scratch"
+
+# This process's temporary folders, for whoever has to end it without unwinding.
+open_folders: set[Path] = set()
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def move_into_place(finished: Path, target: Path) -> None:
@@ -21,26 +31,35 @@ def move_into_place(finished: Path, target: Path) -> None:
 
 
 @contextmanager
-def scratch_folder(parent: Path) -> Iterator[Path]:
+def passing_lock(path: Path, timeout: float = -1) -> Iterator[None]:
+    """A lock that leaves no file behind, unless its process is killed."""
+    with FileLock(path, timeout, thread_local=False):
+        try:
+            yield
+        finally:
+            path.unlink(missing_ok=True)
+
+
+@contextmanager
+def temporary_folder(parent: Path, prefix: str = ".oca-scratch-") -> Iterator[Path]:
     """A folder of this process's own. Its lock dies with the process, marking it as left over."""
-    root = parent / SCRATCH
-    root.mkdir(parents=True, exist_ok=True)
-    folder = root / uuid.uuid4().hex
-    lock = FileLock(f"{folder}.lock", thread_local=False)
-    # Under one lock, so that nobody takes a folder that is being set up for a leftover.
-    with FileLock(root / "sweep"):
-        for other in root.glob("*.lock"):
-            with suppress(Timeout), FileLock(other, timeout=0):
-                _remove(other.with_suffix(""))
-        lock.acquire()
-    try:
-        folder.mkdir()
-        yield folder
-    finally:
-        _remove(folder)
-        lock.release()
+    parent.mkdir(parents=True, exist_ok=True)
+    for lock in parent.glob(f"{prefix}*.lock"):
+        if re.fullmatch("[0-9a-f]{32}", lock.stem.removeprefix(prefix)):
+            # Unless it is in use, or another user's.
+            with suppress(Timeout, OSError), passing_lock(lock, timeout=0):
+                shutil.rmtree(lock.with_suffix(""), ignore_errors=True)
+    folder = parent / f"{prefix}{uuid.uuid4().hex}"
+    with passing_lock(Path(f"{folder}.lock")):
+        try:
+            open_folders.add(folder)
+            folder.mkdir(0o700)
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+            open_folders.discard(folder)
 
 
-def _remove(folder: Path) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.with_suffix(".lock").unlink(missing_ok=True)
+def scratch_folder(parent: Path) -> AbstractContextManager[Path]:
+    """A temporary folder in a home."""
+    return temporary_folder(parent / SCRATCH, prefix="")

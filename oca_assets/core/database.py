@@ -13,6 +13,7 @@ import duckdb
 import duckdb.sqltypes
 from duckdb import DuckDBPyRelation as Relation
 
+from oca_assets.core.atomic import temporary_folder
 from oca_assets.core.settings import Settings
 from oca_assets.core.sql import Sql, identifier, macros, parquet_scan, render, render_file
 
@@ -201,7 +202,7 @@ class Database:
 @contextmanager
 def scratch_database(settings: Settings) -> Iterator[tuple[Database, Path]]:
     """A database and a temporary folder, for work outside a home."""
-    with tempfile.TemporaryDirectory(prefix="oca-") as folder:
-        db = Database.connect(settings, Path(folder, "spill"))
+    with temporary_folder(Path(tempfile.gettempdir())) as folder:
+        db = Database.connect(settings, folder / "spill")
         with db.connection:
-            yield db, Path(folder)
+            yield db, folder

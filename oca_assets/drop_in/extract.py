@@ -4,8 +4,8 @@ from pathlib import Path
 
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
+from oca_assets.drop_in.year_files import YearFiles
 from oca_assets.linking.journals import identified_works, journal_identities
-from oca_assets.publishing.files import writing_into
 from oca_assets.schema.articles import OPENALEX_WORKS
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.openalex.countable import openalex_works
@@ -23,6 +23,7 @@ ALL_WORKS = "all_works"
 
 def extract_works(settings: Settings, snapshot: str, out: Path, rows_per_group: int | None) -> None:
     scan = Scan(settings, snapshot, Home((out / ALL_WORKS).resolve(), False).cache(OPENALEX_SCAN))
+    files = YearFiles(out, settings, inputs=[str(item.file) for item in scan.snapshot.files])
     home = Home.open_or_create(out / ALL_WORKS)
     with home.lock("run"), open_warehouse(home, settings) as warehouse:
         db, staged = warehouse.db, Staged(OPENALEX_SCAN)
@@ -38,15 +39,7 @@ def extract_works(settings: Settings, snapshot: str, out: Path, rows_per_group: 
         live = identified_works(db, live, db.store(journal_identities(db, live, merges)))
         periods = periods_of(record.origin | {"windows": settings.windows})
         works = OPENALEX_WORKS.cast(openalex_works(db, live, settings, periods), periods)
-        names = {year: f"openalex_works_{year}.parquet" for year in settings.years}
-        with writing_into(out) as aside:
-            for year, name in names.items():
-                of_year = works.filter(f"publication_year = {year}")
-                db.write_parquet(of_year, aside / name, rows_per_group=rows_per_group)
-        for path in out.glob("openalex_works_[0-9][0-9][0-9][0-9].parquet"):
-            if path.name not in names.values():  # from a wider range, and perhaps an older release
-                path.unlink()
-        kept = db.count(db.parquet(*(out / name for name in names.values())))
+        kept = files.write(db, works, record.origin, rows_per_group)
     log.info(f"{record.read:,} records read; {kept:,} journal articles written to {out}")
     if record.rejected:
         log.warning(f"{record.rejected:,} rejected: see rejected_records in {home.path / CATALOG}")

@@ -12,10 +12,13 @@ from oca_assets.drop_in.remote import local_parquet_files
 from oca_assets.drop_in.rows_file import as_merged_rows, read_rows
 from oca_assets.indicators.cohorts import cohorts
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
-from oca_assets.publishing.files import write_csv, writing_into
+from oca_assets.publishing.files import write_csv
+from oca_assets.publishing.recognise import named_files
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.indicators import METRICS
 from oca_assets.sources.workbook import load_workbook
+
+_MARKS = ("journal_id", "category_citations_mean", "journal_impact_cohort")
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ def write_indicators(
 ) -> None:
     name = without_credentials(source)
     with scratch_database(settings) as (db, scratch):
+        files = [] if is_index else local_parquet_files(source, scratch, settings.s3_anonymous)
+        output = named_files("oca-metrics", {out: _MARKS}, inputs=[*files, settings.journals])
         if is_index:
             from oca_assets.publishing.search.works import read_works
 
@@ -37,7 +42,6 @@ def write_indicators(
                 db, name, read_works(db, source, settings, scratch), settings
             )
         else:
-            files = local_parquet_files(source, scratch, settings.s3_anonymous)
             merged, periods = read_rows(db, name, files, settings)
         merged = merged.filter(
             f"publication_year BETWEEN {settings.start_year} AND {settings.end_year}"
@@ -53,7 +57,7 @@ def write_indicators(
             rows = rows.select(
                 f"* REPLACE ({short.format('journal_id')}, {short.format('category_openalex_id')})"
             )
-        with writing_into(out.parent) as aside:
+        with output.writing() as aside:
             count = write_csv(db, rows, aside / out.name, options.spaces_in_header)
             if not count:
                 category = f"the {level} {options.category!r}" if options.category else f"a {level}"

@@ -8,12 +8,13 @@ from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
 from oca_assets.drop_in.articles_file import read_articles
 from oca_assets.drop_in.extract import ALL_WORKS
+from oca_assets.drop_in.prepare import other_years_file
 from oca_assets.drop_in.rows_file import as_live_works, read_rows
 from oca_assets.linking.checks import check_corrections
 from oca_assets.linking.journals import identified_works, journal_identities
 from oca_assets.linking.links import link_articles
 from oca_assets.linking.merging import merged_rows, unmatched_articles
-from oca_assets.publishing.files import writing_into
+from oca_assets.publishing.recognise import named_files
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA, OPENALEX_WORKS, UNMATCHED_SCIELO
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.sources import OPENALEX_SCAN
@@ -29,6 +30,11 @@ UNMATCHED_FILE = "unmatched_scielo.parquet"
 def integrate(settings: Settings, articles_file: Path, works_folder: Path, out: Path) -> None:
     if out.name == UNMATCHED_FILE:
         raise InputError(out, "is the name of the second output; choose another")
+    output = named_files(
+        "oca-prep integrate",
+        {out: ("work_id", "is_merged"), out.with_name(UNMATCHED_FILE): ("scielo_pid_v2",)},
+        inputs=[articles_file, other_years_file(articles_file), settings.corrections],
+    )
     corrections = read_corrections(settings.corrections)
     with scratch_database(settings) as (db, _):
         scanned, merges, periods = _live_works(
@@ -45,7 +51,7 @@ def integrate(settings: Settings, articles_file: Path, works_folder: Path, out: 
         works = OPENALEX_WORKS.cast(openalex_works(db, live, settings, periods), periods)
         merged = merged_rows(db, works, links, settings.years, periods)
         unmatched = unmatched_articles(db, links, settings.years)
-        with writing_into(out.parent) as aside:
+        with output.writing() as aside:
             db.write_parquet(MERGED_DATA.cast(merged, periods), aside / out.name)
             db.write_parquet(UNMATCHED_SCIELO.cast(unmatched), aside / UNMATCHED_FILE)
         if not (applied := check_corrections(db, corrections, links)).passed:

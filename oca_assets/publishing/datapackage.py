@@ -1,12 +1,18 @@
 """A Frictionless Data Package that describes an export."""
 
-from collections.abc import Sequence
+import hashlib
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from oca_assets import __version__
+from oca_assets.core.atomic import sha256
+from oca_assets.publishing.recognise import has_columns
 from oca_assets.schema.columns import Column, Table
-from oca_assets.storage.partitions import Origin, sha256
+from oca_assets.storage.partitions import Origin
+
+DESCRIPTOR = "datapackage.json"
 
 _TYPES = {
     "VARCHAR": "string",
@@ -57,7 +63,36 @@ def package(resources: list[dict[str, Any]], origin: Origin, is_synthetic: bool)
         "oca": {
             "version": __version__,
             "release_date": origin.get("release_date"),
-            "origin": origin,
+            "origin": dict(sorted(origin.items())),
         },
         "resources": resources,
     }
+
+
+def write_package(described: dict[str, Any], folder: Path) -> None:
+    sealed = described | {"oca": described["oca"] | {"checksum": _checksum(described)}}
+    (folder / DESCRIPTOR).write_text(json.dumps(sealed, indent=1, ensure_ascii=False), "utf-8")
+
+
+def _checksum(described: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(described).encode()).hexdigest()
+
+
+def exported_files(folder: Path, columns: Mapping[str, Collection[str]]) -> Iterator[Path]:
+    """What an export left in `folder`, as far as it is unchanged. `columns` is by file stem."""
+    try:
+        described = json.loads((folder / DESCRIPTOR).read_bytes())
+        seal = described["oca"].pop("checksum", None)
+        hashes = {resource["path"]: resource["hash"] for resource in described["resources"]}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return
+    # Version 0.1.0 did not seal its descriptor, and did not list what it left of earlier exports.
+    unsealed_keys = {"name", "title", "sources", "oca", "resources"}
+    if seal == _checksum(described) or (not seal and described.keys() == unsealed_keys):
+        yield folder / DESCRIPTOR
+    for path in filter(Path.is_file, folder.iterdir()):
+        if path.name in hashes:
+            if hashes[path.name] == f"sha256:{sha256(path)}":
+                yield path
+        elif not seal and path.stem in columns and has_columns(path, columns[path.stem]):
+            yield path

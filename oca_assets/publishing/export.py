@@ -1,13 +1,14 @@
 """`oca export`: the results as files to publish."""
 
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from oca_assets.core.database import Relation
+from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
-from oca_assets.publishing.datapackage import package, resource
-from oca_assets.publishing.files import write_csv, writing_into
+from oca_assets.core.settings import LEVELS
+from oca_assets.publishing.datapackage import exported_files, package, resource, write_package
+from oca_assets.publishing.files import write_csv, write_ordered_parquet
 from oca_assets.publishing.xlsx import write_xlsx
 from oca_assets.schema.articles import (
     COVERAGE,
@@ -31,7 +32,9 @@ def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> No
     results.require(METRICS, optional=(*_FOR_PEOPLE, *_FOR_PROGRAMS), if_current=_OBSERVATORY)
     tables = (*_FOR_PEOPLE, *_FOR_PROGRAMS, *_OBSERVATORY)
     resources = []
-    with writing_into(out) as aside:
+    keys = {_stem(table, level): table.key for table in tables for level in (None, *LEVELS)}
+    output = Output(out, "oca export", lambda: exported_files(out, keys))
+    with output.writing(lists_itself=True) as aside:
         for table in filter(results.has, tables):
             for stem, rows in _parts(results, table):
                 columns = _columns(results, table, rows)
@@ -40,10 +43,7 @@ def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> No
                     log.info(f"Writing {out / path.name}: {_extent(results, rows)}")
                     _write(results, table, rows, columns, path)
                     resources.append(resource(table, columns, path))
-        described = package(resources, results.origin, results.home.is_synthetic)
-        (aside / "datapackage.json").write_text(
-            json.dumps(described, indent=1, ensure_ascii=False), "utf-8"
-        )
+        write_package(package(resources, results.origin, results.home.is_synthetic), aside)
         results.confirm_unchanged()
         written = {path.name for path in aside.iterdir()}
     names = tuple(table.name for table in tables)
@@ -53,9 +53,13 @@ def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> No
         log.warning(f"Not part of this export, and left as they were: {', '.join(others)}")
 
 
+def _stem(table: Table, level: str | None) -> str:
+    return f"{table.name}_{level}" if level else table.name
+
+
 def _parts(results: Results, table: Table) -> Iterator[tuple[str, Relation]]:
     for level in results.levels(table):
-        yield f"{table.name}_{level}" if level else table.name, results.rows(table, level)
+        yield _stem(table, level), results.rows(table, level)
 
 
 def _columns(results: Results, table: Table, rows: Relation) -> list[Column]:
@@ -78,11 +82,12 @@ def _extent(results: Results, rows: Relation) -> str:
 def _write(
     results: Results, table: Table, rows: Relation, columns: list[Column], path: Path
 ) -> None:
-    if path.suffix == ".parquet":  # sorting tens of millions of rows would buy a program nothing
-        results.db.write_parquet(rows, path)
-        return
-    rows = rows.order(", ".join(["publication_year", *table.key]))
-    if path.suffix == ".jsonl":
+    order = ", ".join(["publication_year", *table.key])
+    rows = rows.order(order)
+    if path.suffix == ".parquet":
+        years = [results.rows(table, year=year).order(order) for year in results.years(table)]
+        write_ordered_parquet(years or [rows], path)
+    elif path.suffix == ".jsonl":
         results.db.write_jsonl(rows, path)
     elif path.suffix == ".csv":
         write_csv(results.db, rows, path)

@@ -1,25 +1,23 @@
-"""Files for people: CSV that is safe to open in a spreadsheet, put in place whole."""
+"""CSV that is safe to open in a spreadsheet, and Parquet that is the same every time."""
 
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
-from oca_assets.core.atomic import move_into_place
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.sql import identifier
 
+_ROWS_IN_A_GROUP = 100_000
 
-@contextmanager
-def writing_into(folder: Path) -> Iterator[Path]:
-    """A folder to write in. Its files replace those of `folder` once all of them are written."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".oca-", dir=folder) as name:
-        aside = Path(name)
-        yield aside
-        for path in sorted(aside.rglob("*")):
-            if path.is_file():
-                move_into_place(path, folder / path.relative_to(aside))
+
+def write_ordered_parquet(parts: Sequence[Relation], path: Path) -> None:
+    """The parts one after another, so that only one of them is being sorted at a time."""
+    import pyarrow.parquet as pq
+
+    schema = parts[0].limit(0).to_arrow_table().schema
+    with pq.ParquetWriter(path, schema, compression="zstd", store_schema=False) as writer:
+        for part in parts:
+            for batch in part.to_arrow_reader(_ROWS_IN_A_GROUP):
+                writer.write_batch(batch)
 
 
 def write_csv(db: Database, rows: Relation, path: Path, spaces_in_header: bool = False) -> int:

@@ -125,7 +125,7 @@ def test_two_workers_share_the_work_and_survive_the_loss_of_one(monkeypatch):
     rows, expected = all_rows("home"), all_rows("local")
     assert rows["metrics"]
     assert rows == {name: expected[name] for name in rows}
-    assert [path.name for path in Path("home/.scratch").iterdir()] == ["sweep"]
+    assert [path.name for path in Path("home/.scratch").iterdir()] == []
 
 
 def kill(child):

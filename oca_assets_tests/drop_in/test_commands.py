@@ -10,8 +10,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from oca_assets.core.database import records
-from oca_assets_tests.support.commands import all_rows, command, oca, small_run
-from oca_assets_tests.support.inputs import URL, small_world, write
+from oca_assets.core.outputs import LEDGER
+from oca_assets_tests.support.commands import all_rows, command, file_versions, oca, small_run
+from oca_assets_tests.support.inputs import URL, small_world, work, write, write_snapshot
 from oca_assets_tests.support.method import by, pick
 
 YEARS = ("--start-year", 2019, "--end-year", 2020)
@@ -192,3 +193,58 @@ def test_files_of_oca_metrics_0_2_2_are_valid_input(db):
         ]
     write("bad.jsonl", [article, b"{}\n"])
     assert "bad.jsonl: line 2 is not an article" in integrate("bad.jsonl", "old", status=1).err
+
+
+def test_extracting_one_year_keeps_the_others_and_mixes_no_releases(db):
+    def extract(release, years, first, last):
+        works = [work(year, year=year) for year in years]
+        snapshot = write_snapshot(f"{release}-{first}", works, date=release)
+        return command(
+            *("oca-prep", "extract-oa", "--base-dir", snapshot, "--output-dir", "oa"),
+            *("--start-year", first, "--end-year", last),
+        ).err
+
+    def releases():
+        rows = db.parquet(*Path("oa").glob("*202?.parquet")).select(
+            "publication_year, release_date"
+        )
+        return {year: str(release) for year, release in rows.fetchall()}
+
+    write("oa/openalex_works_2019.parquet", "mine")
+    extract("2026-01-01", (2020, 2021, 2022), 2020, 2022)
+    said = extract("2026-06-30", (2020, 2021), 2021, 2021)
+    assert releases() == {2020: "2026-06-30", 2021: "2026-06-30", 2022: "2026-01-01"}
+    assert "openalex_works_2022.parquet is from another snapshot" in said
+    assert Path("oa/openalex_works_2019.parquet").read_text() == "mine"
+
+
+def test_a_named_file_is_replaced_only_if_it_is_the_commands_own(prepared):
+    dump = Path(prepared[1])
+    Path("link.jsonl").symlink_to(dump)
+    write("notes.csv", "journal_id,note\nS1,mine\n")
+    prepare = ("oca-prep", "prepare-scielo", "--input", dump, "--output-jsonl")
+    metrics = ("oca-metrics", "--parquet", "out/merged.parquet", "--output-file")
+    before = file_versions(".")
+    for arguments, message in [
+        ((*prepare, dump), "is an input"),
+        ((*prepare, "link.jsonl"), "is an input"),
+        ((*prepare, "a.jsonl", "--audit-log", dump), "is an input"),
+        ((*prepare, "a.jsonl", "--audit-log", "a.jsonl"), "is the name of another output"),
+        ((*metrics, "out/merged.parquet"), "is an input"),
+        ((*metrics, "notes.csv"), "is not a file as oca-metrics wrote it"),
+    ]:
+        assert message in command(*arguments, status=1).err
+    assert "is an input" in integrate(out="articles.out.jsonl", status=1).err
+    assert "is not a file as" in integrate(out="oa/openalex_works_2020.parquet", status=1).err
+    assert file_versions(".") == before
+
+    # Without a ledger, as version 0.1.0 left them, each is known by its columns.
+    command(*metrics, "m.csv", "--year", 2020, "--header-style", "spaces")
+    for ledger in Path().rglob(LEDGER):
+        ledger.unlink()
+    command(*metrics, "m.csv", "--year", 2019)
+    command(*prepare, "articles.out.jsonl", "--audit-log", "logs/joins.jsonl")
+    command("oca-prep", "extract-oa", "--base-dir", prepared[0], "--output-dir", "oa", *YEARS)
+    integrate()
+    write("m.csv", Path("m.csv").read_text() + "my total\n")
+    assert "has been changed since" in command(*metrics, "m.csv", status=1).err

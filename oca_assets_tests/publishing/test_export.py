@@ -3,15 +3,20 @@
 import csv
 import hashlib
 import json
+import random
 from datetime import datetime
 from pathlib import Path
+from resource import RLIMIT_FSIZE, setrlimit
 
 import frictionless
 import openpyxl
+import pyarrow.parquet as pq
 import pytest
 
+from oca_assets.core.outputs import LEDGER
+from oca_assets.publishing.files import write_ordered_parquet
 from oca_assets.publishing.xlsx import write_xlsx
-from oca_assets_tests.support.commands import oca, small_run
+from oca_assets_tests.support.commands import oca, process, small_run
 from oca_assets_tests.support.inputs import record, source, work, write, write_snapshot
 
 TITLES = ['=HYPERLINK("x")', "+1", "-2", "@cmd", 'Ação, "já"\nlinha']
@@ -92,3 +97,85 @@ def test_a_folder_that_is_no_home():
     assert (
         "nowhere: is not a home" in oca("export", "--home", "nowhere", "--out", "out", status=1).err
     )
+
+
+def export(demo, *more, out="out", status=0):
+    selection = ("--level", "domain", "--start-year", 2020, "--end-year", 2021)
+    return oca("export", "--home", demo, "--out", out, *selection, *more, status=status)
+
+
+def files(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def test_two_exports_are_equal_byte_for_byte(demo, monkeypatch):
+    for threads in ("1", "4"):
+        monkeypatch.setenv("OCA_THREADS", threads)
+        export(demo, "--format", "csv", "--format", "xlsx", out=threads)
+    assert files("1") == files("4")
+    assert openpyxl.load_workbook("1/coverage.xlsx").properties.created == datetime(2000, 1, 1)
+    rows = pq.read_table("1/merged_data.parquet").to_pylist()
+    keys = [(row["publication_year"], row["work_id"]) for row in rows]
+    assert keys == sorted(keys)
+    assert {year for year, _ in keys} == {2020, 2021}
+
+
+def test_ordered_parquet_keeps_its_order_and_types_over_many_row_groups(db):
+    rows = db.sql("SELECT hash(range) AS n, [{day: DATE '2020-01-01'}] AS s FROM range(250000)")
+    write_ordered_parquet([rows.order("n")], Path("n.parquet"))
+    numbers = pq.read_table("n.parquet")["n"].to_pylist()
+    assert (len(numbers), numbers) == (250_000, sorted(numbers))
+    assert db.parquet(Path("n.parquet")).types == rows.types
+
+
+@pytest.mark.parametrize("name", ["coverage.csv", "datapackage.json"])
+def test_an_export_replaces_no_file_of_the_users(demo, name):
+    write(f"theirs/{name}", "{}")
+    assert f"theirs/{name}: is not a file as" in export(demo, out="theirs", status=1).err
+    assert files("theirs") == {name: b"{}"}
+
+    export(demo)
+    write(f"out/{name}", Path("out", name).read_text().replace("journal", "periódico", 1))
+    edited = files("out")
+    assert f"out/{name}: " in export(demo, "--end-year", 2020, status=1).err
+    assert files("out") == edited
+
+
+@pytest.mark.parametrize("is_sealed", [True, False])
+def test_an_export_replaces_what_any_earlier_one_left(demo, is_sealed):
+    export(demo, "--end-year", 2020)
+    export(demo, "--end-year", 2020, "--format", "xlsx")
+    if not is_sealed:  # as version 0.1.0 left it
+        Path("out", LEDGER).unlink()
+        described = json.loads(Path("out/datapackage.json").read_text())
+        del described["oca"]["checksum"]
+        write("out/datapackage.json", json.dumps(described))
+    assert "left as they were: coverage.xlsx" in export(demo).err
+    export(demo, out="fresh")
+    assert files("fresh").items() < files("out").items()
+
+
+@pytest.mark.parametrize(("kind", "room"), [("csv", 2000), ("xlsx", 2000), ("xlsx", 200_000)])
+def test_a_full_disk_is_one_line_and_leaves_nothing(demo, kind, room):
+    result = process(
+        *("oca", "export", "--home", demo, "--out", "out", "--level", "domain", "--format", kind),
+        preexec_fn=lambda: setrlimit(RLIMIT_FSIZE, (room, room)),
+    )
+    (line,) = [line for line in result.stderr.splitlines() if not line.startswith("Writing ")]
+    assert line.startswith("oca: error: ")
+    assert "File too large" in line
+    assert (result.returncode, files("out")) == (1, {})
+
+
+def test_no_text_is_lost_to_a_cells_limit_or_taken_for_markup(db):
+    long = "".join(random.Random(0).choices("abç", k=70_000))
+    texts = ["x" * 32_767, long, "\U0001d6fc" * 16_384, "<r>a & b</r>"]
+    rows = db.sql("SELECT unnest({{ texts }}) AS text", texts=texts)
+    write_xlsx(rows, [], Path("t.xlsx").absolute())
+    workbook = openpyxl.load_workbook("t.xlsx")
+    cells = [text for (text,) in workbook["t"].values][1:]
+    assert [cells[0], cells[3]] == [texts[0], texts[3]]
+    pieces = list(workbook["long text"].values)
+    for cell, shown, text in zip(("A3", "A4"), cells[1:3], texts[1:3], strict=True):
+        assert shown.startswith("[Cut. ")
+        assert "".join(row[3] for row in pieces if row[:2] == ("t", cell)) == text

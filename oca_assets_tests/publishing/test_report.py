@@ -1,5 +1,6 @@
 """The report, in a real browser."""
 
+import re
 import shutil
 import tomllib
 from pathlib import Path
@@ -8,16 +9,17 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import oca_assets
+from oca_assets.core.outputs import LEDGER
 from oca_assets_tests.support.commands import catalog, oca, small_run, value
 from oca_assets_tests.support.inputs import source, topic, work, write, write_snapshot
+from oca_assets_tests.support.servers import needed
 
 RANKED = "#table tbody tr"
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
+    chromium = needed(shutil.which("chromium") or shutil.which("google-chrome"), "Chromium")
     with sync_playwright() as playwright:
         flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         yield playwright.chromium.launch(executable_path=chromium, args=flags)
@@ -122,7 +124,7 @@ def test_pages_fit_a_phone(demo, page, path):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-def test_titles_are_text_and_an_earlier_report_is_replaced(page):
+def test_titles_are_text(page):
     hostile = '</script><img src=x onerror=alert(1)> "Ação" {{ 7 * 7 }} \u2028'
     category = topic() | {"field": {"id": "27", "display_name": hostile}}
     works = [
@@ -140,15 +142,7 @@ def test_titles_are_text_and_an_earlier_report_is_replaced(page):
             write_snapshot("s", [*works, *(work(100 + n, journal=2 + n) for n in range(60))]),
         )
     )
-    write("out/journals/mine.html", "mine")
-    assert "not of a report" in oca("report", "--home", "home", "--out", "out", status=1).err
-    Path("out/journals").rename("out/own")
-    oca("report", "--home", "home", "--out", "out")
-    write("out/journals/S999.html", "from an earlier release")
     index = oca("report", "--home", "home", "--out", "out", "--language", "pt").out.strip()
-    assert not Path("out/journals/S999.html").exists()
-    assert Path("out/own/mine.html").exists()
-
     page.goto(Path(index).as_uri())
     expect(page.locator("#count")).to_have_text("1–50 / 61")
     page.get_by_role("button", name="Próxima").click()
@@ -170,3 +164,20 @@ def test_every_language_has_every_phrase():
     folder = Path(oca_assets.__file__).parent / "publishing/report/wording"
     en, es, pt = (keys(tomllib.loads(path.read_text("utf-8"))) for path in sorted(folder.iterdir()))
     assert en == es == pt
+
+
+@pytest.mark.parametrize("has_ledger", [True, False])
+def test_a_second_report_removes_only_its_own_pages(demo, has_ledger):
+    out = Path(shutil.copytree(demo / "report", "out"))
+    if not has_ledger:  # as version 0.1.0 left it
+        (out / LEDGER).unlink()
+        (out / ".oca-report").touch()
+        for page in out.rglob("*.html"):
+            page.write_text(re.sub(r"oca-assets \S+</p>", "oca-assets 0.1.0</p>", page.read_text()))
+    theirs = ["data/survey.js", "journals/S1.html", "assets/logo.svg", "institutions/a/b.txt"]
+    for name in theirs:
+        write(out / name, "mine")
+    assert (out / "data/field-2019.js").exists()
+    oca("report", "--home", demo, "--out", out, "--start-year", 2020, "--level", "field")
+    assert not (out / "data/field-2019.js").exists()
+    assert [(out / name).read_text() for name in theirs] == ["mine"] * 4

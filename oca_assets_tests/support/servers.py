@@ -18,7 +18,7 @@ _UNPRIVILEGED = (
 )
 
 
-def _needed(found, name):
+def needed(found, name):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             f"{name} is not installed; see .ci/run"
@@ -37,7 +37,7 @@ def _folder():
 @contextmanager
 def redis():
     port = free_port()
-    server = _needed(shutil.which("redis-server"), "Redis")
+    server = needed(shutil.which("redis-server"), "Redis")
     with running(
         server, "--bind", "127.0.0.1", "--port", port, "--save", "", stdout=subprocess.DEVNULL
     ):
@@ -47,7 +47,7 @@ def redis():
 
 @contextmanager
 def postgres():
-    programs = _needed(sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), "PostgreSQL")[
+    programs = needed(sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), "PostgreSQL")[
         -1
     ].parent
     port = free_port()
@@ -95,7 +95,7 @@ def postgres():
 @contextmanager
 def opensearch():
     """From the installation that OPENSEARCH_HOME names."""
-    installed = _needed(os.environ.get("OPENSEARCH_HOME"), "OpenSearch")
+    installed = needed(os.environ.get("OPENSEARCH_HOME"), "OpenSearch")
     port = free_port()
     with _folder() as folder:
         # A copy, because it writes into its own folder, and its user may not reach the original.
@@ -110,7 +110,7 @@ def opensearch():
             "discovery.type": "single-node",
             "cluster.routing.allocation.disk.threshold_enabled": "false",
         }
-        java_home = Path(_needed(shutil.which("java"), "Java")).resolve().parents[1]
+        java_home = Path(needed(shutil.which("java"), "Java")).resolve().parents[1]
         env = {
             "PATH": "/usr/bin:/bin",
             "OPENSEARCH_JAVA_HOME": str(java_home),

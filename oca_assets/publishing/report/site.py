@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tempfile
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -13,9 +12,11 @@ from markupsafe import Markup
 from oca_assets import __version__
 from oca_assets.core.database import Relation, records
 from oca_assets.core.errors import InputError
+from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
 from oca_assets.publishing.report.rankings import write_data, write_rankings
+from oca_assets.publishing.report.unlisted import unlisted_report
 from oca_assets.schema.articles import COVERAGE
 from oca_assets.schema.common import REASONS
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
@@ -26,10 +27,7 @@ MOST_INSTITUTIONS = 2000
 
 _PAGES_AT_ONCE = 5000  # DuckDB cannot spill the lists that a page is made of
 _HERE = Path(__file__).parent
-_MARKER = ".oca-report"
 _FOLDERS = {"country": "countries", "institution": "institutions"}
-# All that a report consists of. Anything else in its folder is the user's.
-_ENTRIES = ("assets", "data", "journals", *_FOLDERS.values(), "index.html")
 # An id as a file's name. One that is not plain letters and digits could lead out of the folder.
 _PAGE_NAME = r"""
     CREATE OR REPLACE MACRO page_name(id) AS coalesce(
@@ -48,21 +46,10 @@ def write_report(results: Results, out: Path, language: str, all_journals: bool 
     results.require(
         JOURNAL_SCORES, METRICS, COVERAGE, if_current=[ENTITY_METRICS, ENTITY_COLLABORATIONS]
     )
-    if not (out / _MARKER).exists() and (
-        taken := [name for name in _ENTRIES if (out / name).exists()]
-    ):
-        raise InputError(out, f"has {taken[0]}, which is not of a report; choose another folder")
-    out.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".oca-", dir=out) as name:
-        new, old = Path(name, "new"), Path(name)
-        _write_site(results, new, language, all_journals)
+    output = Output(out, "oca report", lambda: unlisted_report(out))
+    with output.writing(replacing=lambda name: True) as aside:  # no earlier page stays
+        _write_site(results, aside, language, all_journals)
         results.confirm_unchanged()
-        (out / _MARKER).touch()
-        for entry in _ENTRIES:  # whole, so that no page of an earlier report stays
-            if (out / entry).exists():
-                (out / entry).rename(old / entry)
-            if (new / entry).exists():
-                (new / entry).rename(out / entry)
     return out / "index.html"
 
 
