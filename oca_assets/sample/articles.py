@@ -15,13 +15,14 @@ def draw_article(
 ) -> tuple[list[Json], list[Json]]:
     year = rng.choice(YEARS)
     in_scielo = journal.collection is not None
-    shared = {
+    shared: Json = {
         "publication_year": year,
         "type": "article" if rng.random() < (0.98 if in_scielo else 0.88) else "editorial",
         "primary_topic": rng.choice(journal.topics) if rng.random() < 0.98 else None,
         "authorships": [_authorship(rng, institutions) for _ in range(rng.randint(1, 4))],
         "funders": [world.funder(rng.randrange(6))] if rng.random() < 0.3 else [],
     } | _access(rng, journal, year)
+    shared |= {"authors_count": len(shared["authorships"]), "is_paratext": False}
     languages = ("pt", "en") if in_scielo and rng.random() < 0.25 else ("en",)
     works = [
         shared
@@ -73,7 +74,18 @@ def _access(rng: random.Random, journal: Journal, year: int) -> Json:
         }
         locations.append({"is_oa": True, "license": None, "source": repository})
     best = next((location for location in locations if location["is_oa"]), None)
-    return {"primary_location": locations[0], "locations": locations, "best_oa_location": best}
+    if journal.source["is_oa"]:
+        status = "gold" if journal.charges_fees else "diamond"
+    elif at_publisher:
+        status = "hybrid" if licence else "bronze"
+    else:
+        status = "green" if best else "closed"
+    return {
+        "primary_location": locations[0],
+        "locations": locations,
+        "best_oa_location": best,
+        "open_access": {"is_oa": best is not None, "oa_status": status},
+    }
 
 
 def _citations(rng: random.Random, year: int, rate: float) -> Json:

@@ -29,6 +29,7 @@ class Journal:
     source: Json
     country: str
     collection: str | None  # None outside SciELO
+    charges_fees: bool
     topics: list[Json]
     size: float
     citation_rate: float
@@ -86,6 +87,7 @@ def draw_journals(
                 source,
                 country,
                 collection if in_scielo else None,
+                charges_fees=not in_scielo or number % 5 == 0,
                 topics=own * 4 + rng.sample(topics, 2),
                 size=rng.lognormvariate(0, 0.8),
                 citation_rate=rng.lognormvariate(0.2, 0.5),
