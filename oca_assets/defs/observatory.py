@@ -7,6 +7,7 @@ from oca_assets.defs.recipe import Built, Deferred, Recipe, Step, recipe
 from oca_assets.defs.standard_checks import row_count
 from oca_assets.linking.journals import identified_works
 from oca_assets.observatory import checks, entities
+from oca_assets.observatory.bridge import output_entities as find_entities
 from oca_assets.observatory.organisations import organisations as find_organisations
 from oca_assets.observatory.outputs import outputs as find_outputs
 from oca_assets.schema import linked
@@ -106,6 +107,12 @@ def _(step: Step, built: Built, merged_data: Relation) -> Finding:
     return checks.check_outputs(step.db, built.rows, step.in_years(merged_data))
 
 
+@outputs.check("missing_details", blocking=False)
+def _(step: Step, built: Built) -> Finding:
+    """The works say how open they are and how many authors they have."""
+    return checks.check_missing_details(step.db, built.rows)
+
+
 @recipe(tables.OUTPUT_ENTITIES, _GROUP)
 def output_entities(
     step: Step,
@@ -114,7 +121,7 @@ def output_entities(
     crossref: Relation,
     institution_groups: Relation,
 ) -> Relation:
-    return entities.output_entities(
+    return find_entities(
         step.db, step.in_years(outputs), organisations, crossref, institution_groups
     )
 
@@ -134,7 +141,8 @@ def _(step: Step, built: Built) -> Finding:
         "outputs_count",
         "open_pct",
         "citations_openalex",
-        "mncs_all_time",
+        "fractional_mncs_all_time",
+        "fractional_pp_top_10pct_all_time",
     ),
 )
 def entity_metrics(step: Step, output_entities: Relation, outputs: Relation) -> Relation:
@@ -146,6 +154,15 @@ def entity_metrics(step: Step, output_entities: Relation, outputs: Relation) -> 
 def _(step: Step, built: Built) -> Finding:
     """The access classes add up to the outputs."""
     return checks.check_access_classes(step.db, built.rows)
+
+
+@entity_metrics.check("normalisation")
+def _(
+    step: Step, built: Built, output_entities: Relation, outputs: Relation, merged_data: Relation
+) -> Finding:
+    """The fractional figures of all countries, and of all institutions, put the world at 1."""
+    bridge, rows, merged = map(step.in_years, (output_entities, outputs, merged_data))
+    return checks.check_world(step.db, built.rows, bridge, rows, merged, step.periods)
 
 
 def _breakdown(table: Table, also: str = "") -> Recipe:

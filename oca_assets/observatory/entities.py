@@ -1,9 +1,8 @@
-"""The entities behind each output, and what follows from counting by them."""
+"""What follows from counting outputs by their entities."""
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
 from oca_assets.core.sql import Sql
-from oca_assets.observatory.geography import countries
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
 
@@ -11,19 +10,6 @@ from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING
 # of thousands of pairs, and not millions.
 MOST_PARTNERS = 100
 LEADERS = 25
-
-
-def output_entities(
-    db: Database, outputs: Relation, organisations: Relation, crossref: Relation, groups: Relation
-) -> Relation:
-    return db.query(
-        "observatory/output_entities.sql",
-        outputs=outputs,
-        organisations=organisations,
-        crossref=crossref,
-        groups=groups,
-        countries=countries(db),
-    )
 
 
 def entity_metrics(
@@ -64,7 +50,7 @@ def mentions(db: Database, bridge: Relation, outputs: Relation, events: Relation
     mentioned = db.sql(
         """
         SELECT output_id, publication_year, mention_source, sum(records_count) AS mentions
-        FROM (SELECT output_id, publication_year, unnest(dois) AS doi FROM {{ outputs }})
+        FROM (SELECT output_id, publication_year, unnest(credited_dois) AS doi FROM {{ outputs }})
         JOIN {{ events }} USING (doi) GROUP BY ALL
         """,
         outputs=outputs,

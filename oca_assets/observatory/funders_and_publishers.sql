@@ -1,6 +1,16 @@
 -- Crossref's funders and publishers are OpenAlex's where they share a ROR id, or a name that only
 -- one of OpenAlex's has. Otherwise each stands under Crossref's own key.
-WITH named AS (FROM {{ named }} WHERE entity_type <> 'institution'),
+WITH named AS (
+    SELECT * EXCLUDE (successor) REPLACE (coalesce(successor, ror) AS ror)
+    FROM {{ named }} LEFT JOIN {{ successors }} USING (ror)
+    WHERE entity_type <> 'institution'
+),
+-- The ROR id that each of Crossref's keys stands for.
+registered AS (
+    SELECT key, coalesce(successor, ror) AS ror
+    FROM (SELECT ror, unnest(list_append(funder_dois, ror)) AS key FROM {{ ror }})
+    LEFT JOIN {{ successors }} USING (ror)
+),
 spellings AS (
     SELECT entity_type, key, name, count(*) AS uses
     FROM (
@@ -12,8 +22,8 @@ spellings AS (
 ),
 of_crossref AS (
     SELECT entity_type, key, arg_max(name, (uses, name)) AS name,
-        coalesce(ror_url(key), min(ror)) AS ror
-    FROM spellings LEFT JOIN (SELECT ror, unnest(funder_dois) AS key FROM {{ ror }}) USING (key)
+        coalesce(min(ror), ror_url(key)) AS ror
+    FROM spellings LEFT JOIN registered USING (key)
     GROUP BY entity_type, key
 ),
 by_ror AS (SELECT entity_type, ror, min(entity_id) AS id FROM named GROUP BY ALL),
@@ -35,6 +45,7 @@ SELECT entity_type, entity_id,
     arg_min(entity_name, (precedence, entity_name)) AS entity_name,
     arg_min(ror, (precedence, ror)) AS ror,
     as_set(list(alias)) AS aliases,
-    []::VARCHAR[] AS ancestors
+    []::VARCHAR[] AS ancestors,
+    []::VARCHAR[] AS former_rors
 FROM members
 GROUP BY entity_type, entity_id

@@ -1,28 +1,46 @@
--- Institutions with their ancestors, from OpenAlex's lineage and ROR's parents.
-WITH RECURSIVE named AS (FROM {{ named }} WHERE entity_type = 'institution'),
--- UNION, unlike UNION ALL, ends at a cycle. The join with the registry drops dangling ids.
+-- Institutions with their ancestors, from OpenAlex's lineage and ROR's parents. Wherever a withdrawn
+-- ROR id stands, its successor counts.
+WITH RECURSIVE named AS (
+    SELECT * EXCLUDE (successor) REPLACE (coalesce(successor, ror) AS ror),
+        successor IS NOT NULL AS is_withdrawn
+    FROM {{ named }} LEFT JOIN {{ successors }} USING (ror)
+    WHERE entity_type = 'institution'
+),
+parents AS (
+    SELECT child, coalesce(successor, ror) AS parent
+    FROM (SELECT ror AS child, unnest(parents) AS ror FROM {{ ror }})
+    LEFT JOIN {{ successors }} USING (ror)
+    WHERE parent IN (SELECT ror FROM {{ ror }})  -- some ids dangle
+),
+-- UNION, unlike UNION ALL, ends at a cycle.
 ror_ancestors(ror, ancestor) AS (
     SELECT ror, ror FROM {{ ror }}
     UNION
-    SELECT step.ror, parent
-    FROM ror_ancestors AS step
-    JOIN (SELECT ror AS ancestor, unnest(parents) AS parent FROM {{ ror }}) USING (ancestor)
-    WHERE parent IN (SELECT ror FROM {{ ror }})
+    SELECT ror, parent FROM ror_ancestors JOIN parents ON child = ancestor
 ),
 -- An OpenAlex id where there is one.
 ids AS (
     SELECT ror, coalesce(min(entity_id) FILTER (entity_id <> ror), ror) AS entity_id
-    FROM (SELECT ror, entity_id FROM named WHERE ror IS NOT NULL UNION ALL SELECT ror, ror FROM {{ ror }})
+    FROM (
+        SELECT ror, if(is_withdrawn, ror, entity_id) AS entity_id FROM named WHERE ror IS NOT NULL
+        UNION ALL
+        SELECT ror, ror FROM {{ ror }}
+    )
     GROUP BY ror
 ),
 members AS (
-    SELECT if(named.entity_id = ror, ids.entity_id, named.entity_id) AS id, named.*
+    SELECT if(is_withdrawn OR named.entity_id = ror, ids.entity_id, named.entity_id) AS id, named.*
     FROM named LEFT JOIN ids USING (ror)
 ),
 lineages AS (
-    SELECT id, ancestor FROM (SELECT id, ror, unnest(list_append(lineage, id)) AS ancestor FROM members)
+    SELECT child.id, coalesce(described.id, listed) AS ancestor
+    FROM (
+        SELECT id, ror, unnest(list_append(if(is_withdrawn, [], lineage), entity_id)) AS listed
+        FROM members
+    ) AS child
+    LEFT JOIN members AS described ON described.entity_id = listed
     -- An id that no work describes could be one of ROR's parents under a second id.
-    WHERE ancestor IN (SELECT id FROM members) OR ror IS NULL OR ror NOT IN (SELECT ror FROM {{ ror }})
+    WHERE described.id IS NOT NULL OR child.ror IS NULL OR child.ror NOT IN (SELECT ror FROM {{ ror }})
 ),
 ancestry AS (
     FROM lineages
@@ -34,12 +52,15 @@ ancestry AS (
     JOIN ids ON ids.ror = ror_ancestors.ancestor
 ),
 everyone AS (
-    SELECT id, min(entity_name) AS entity_name, min(ror) AS ror, min(country_code) AS country_code,
+    SELECT id,
+        arg_min(entity_name, (is_withdrawn, entity_name)) AS entity_name,
+        min(ror) AS ror,
+        arg_min(country_code, (is_withdrawn, country_code)) AS country_code,
         as_set(list(entity_id)) AS aliases
     FROM (
-        SELECT id, entity_id, entity_name, ror, country_code FROM members
+        SELECT id, entity_id, entity_name, ror, country_code, is_withdrawn FROM members
         UNION ALL BY NAME
-        SELECT ancestor AS id, ror_url(ancestor) AS ror FROM ancestry
+        SELECT ancestor AS id, ids.ror FROM ancestry LEFT JOIN ids ON ids.entity_id = ancestor
     )
     GROUP BY id
 )
@@ -50,7 +71,12 @@ SELECT
     ror,
     coalesce(registry.country_code, everyone.country_code) AS country_code,
     aliases,
-    as_set(ancestors) AS ancestors
+    as_set(ancestors) AS ancestors,
+    as_set(former_rors) AS former_rors
 FROM everyone
 LEFT JOIN {{ ror }} AS registry USING (ror)
 LEFT JOIN (SELECT id, list(ancestor) AS ancestors FROM ancestry WHERE ancestor <> id GROUP BY id) USING (id)
+LEFT JOIN (
+    SELECT successor AS ror, list(withdrawn.ror) AS former_rors
+    FROM {{ successors }} AS withdrawn GROUP BY successor
+) USING (ror)

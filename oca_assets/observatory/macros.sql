@@ -1,4 +1,46 @@
 -- The rules that the observatory's queries share.
 
-CREATE MACRO organisation_key(id, ror, name) AS
-    coalesce(nullif(id, ''), ror_url(ror), 'name:' || lower(nullif(trim(name), '')));
+-- OpenAlex's catch-all ids for authors and institutions are no ids.
+CREATE MACRO stands_for_nobody(id) AS coalesce(
+    replace(id, 'https://openalex.org/', '') IN ('A9999999999', 'A5317838346', 'I4389424196'), false
+);
+
+-- An author's key. A name alone would merge namesakes, so without an identifier it is NULL.
+CREATE MACRO author_key(author) AS coalesce(
+    if(stands_for_nobody(author.id), NULL, nullif(author.id, '')), nullif(author.orcid, '')
+);
+
+CREATE MACRO organisation_key(id, ror, name) AS if(
+    stands_for_nobody(id),
+    ror_url(ror),
+    coalesce(nullif(id, ''), ror_url(ror), 'name:' || lower(nullif(trim(name), '')))
+);
+
+-- A placeholder's name, such as "Deleted Author", is nobody's.
+CREATE MACRO real_name(id, name) AS if(stands_for_nobody(id), NULL, name);
+
+-- An id that is listed twice is one author. Where the list was cut, the record's own count holds.
+CREATE MACRO is_list_cut(details) AS
+    coalesce(details.authors_count > coalesce(len(details.authorships), 0), false);
+CREATE MACRO count_authors(details) AS if(is_list_cut(details), details.authors_count, coalesce(
+    len(list_distinct([author_key(a.author) FOR a IN details.authorships]))
+    + len([1 FOR a IN details.authorships IF a IS NOT NULL AND author_key(a.author) IS NULL]),
+    0
+));
+
+-- A record that lacks a status gets the one that its open locations imply; NULL if nothing tells.
+CREATE MACRO status_of(access) AS CASE
+    WHEN access.oa_status IN ('diamond', 'gold', 'hybrid', 'bronze', 'green', 'closed') THEN access.oa_status
+    WHEN access.best_is_publisher THEN if(access.best_has_licence, 'hybrid', 'bronze')
+    WHEN access.has_repository_copy THEN 'green'
+    WHEN NOT access.is_oa THEN 'closed'
+END;
+
+-- Aggregates of fractional counting, over the outputs that have a value.
+CREATE MACRO weight_behind(value, weight) AS stable_sum(if(value IS NULL, NULL, weight));
+CREATE MACRO weighted_mean(value, weight) AS
+    unit_mean(stable_sum(value * weight), weight_behind(value, weight));
+
+-- What a work's access is judged by. `work` is a row of `openalex_scan`, by its alias.
+CREATE MACRO access_facts(work) AS
+    {access: work.details.access, journal_is_oa: work.journals[1].is_oa};

@@ -18,10 +18,10 @@ forms AS (
 SELECT
     entity_type,
     organisation_key(id, ror, display_name) AS entity_id,
-    latest(display_name, updated_at) AS entity_name,
+    latest(real_name(id, display_name), updated_at) AS entity_name,
     latest(ror_url(ror), updated_at) AS ror,
     latest(upper(country_code), updated_at) AS country_code,
-    as_set(latest(lineage, updated_at)) AS lineage
+    as_set([ancestor FOR ancestor IN latest(lineage, updated_at) IF NOT stands_for_nobody(ancestor)]) AS lineage
 FROM forms
 WHERE entity_id IS NOT NULL
 GROUP BY entity_type, entity_id

@@ -34,7 +34,8 @@ UNPAYWALL = _source(
     "Unpaywall's record of each DOI.",
     ("doi",),
     c.BARE_DOI,
-    Column("access", ACCESS, "The four facts that decide the access class."),
+    Column("access", ACCESS, "Its status, and where it is open."),
+    Column("journal_is_oa", "BOOLEAN", "Whether its journal was open when it was published."),
 )
 OPENCITATIONS = _source(
     "opencitations",
@@ -59,6 +60,7 @@ ROR = _source(
     Column("name", c.TEXT, "The organisation's display name."),
     COUNTRY_CODE,
     Column("parents", c.TEXTS, "The ROR ids of its parents."),
+    Column("successors", c.TEXTS, "If ROR has withdrawn it, the ROR ids that replace it."),
     Column("funder_dois", c.TEXTS, "Its DOIs in Crossref's funder registry."),
 )
 INSTITUTION_GROUPS = _source(

@@ -13,9 +13,9 @@ ENTITY_TYPES = (
 )
 # Every output is in one class and on one route.
 ACCESS_CLASSES = {
-    "oa_journal": "in a journal that is in DOAJ",
+    "oa_journal": "in SciELO, or open in an open journal",
     "hybrid": "open at the publisher with a licence, in another journal",
-    "bronze": "open at the publisher without a licence",
+    "bronze": "open at the publisher without a licence, in another journal",
     "green_only": "open in a repository only",
     "closed": "not open anywhere",
 }
@@ -27,6 +27,7 @@ ACCESS_ROUTES = {
 ACCESS_MEASURES = {
     "open": "open anywhere",
     **ACCESS_CLASSES,
+    "diamond": "in an open journal that charges no fees, a part of `oa_journal`",
     "green": "in a repository, whatever its class",
     **ACCESS_ROUTES,
 }
@@ -67,14 +68,16 @@ ORGANISATIONS = Table(
         COUNTRY_CODE,
         Column("aliases", c.TEXTS, "The ids that the sources know it by."),
         Column("ancestors", c.TEXTS, "An institution's parents, their parents and so on."),
+        Column("former_rors", c.TEXTS, "The withdrawn ROR ids that count as this institution."),
     ),
     key=("entity_type", "entity_id"),
 )
 
 OUTPUTS = Table(
     "outputs",
-    "One row for each research output of one year: every live work of any type outside the "
-    "expansion pack, with language versions merged.",
+    "One row for each research output of one year: every live work outside the expansion pack "
+    "that is neither paratext nor a grant. A SciELO article's works are one output, and so are "
+    "other works with the same year, DOI and title.",
     (
         _OUTPUT_ID,
         c.PUBLICATION_YEAR,
@@ -84,19 +87,32 @@ OUTPUTS = Table(
         c.LANGUAGE,
         Column("all_work_ids", c.TEXTS, "The output's works, lead first."),
         Column("dois", c.TEXTS, "Their DOIs."),
+        Column(
+            "credited_dois",
+            c.TEXTS,
+            "Those whose citations and mentions in other sources count for it: a DOI that stands "
+            "on several outputs counts for one. Null without such a source.",
+        ),
+        replace(c.ARTICLE_ID, meaning="Its SciELO article, if it is one."),
         c.JOURNAL_ID,
         c.JOURNAL_TITLE,
         *c.CATEGORY,
         _ACCESS_CLASS,
+        Column("is_diamond", c.FLAG, "1 if a version's status is diamond."),
         Column("access_route", c.TEXT, "One of " + ", ".join([*ACCESS_ROUTES, "closed"]) + "."),
         Column("is_green", c.FLAG, "1 if a repository has a copy, whatever the class."),
-        Column("access_source", c.TEXT, "`unpaywall` if it has a version's DOI, else `openalex`."),
+        Column(
+            "access_source",
+            c.TEXT,
+            "`unpaywall` if it has a version's status, else `openalex`; null if neither has one.",
+        ),
         *_CITATIONS,
         Column(
             "score_{span}", c.REAL, "Its normalised score at subfield level; null outside a cohort."
         ),
         Column("top_{q}pct_{span}_weight", c.REAL, "Its top-{q}% weight there, from 0 to 1."),
-        Column("authors_count", c.COUNT, "Its authors."),
+        Column("authors_count", c.COUNT, "Its different authors, with those that were cut off."),
+        Column("is_authors_truncated", c.FLAG, "1 if OpenAlex lists only some of them."),
         Column("details", DETAILS, "Its authors, funders and publisher, as OpenAlex has them."),
         c.IS_RETRACTED,
         c.RELEASE_DATE,
@@ -143,14 +159,45 @@ ENTITY_METRICS = Table(
             )
         ),
         *_CITATIONS,
+        Column("crossref_outputs_count", c.COUNT, "The outputs that `citations_crossref` covers."),
+        Column(
+            "opencitations_outputs_count",
+            c.COUNT,
+            "The outputs that OpenCitations has a citation of.",
+        ),
+        Column("mentioned_outputs_count", c.COUNT, "The outputs that have a Crossref event."),
         Column("cited_count", c.COUNT, "Its outputs with a citation in OpenAlex."),
         Column("uncited_count", c.COUNT, "The others."),
         Column("scored_count", c.COUNT, "Its outputs that are in a subfield cohort."),
-        Column("is_comparable", c.FLAG, "1 if those are at least 12."),
-        Column("mncs_{span}", c.REAL, "Their mean normalised score."),
+        Column("weighted_count", c.COUNT, "Those of them in which it has a fractional weight."),
+        Column("fractional_scored_count", c.REAL, "The sum of its weights in those."),
+        Column("fractional_is_comparable", c.FLAG, "1 if `weighted_count` is at least 12."),
+        Column(
+            "fractional_mncs_{span}",
+            c.REAL,
+            "Their mean normalised score, each weighted by its fractional weight. Compare "
+            "countries and institutions by this: the world is at 1.",
+        ),
         *(
             Column(
-                f"pp_top_{q}pct_{{span}}", c.REAL, f"The share of them in the top {q}%, 0 to 100."
+                f"fractional_pp_top_{q}pct_{{span}}",
+                c.REAL,
+                f"The share of them in the top {q}%, weighted likewise. The world is at {q}.",
+            )
+            for q in LEADING_PERCENTS
+        ),
+        Column("is_comparable", c.FLAG, "1 if `scored_count` is at least 12."),
+        Column(
+            "mncs_{span}",
+            c.REAL,
+            "The mean normalised score of its scored outputs, each counted in full. A shared "
+            "output lifts every partner, so the mean of all countries is usually above 1.",
+        ),
+        *(
+            Column(
+                f"pp_top_{q}pct_{{span}}",
+                c.REAL,
+                f"The share of them in the top {q}%, each counted in full, 0 to 100.",
             )
             for q in LEADING_PERCENTS
         ),

@@ -7,10 +7,10 @@ _AUTHORSHIP = (
     f" institutions {_INSTITUTION}[])"
 )
 ACCESS = (
-    "STRUCT(is_in_doaj BOOLEAN, best_is_publisher BOOLEAN, best_has_licence BOOLEAN,"
-    " has_repository_copy BOOLEAN)"
+    "STRUCT(oa_status VARCHAR, is_oa BOOLEAN, best_is_publisher BOOLEAN,"
+    " best_has_licence BOOLEAN, has_repository_copy BOOLEAN)"
 )
 DETAILS = (
-    f"STRUCT(authorships {_AUTHORSHIP}[], funders STRUCT({_NAMED}, ror VARCHAR)[],"
-    f" publisher STRUCT({_NAMED}), access {ACCESS})"
+    f"STRUCT(authorships {_AUTHORSHIP}[], authors_count INTEGER, is_authors_truncated BOOLEAN,"
+    f" funders STRUCT({_NAMED}, ror VARCHAR)[], publisher STRUCT({_NAMED}), access {ACCESS})"
 )

@@ -10,36 +10,13 @@ from pathlib import Path
 import pytest
 
 from oca_assets.observatory import checks
+from oca_assets_tests.support import observatory_reference as reference
 from oca_assets_tests.support.commands import catalog, file_versions, oca, small_run, value
 from oca_assets_tests.support.inputs import URL, record, source, work, write, write_snapshot
 from oca_assets_tests.support.method import pick, short
-
-
-def ror(number):
-    return f"https://ror.org/0{number:08d}"
-
-
-def institution(number, country, *ancestors):
-    lineage = [f"{URL}I{n}" for n in (number, *ancestors)]
-    return {
-        "id": lineage[0],
-        "display_name": f"Inst {number}",
-        "ror": ror(number),
-        "country_code": country,
-        "lineage": lineage,
-    }
-
+from oca_assets_tests.support.observatory import by_, institution, ror, ror_record
 
 UNIVERSITY, HOSPITAL, ABROAD = institution(1, "BR"), institution(2, "BR", 1), institution(3, "NA")
-
-
-def by_(number, *institutions, countries=()):
-    author = {
-        "id": f"{URL}A{number}",
-        "display_name": f"Author {number}",
-        "orcid": f"https://orcid.org/{number}",
-    }
-    return {"author": author, "institutions": institutions, "countries": countries}
 
 
 def at(*locations):
@@ -53,7 +30,7 @@ def at(*locations):
 PRESS = {"host_organization": f"{URL}P1", "host_organization_name": "Press 1"}
 CLOSED = {"source": source(1, **PRESS), "is_oa": False}
 FREE, LICENSED = CLOSED | {"is_oa": True}, CLOSED | {"is_oa": True, "license": "cc-by"}
-DOAJ = {"source": source(2, is_in_doaj=True), "is_oa": True}
+OPEN_JOURNAL = {"source": source(2, is_oa=True), "is_oa": True}
 REPOSITORY = {"source": source(9, "repository"), "is_oa": True}
 FUNDER = {"id": f"{URL}F1", "display_name": "The Fund"}
 
@@ -71,7 +48,7 @@ def world(cited_first=6):
             grants=[{"funder": FUNDER["id"]}],
             **at(FREE),
         ),
-        work(4, authorships=[by_(4, ABROAD)], **at(DOAJ)),
+        work(4, authorships=[by_(4, ABROAD)], **at(OPEN_JOURNAL)),
         work(5, type="book-chapter", cited=1, authorships=[by_(2, UNIVERSITY)], **at(REPOSITORY)),
         work(6, type="editorial", cited=1, **at(CLOSED)),
         work(7, type="editorial", cited=1, **at(CLOSED)),
@@ -111,14 +88,6 @@ def plain(tmp_path_factory):
 def joined(tmp_path_factory):
     folder = tmp_path_factory.mktemp("joined")
 
-    def organisation(number, country, *parents):
-        return {
-            "id": ror(number),
-            "names": [{"value": f"ROR {number}", "types": ["ror_display"]}],
-            "locations": [{"geonames_details": {"country_code": country}}],
-            "relationships": [{"type": "parent", "id": ror(parent)} for parent in parents],
-        }
-
     def event(id_, source_id, **more):
         return {"id": id_, "obj_id": "https://doi.org/10.1/w2", "source_id": source_id} | more
 
@@ -152,7 +121,7 @@ def joined(tmp_path_factory):
             event("c", "wikipedia", updated="deleted"),
         ],
         # With a cycle, and a parent that the registry lacks.
-        "ror": [organisation(1, "BR", 50), organisation(50, "BR", 1, 404), organisation(3, "ZA")],
+        "ror": [ror_record(1, "BR", 50), ror_record(50, "BR", 1, 404), ror_record(3, "ZA")],
     }
     flags = [
         a
@@ -190,11 +159,11 @@ def test_outputs_merge_versions_and_take_their_access_from_openalex(plain):
     assert outputs(
         plain, "output_type", "access_class", "access_route", "citations_openalex", "score_all_time"
     ) == {
-        "W1": ("article", "hybrid", "both", 8, 2),
+        "W1": ("article", "oa_journal", "both", 8, 2),
         "W3": ("article", "bronze", "publisher_only", 4, 1),
         "W4": ("article", "oa_journal", "publisher_only", 0, 0),
         "W5": ("book-chapter", "green_only", "other_platform_only", 1, None),
-        "W6": ("editorial", "closed", "closed", 2, None),
+        "W6": ("editorial", "oa_journal", "publisher_only", 2, None),
         "W9": ("dataset", "closed", "closed", 0, None),
     }
 
@@ -227,11 +196,11 @@ def test_entity_metrics_and_the_flat_tables(plain):
         plain, "I1", "scored_count", "mncs_all_time", "pp_top_10pct_all_time", "is_comparable"
     ) == (2, 1.5, 15, 0)
     assert metrics(
-        plain, "P1", "outputs_count", "open_pct", "hybrid_count", "green_count", "uncited_count"
-    ) == (4, 50, 1, 1, 1)
+        plain, "P1", "outputs_count", "open_pct", "oa_journal_count", "green_count", "uncited_count"
+    ) == (4, 75, 2, 1, 1)
     assert metrics(plain, "A1", "orcid", "outputs_count") == ("https://orcid.org/1", 2)
     for table, column, expected in [
-        ("entity_access", "access_class", {"hybrid": 1, "bronze": 1, "green_only": 1}),
+        ("entity_access", "access_class", {"oa_journal": 1, "bronze": 1, "green_only": 1}),
         ("entity_output_types", "output_type", {"article": 2, "book-chapter": 1}),
         ("entity_fields", "field", {"Field 1": 3}),
     ]:
@@ -264,9 +233,9 @@ def test_dumps_join_on_the_doi(joined):
         "citations_opencitations",
         "mentions_count",
     )
-    assert found["W1"] == ("hybrid", "openalex", 6, 2, 2)
+    assert found["W1"] == ("oa_journal", "openalex", 6, 2, 2)
     assert found["W3"] == ("green_only", "unpaywall", None, 0, 0)
-    assert found["W9"] == ("closed", "openalex", None, None, None)
+    assert found["W9"] == ("closed", None, None, None, None)
     assert set(bridge(joined, "W1", "funder")) == {"F1", "https://doi.org/10.13039/2"}
     assert set(bridge(joined, "W1", "publisher")) == {"P1"}
     assert set(bridge(joined, "W5", "publisher")) == {"https://id.crossref.org/member/8"}
@@ -343,9 +312,14 @@ def test_switching_it_off_costs_nothing_and_loses_no_scan(tmp_path):
     assert not Path("out/entity_metrics.parquet").exists()
 
 
-def test_the_documented_query_names_a_topics_leaders(demo):
+def test_the_documented_queries(demo):
     page = Path(__file__).parents[2].joinpath("docs/observatory.md").read_text()
-    rows = catalog(demo, re.search(r"```sql\n(.*?)```", page, re.DOTALL)[1])
+    countries, rows = (catalog(demo, sql) for sql in re.findall(r"(?s)```sql\n(.*?)```", page))
+    assert len(countries) == 8
+    assert (
+        countries[0]["fractional_mncs_window_2y"] > 1 > countries[-1]["fractional_mncs_window_2y"]
+    )
+    assert all(0 < row["diamond_pct"] < row["open_pct"] for row in countries)
     assert [row["rank_by_top_weight"] for row in rows] == sorted(
         row["rank_by_top_weight"] for row in rows
     )
@@ -378,11 +352,9 @@ def test_the_real_records(real_data):
         read(real_data.glob("openalex/*.gz")),
         key=lambda w: (w["updated_date"], w["cited_by_count"]),
     )
-    works = [
-        w
-        for w in {w["id"]: w for w in copies}.values()
-        if not w.get("is_xpac") and 2015 <= (w["publication_year"] or 0) <= 2024
-    ]
+    live = {w["id"]: w for w in copies}.values()
+    expected = reference.find_outputs([w for w in live if w["publication_year"]])
+    works = [output.works[0] for output in expected if 2015 <= output.year <= 2024]
     crossref = {
         r["DOI"].lower(): r["is-referenced-by-count"] for r in read([linked / dumps["crossref"]])
     }
@@ -407,6 +379,10 @@ def test_the_real_records(real_data):
     found = catalog("home", "SELECT output_id, citations_crossref FROM outputs")
     assert {r["output_id"]: r["citations_crossref"] for r in found} == {
         w["id"]: crossref.get((w["doi"] or "")[16:].lower()) for w in works
+    }
+    diamond = catalog("home", "FROM outputs WHERE is_diamond AND access_class = 'oa_journal'")
+    assert {r["output_id"] for r in diamond} == {
+        w["id"] for w in works if w["open_access"]["oa_status"] == "diamond"
     }
     assert sum(r["citations_crossref"] is not None for r in found) > 5
     query = "SELECT entity_id, sum(outputs_count) AS n, sum(fractional_count) AS part FROM entity_metrics WHERE entity_type = '{}' GROUP BY 1"  # noqa: E501

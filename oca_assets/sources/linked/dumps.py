@@ -48,7 +48,7 @@ _FORMS = {
     linked.UNPAYWALL: _Form(
         {
             **dict.fromkeys(("doi", "oa_status", "updated"), _TEXT),
-            **dict.fromkeys(("is_oa", "journal_is_oa", "journal_is_in_doaj"), "BOOLEAN"),
+            **dict.fromkeys(("is_oa", "journal_is_oa"), "BOOLEAN"),
             "best_oa_location": _OA_LOCATION,
             "oa_locations": [_OA_LOCATION],
         }

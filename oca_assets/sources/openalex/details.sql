@@ -1,6 +1,8 @@
 {# `openalex_scan.details`, from a `record` that was read with the observatory's keys. #}
 {
     authorships: record.authorships,
+    authors_count: try_cast(record.authors_count AS INTEGER),
+    is_authors_truncated: record.is_authors_truncated,
     -- Old records have grants; new ones have funders and awards.
     funders: list_distinct(
         coalesce(record.funders, [])
@@ -12,13 +14,11 @@
         {id: source.host_organization, display_name: source.host_organization_name}
         FOR source IN list_prepend(record.primary_location.source, [l.source FOR l IN record.locations])
         IF source.type <> 'repository'
+            AND source.id IS DISTINCT FROM openalex_url('S', {{ placeholder_source }})
     ][1],
     access: {
-        is_in_doaj: coalesce([
-            source.is_in_doaj
-            FOR source IN list_prepend(record.primary_location.source, [l.source FOR l IN record.locations])
-            IF source.type = 'journal'
-        ][1], false),
+        oa_status: lower(record.open_access.oa_status),
+        is_oa: record.open_access.is_oa,
         best_is_publisher: coalesce(record.best_oa_location.is_oa, false)
             AND record.best_oa_location.source.type IS DISTINCT FROM 'repository',
         best_has_licence: coalesce(record.best_oa_location.license <> '', false),

@@ -1,0 +1,77 @@
+"""Research outputs of every type, with their versions merged."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from oca_assets.core.database import Database, Relation
+from oca_assets.indicators.cohorts import cohorts, row_scores
+from oca_assets.schema.columns import Periods
+from oca_assets.schema.observatory import ACCESS_CLASSES
+from oca_assets.sources.titles import normal_title
+
+_COUNTING_SOURCES = ("crossref", "opencitations", "crossref_events")
+
+
+def outputs(
+    db: Database,
+    live_works: Relation,
+    links: Relation,
+    merged: Relation,
+    dumps: Mapping[str, Relation],
+    years: Sequence[int],
+    periods: Periods,
+) -> Relation:
+    """`dumps` holds `crossref`, `unpaywall`, `opencitations` and `crossref_events`."""
+
+    def query(name: str, **values: object) -> Relation:
+        return db.query(f"observatory/outputs/{name}.sql", years=years, periods=periods, **values)
+
+    linked = db.store(query("linked_works", links=links))
+    other_works = query("other_works", live_works=live_works, linked=linked)
+    keys = db.store(
+        db.sql(
+            "SELECT work_number, publication_year, doi, access_facts(works) AS facts"
+            " FROM {{ works }} AS works",
+            works=other_works,
+        )
+    )
+    candidates = db.store(query("candidates", live_works=live_works, linked=linked, keys=keys))
+    titles = _normal_titles(db, candidates.filter("article_id IS NULL"))
+    versions = query("versions", candidates=candidates, titles=titles)
+    members = query("members", keys=keys, versions=versions)
+
+    access = query(
+        "access", members=members, unpaywall=dumps["unpaywall"], classes=list(ACCESS_CLASSES)
+    )
+    # An empty dump is refused when it is read, so an empty table means that none was given.
+    given = [name for name in _COUNTING_SOURCES if dumps[name].select("1").limit(1).fetchall()]
+    other_citations = query(
+        "other_citations",
+        live_works=live_works,
+        linked=linked,
+        members=members,
+        given=given,
+        **dumps,
+    )
+    subfields = cohorts(db, merged, "subfield", periods)
+    scored = replace(subfields, rows=query("scored_rows", rows=subfields.rows, versions=versions))
+    return query(
+        "outputs",
+        other_works=other_works,
+        versions=versions,
+        links=links,
+        access=db.store(access),
+        other_citations=db.store(other_citations),
+        scores=row_scores(db, scored, periods),
+    )
+
+
+def _normal_titles(db: Database, works: Relation) -> Relation:
+    import pyarrow as pa
+
+    rows = works.select("work_number, coalesce(title, '')").fetchall()
+    columns = {
+        "work_number": pa.array([number for number, _ in rows], pa.int64()),
+        "title_key": pa.array([normal_title(title) for _, title in rows], pa.string()),
+    }
+    return db.store_arrow(pa.table(columns))

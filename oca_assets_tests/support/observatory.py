@@ -1,0 +1,110 @@
+"""The observatory's tables without Dagster, and the records that only it reads."""
+
+from functools import cached_property
+
+from oca_assets.core.files import Location
+from oca_assets.observatory import checks, entities
+from oca_assets.observatory.bridge import output_entities
+from oca_assets.observatory.organisations import organisations
+from oca_assets.observatory.outputs import outputs
+from oca_assets.schema import linked
+from oca_assets.schema import observatory as tables
+from oca_assets.sources.groups import load_groups
+from oca_assets.sources.linked.dumps import LinkedDump
+from oca_assets_tests.support.inputs import URL, write
+from oca_assets_tests.support.method import Method
+
+_DOI_DUMPS = (linked.CROSSREF, linked.UNPAYWALL, linked.OPENCITATIONS, linked.CROSSREF_EVENTS)
+
+
+def ror(number):
+    return f"https://ror.org/0{number:08d}"
+
+
+def institution(number, country, *ancestors):
+    lineage = [f"{URL}I{n}" for n in (number, *ancestors)]
+    return {
+        "id": lineage[0],
+        "display_name": f"Inst {number}",
+        "ror": ror(number),
+        "country_code": country,
+        "lineage": lineage,
+    }
+
+
+def by_(number, *institutions, countries=()):
+    author = {
+        "id": f"{URL}A{number}",
+        "display_name": f"Author {number}",
+        "orcid": f"https://orcid.org/{number}",
+    }
+    return {"author": author, "institutions": institutions, "countries": countries}
+
+
+def ror_record(number, country, *parents, successors=(), status=None):
+    related = [("parent", n) for n in parents] + [("successor", n) for n in successors]
+    return {
+        "id": ror(number),
+        "status": status or ("withdrawn" if successors else "active"),
+        "names": [{"value": f"ROR {number}", "types": ["ror_display"]}],
+        "locations": [{"geonames_details": {"country_code": country}}],
+        "relationships": [{"type": kind, "id": ror(n)} for kind, n in related],
+    }
+
+
+class Observatory(Method):
+    """`given` holds the records or the CSV text of further inputs, by their table's name."""
+
+    def __init__(self, db, works, dump=(), given=None, **settings):
+        super().__init__(db, works, dump, observatory=True, **settings)
+        self._given = given or {}
+
+    def _input(self, table):
+        if not (content := self._given.get(table.name)):
+            return self.db.empty(table.types())
+        suffix = "csv" if isinstance(content, str) else "jsonl"
+        path = write(self.folder / f"{table.name}.{suffix}", content)
+        if table is linked.INSTITUTION_GROUPS:
+            return load_groups(self.db, path).rows
+        dump = LinkedDump(table, Location.parse(str(path)), self.folder / table.name)
+        return self._table(table, dump.load(self.db, self.folder).rows)
+
+    @cached_property
+    def dumps(self):
+        return {table.name: self._input(table) for table in _DOI_DUMPS}
+
+    @cached_property
+    def organisations(self):
+        rows = organisations(self.db, self.live, self.dumps["crossref"], self._input(linked.ROR))
+        return self._table(tables.ORGANISATIONS, rows)
+
+    @cached_property
+    def outputs(self):
+        years = self.settings.years
+        rows = outputs(self.db, self.live, self.links, self.merged, self.dumps, years, self.periods)
+        return self._table(tables.OUTPUTS, rows)
+
+    @cached_property
+    def bridge(self):
+        groups = self._input(linked.INSTITUTION_GROUPS)
+        rows = output_entities(
+            self.db, self.outputs, self.organisations, self.dumps["crossref"], groups
+        )
+        return self._table(tables.OUTPUT_ENTITIES, rows)
+
+    @cached_property
+    def entity_metrics(self):
+        rows = entities.entity_metrics(
+            self.db, self.bridge, self.outputs, self.settings, self.periods
+        )
+        return self._table(tables.ENTITY_METRICS, rows)
+
+    def check_world(self, metrics=None, outputs=None):
+        return checks.check_world(
+            self.db,
+            self.entity_metrics if metrics is None else metrics,
+            self.bridge,
+            self.outputs if outputs is None else outputs,
+            self.merged,
+            self.periods,
+        )
