@@ -113,6 +113,14 @@ def test_categories_open_windows_and_the_other_views(demo, page):
         )
         expect(page.locator("#access tbody td").nth(1)).to_have_text(str(outputs))
         expect(page.locator("#partners table")).to_have_count(3)
+        (row,) = catalog(
+            demo, f"FROM entity_metrics WHERE entity_name = '{name}' AND publication_year = 2018"
+        )
+        expect(page.locator("#access tbody td").nth(3)).to_have_text(f"{row['diamond_pct']:.1f}")
+        mncs = page.locator("#scores .figure").first
+        expect(mncs).to_contain_text(f"{row['fractional_mncs_window_2y']:.2f}")
+        page.select_option("#counting", "full")
+        expect(mncs).to_contain_text(f"{row['mncs_window_2y']:.2f}")
         page.go_back()
 
 

@@ -11,15 +11,24 @@ WITH chosen AS MATERIALIZED (
 ),
 years AS (
     SELECT entity_type, entity_id,
-        list(json_array(
-            publication_year, scored_count, is_comparable,
-            {% for span in periods.spans %}
-            [round(mncs_{{ span.name }}, 6), NULL, NULL, round(pp_top_10pct_{{ span.name }}, 6)],
+        json_object(
+            {% for counting, prefix, articles in [('fractional', 'fractional_', 'weighted_count'), ('full', '', 'scored_count')] %}
+            {{ counting }},
+            -- None where there is nothing to show: a parent that no author names has no weight.
+            if({{ counting == 'full' }} OR max(weighted_count) > 0, list(json_array(
+                publication_year, {{ articles | name }}, {{ (prefix ~ 'is_comparable') | name }},
+                {% for span in periods.spans %}
+                [
+                    round({{ (prefix ~ 'mncs_' ~ span.name) | name }}, 6), NULL, NULL,
+                    round({{ (prefix ~ 'pp_top_10pct_' ~ span.name) | name }}, 6)
+                ],
+                {% endfor %}
+            ) ORDER BY publication_year), NULL),
             {% endfor %}
-        ) ORDER BY publication_year) AS scores,
+        ) AS scores,
         list(json_array(
             publication_year, outputs_count,
-            {% for name in classes %}round({{ (name ~ '_pct') | name }}, 1), {% endfor %}
+            {% for name in classes + ['diamond'] %}round({{ (name ~ '_pct') | name }}, 1), {% endfor %}
         ) ORDER BY publication_year) AS access
     FROM {{ metrics }} SEMI JOIN chosen USING (entity_type, entity_id)
     GROUP BY entity_type, entity_id
