@@ -6,13 +6,36 @@ import gc
 import io
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
+from typing import Any, NoReturn
 
 from oca_assets import __version__
-from oca_assets.core.errors import OcaError, machine_errors
+from oca_assets.core.errors import OcaError, machine_errors, without_credentials
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings, load_settings
+
+
+class Parser(argparse.ArgumentParser):
+    """Its errors quote what was typed, so they must leave out any password in it."""
+
+    _typed: Sequence[str] = ()
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        self._typed = sys.argv[1:] if args is None else args
+        return super().parse_known_args(args, namespace)
+
+    def error(self, message: str) -> NoReturn:
+        # A password with a space in it arrives as several arguments.
+        message = re.sub(
+            r"(?s)^(unrecognized arguments: (?:-[\w-]+[ =])*).*@\S*", r"\1***", message
+        )
+        for typed in sorted(self._typed, key=len, reverse=True):
+            value = typed.partition("=")[2] if typed.startswith("--") else typed
+            for quoted in (value, repr(value)[1:-1]):
+                message = message.replace(quoted, without_credentials(quoted))
+        super().error(message)
 
 
 def add_years(
@@ -56,8 +79,6 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
     except OcaError as error:
         print(f"{parser.prog}: error: {error}", file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        return 130
     except BrokenPipeError:  # as in `oca explain ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     finally:

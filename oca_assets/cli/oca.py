@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from oca_assets.cli.common import add_years, positive, run_command, settings_from
+from oca_assets.cli.common import Parser, add_years, positive, run_command, settings_from
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import LEVELS, Settings, load_settings
 
@@ -17,7 +17,7 @@ Command = Callable[[argparse.Namespace], None]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="oca", description="Field-normalised journal indicators from OpenAlex and SciELO."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

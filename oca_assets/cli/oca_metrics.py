@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from oca_assets.cli.common import add_years, run_command, settings_from
+from oca_assets.cli.common import Parser, add_years, run_command, settings_from
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import LEVELS
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="oca-metrics", description="Journal indicators as CSV.")
+    parser = Parser(prog="oca-metrics", description="Journal indicators as CSV.")
     parser.set_defaults(command=_compute)
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--parquet", metavar="F", help="merged rows: a file, glob or URL")

@@ -4,14 +4,12 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from oca_assets.cli.common import add_years, positive, run_command, settings_from
+from oca_assets.cli.common import Parser, add_years, positive, run_command, settings_from
 from oca_assets.core.settings import STRATEGIES
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="oca-prep", description="Prepare the input of oca-metrics."
-    )
+    parser = Parser(prog="oca-prep", description="Prepare the input of oca-metrics.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     extract = commands.add_parser("extract-oa", help="the OpenAlex snapshot to Parquet")

@@ -7,9 +7,18 @@ from contextlib import contextmanager
 
 import duckdb
 
+_QUERY = re.compile(r"\?[\w.-]+=")
+# After a URL's start, however that is mistyped, a colon leads to a port or to a password.
+_NOT_A_PORT = re.compile(
+    r"(?is)((?:^[\w+.-]*://|\b(?:mongo[\w+]*|https?|redis)[:;]/*)[^/:\[]+:)(?!\d{1,5}(?:[/,]|$)).+"
+)
+
 
 class OcaError(Exception):
     """The message names what is wrong and, where there is one, the fix."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_passwords(message))
 
 
 class InputError(OcaError):
@@ -40,9 +49,23 @@ def first_line(message: object) -> str:
 
 
 def without_credentials(location: str) -> str:
-    """A URL without its user, password and query (which can hold tokens); a path as it is."""
-    scheme, separator, rest = location.partition("://")
-    if not separator:
-        return location
-    # Greedy, because people leave "@" and "/" in passwords unescaped.
-    return f"{scheme}://{re.sub(r'^.*@', '', rest).partition('?')[0]}"
+    """A URL without its user, password and query (which can hold tokens).
+
+    A mistyped URL is taken for a path, so a path loses whatever could be a password too.
+    """
+    before, at, after = location.rpartition("@")  # the last: people leave "@" in passwords
+    scheme = re.match(r"[\w+.-]*://", location)
+    if _QUERY.search(before):  # the "@" may be in the query
+        return f"{re.split('[:?]', before)[0]}:***"
+    if at and scheme:
+        location = scheme[0] + after
+    elif ":" in before:
+        location = f"{before.partition(':')[0]}:***@{after}"
+    if scheme or _QUERY.search(location):
+        location = location.partition("?")[0]
+    return location if at else _NOT_A_PORT.sub(r"\1***", location)
+
+
+def without_passwords(message: str) -> str:
+    """For text that may quote a URL anywhere, as a library's errors do."""
+    return re.sub(r"(?<!\S)([^\s:]*:)\S+@", r"\1***@", message)

@@ -3,6 +3,7 @@
 A ledger in the folder holds the checksum of each file that a command put there.
 """
 
+import errno
 import json
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -47,7 +48,7 @@ class Output:
         With `lists_itself`, `unlisted` will find the new files, so the ledger leaves them out.
         """
         self._check_place(self.folder)
-        with temporary_folder(self.folder) as scratch:
+        with self._naming_a_full_disk(), temporary_folder(self.folder) as scratch:
             aside = scratch / "new"
             aside.mkdir()
             yield aside
@@ -72,6 +73,15 @@ class Output:
                 if not lists_itself:
                     listed |= {name: [checksum] for name, checksum in new.items()}
                 self._save(ledger, scratch)
+
+    @contextmanager
+    def _naming_a_full_disk(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise InputError(self.folder, os.strerror(error.errno)) from None
+            raise
 
     def _check(self, new: Mapping[str, str | None], listed: Mapping[str, list[str]]) -> None:
         for folder in {(self.folder / name).parent for name in new}:

@@ -5,7 +5,16 @@ import threading
 import time
 from datetime import timedelta
 
+from oca_assets.core.errors import without_passwords
+
+
+def _hide_passwords(record: logging.LogRecord) -> bool:
+    record.msg, record.args = without_passwords(record.getMessage()), None
+    return True
+
+
 log = logging.getLogger("oca_assets")
+log.addFilter(_hide_passwords)
 
 SECONDS_BETWEEN_LINES = 5
 

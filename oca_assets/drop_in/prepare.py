@@ -32,24 +32,21 @@ def prepare_articles(settings: Settings, dump: str, out: Path, audit_log: Path |
     audit = audit_log and named_files(_COMMAND, {audit_log: ("other_record", "strategy")}, inputs)
     source = open_articlemeta(dump, settings.s3_anonymous)
     corrections = read_corrections(settings.corrections)
-    with (
-        scratch_database(settings) as (db, scratch),
-        output.writing(replacing=lambda name: name == rejects_file.name) as aside,
-    ):
+    with scratch_database(settings) as (db, scratch):
         loaded = load_records(db, source, "once", scratch, scratch)
         articles = db.store(
             SCIELO_MERGED.cast(deduplicate(db, loaded.rows, settings.strategies, corrections))
         )
         wanted = f"publication_year BETWEEN {settings.start_year} AND {settings.end_year}"
-        for path, condition in ((out, wanted), (other_years_file(out), f"NOT {wanted}")):
-            db.write_jsonl(articles.filter(condition).order("article_id"), aside / path.name)
-
-        if loaded.rejects is not None and (rejected := db.count(loaded.rejects)):
-            write_csv(db, loaded.rejects.order("position"), aside / rejects_file.name)
-            log.warning(f"{rejected:,} rejected: see {rejects_file}")
-        if audit and audit_log:
-            joins = articles.select("article_id, unnest(joins, recursive := true)").order("ALL")
-            with audit.writing() as beside:
-                db.write_jsonl(joins, beside / audit_log.name)
+        with output.writing(replacing=lambda name: name == rejects_file.name) as aside:
+            for path, condition in ((out, wanted), (other_years_file(out), f"NOT {wanted}")):
+                db.write_jsonl(articles.filter(condition).order("article_id"), aside / path.name)
+            if loaded.rejects is not None and (rejected := db.count(loaded.rejects)):
+                write_csv(db, loaded.rejects.order("position"), aside / rejects_file.name)
+                log.warning(f"{rejected:,} rejected: see {rejects_file}")
+            if audit and audit_log:
+                joins = articles.select("article_id, unnest(joins, recursive := true)").order("ALL")
+                with audit.writing() as beside:
+                    db.write_jsonl(joins, beside / audit_log.name)
         written = db.count(articles.filter(wanted))
     log.info(f"{loaded.read:,} records read; {written:,} articles written to {out}")
