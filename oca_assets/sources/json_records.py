@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import SourceFile
 from oca_assets.core.progress import Progress
+from oca_assets.sources.file_forms import HEAD_BYTES, binary_form
 from oca_assets.sources.lines import (
     MAX_RECORD_BYTES,
     OVER_THE_LIMIT,
@@ -41,11 +42,12 @@ def json_records(
     source: object, stream: io.BufferedReader, page_keys: Collection[str]
 ) -> Iterator[pa.Array]:
     """Arrays of lines. `page_keys` are those under which a page or a reply holds its records."""
-    head = stream.read(4)
+    head = stream.read(HEAD_BYTES)
+    if form := binary_form(head):
+        raise InputError(source, f"is {form}, not JSON; unpack or convert it")
     encoding = json.detect_encoding(head)
     if encoding.startswith("utf-8"):
-        head = head.removeprefix(codecs.BOM_UTF8) + stream.read(16 << 10)
-        head += stream.readline(_FIRST_LINE_BYTES)
+        head = head.removeprefix(codecs.BOM_UTF8) + stream.readline(_FIRST_LINE_BYTES)
         if _is_one_record_a_line(head, page_keys):
             # The snapshot's own path: the lines go to DuckDB as they are, unparsed.
             for lines in line_arrays(_whole_lines(source, stream, head)):

@@ -20,6 +20,7 @@ OVER_THE_LIMIT = f"over the limit of {MAX_RECORD_BYTES >> 20} MiB"
 _READ_BYTES = 120 << 10  # stays in the processor's cache, and the allocator reuses its pages
 _BATCH_BYTES = 16 << 20
 _BATCH_BLOCKS = 4096
+_HEADER_BYTES = 16 << 10
 
 LINES = pa.schema([("position", pa.int64()), ("line", pa.binary())])
 
@@ -41,8 +42,8 @@ def line_blocks(source: object, stream: io.BufferedReader, head: bytes = b"") ->
 def csv_header(blocks: Iterator[bytes]) -> tuple[list[str], Iterator[bytes]]:
     """The names in the first line, and all the blocks again."""
     first = next(blocks, b"\n")
-    names = next(csv.reader([first.partition(b"\n")[0].decode(errors="replace").lower()]))
-    return names, chain([first], blocks)
+    line = first[:_HEADER_BYTES].splitlines()[0].decode(errors="replace")
+    return [name.strip() for name in next(csv.reader([line.lower()]))], chain([first], blocks)
 
 
 def _split(block: bytes) -> pa.Array:
@@ -65,13 +66,12 @@ def line_arrays(blocks: Iterable[bytes]) -> Iterator[pa.Array]:
         yield pa.concat_arrays(arrays)
 
 
-def numbered(blocks: Iterable[bytes]) -> Iterator[pa.RecordBatch]:
-    return line_batches(line_arrays(blocks))
+def numbered(blocks: Iterable[bytes], first: int = 1) -> Iterator[pa.RecordBatch]:
+    return line_batches(line_arrays(blocks), first)
 
 
-def line_batches(arrays: Iterable[pa.Array]) -> Iterator[pa.RecordBatch]:
+def line_batches(arrays: Iterable[pa.Array], first: int = 1) -> Iterator[pa.RecordBatch]:
     """Batches of `LINES`. A blank line is no record, but it keeps its number."""
-    first = 1
     for lines in arrays:
         batch = pa.record_batch([np.arange(first, first + len(lines)), lines], schema=LINES)
         first += len(lines)

@@ -1,37 +1,68 @@
-"""A look at every input before a run changes anything."""
+"""A look at every input before a run changes anything, and before the scan takes its hours."""
 
+import codecs
+
+from oca_assets.core.database import Database, scratch_database
+from oca_assets.core.environment import variable
 from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.files import Location, SourceFile
-from oca_assets.core.settings import OBSERVATORY_SOURCES, Settings
-from oca_assets.sources.articlemeta.records import open_articlemeta
-from oca_assets.sources.lines import line_blocks
+from oca_assets.core.settings import OBSERVATORY_SOURCES, SOURCES, Settings
+from oca_assets.schema import linked
+from oca_assets.sources.articlemeta import records as articlemeta
+from oca_assets.sources.linked import dumps
 from oca_assets.sources.openalex.layout import find_snapshot
+
+_DUMPS = {
+    table.name: table
+    for table in (
+        linked.CROSSREF,
+        linked.UNPAYWALL,
+        linked.OPENCITATIONS,
+        linked.CROSSREF_EVENTS,
+        linked.ROR,
+    )
+}
 
 
 def check_sources_exist(settings: Settings) -> None:
+    """An error starts with the file, and ends with the flag and the variable that named it."""
     if settings.openalex is None:
         raise OcaError(
             "Give the OpenAlex snapshot with --openalex or OCA_OPENALEX, or try `oca demo`"
         )
-    location = Location.parse(settings.openalex, settings.s3_anonymous)
-    _refuse_blank(
-        location, [item.file for item in find_snapshot(location).files if item.kind == "works"]
-    )
-    if settings.scielo:
-        dump = open_articlemeta(settings.scielo, settings.s3_anonymous)
-        if next(dump.documents(), None) is None:
-            raise InputError(dump, "holds no records")
-    for name in ("journals", "corrections", *OBSERVATORY_SOURCES):
-        if path := getattr(settings, name):
-            if name in OBSERVATORY_SOURCES and not settings.observatory:
-                raise InputError(path, "is only read by the observatory; add --observatory")
-            location = Location.parse(path, settings.s3_anonymous)
-            _refuse_blank(location, location.files())
+    with scratch_database(settings) as (db, _):
+        for name in (name for name in SOURCES if getattr(settings, name)):
+            try:
+                _try(db, settings, name)
+            except InputError as error:
+                flag = "--" + name.replace("_", "-")
+                error.args = (f"{error} (given by {flag} or {variable(name)})",)
+                raise
+
+
+def _try(db: Database, settings: Settings, name: str) -> None:
+    given = getattr(settings, name)
+    if name in OBSERVATORY_SOURCES and not settings.observatory:
+        raise InputError(given, "is only read by the observatory; add --observatory")
+    if name == "scielo":
+        articlemeta.try_first_records(
+            db, articlemeta.open_articlemeta(given, settings.s3_anonymous)
+        )
+        return
+    location = Location.parse(given, settings.s3_anonymous)
+    if name == "openalex":
+        works = [item.file for item in find_snapshot(location).files if item.kind == "works"]
+        _refuse_blank(location, works)
+    elif name in _DUMPS:
+        dumps.try_first_records(db, _DUMPS[name], location)
+    else:
+        _refuse_blank(location, location.files())
 
 
 def _refuse_blank(location: Location, files: list[SourceFile]) -> None:
     for file in files:
         with file.open() as stream:
-            if any(block.strip() for block in line_blocks(file, stream)):
-                return
+            while block := stream.read(1 << 16):
+                if block.removeprefix(codecs.BOM_UTF8).strip():
+                    return
     raise InputError(location, "holds no records")

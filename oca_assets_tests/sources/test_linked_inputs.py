@@ -12,7 +12,6 @@ from oca_assets.schema import linked
 from oca_assets.sources.groups import load_groups
 from oca_assets.sources.linked.dumps import LinkedDump
 from oca_assets_tests.support.inputs import write
-from oca_assets_tests.support.method import by
 
 ITEMS = [
     {
@@ -64,18 +63,6 @@ def test_rors_zip(db):
     ]
     with pytest.raises(InputError, match=r"cut\.zip: truncated or corrupt"):
         load(db, linked.ROR, write("cut.zip", Path("ror.zip").read_bytes()[:-30]))
-
-
-def test_opencitations(db):
-    text = 'oci,citing,cited\r\n1,"10.1/x,y","10.1/a,b"\r\n2,omid:br/1,"omid:br/2 doi:10.1/A,B pmid:3"\r\n3,10.1/z,10.1/c\r\n'  # noqa: E501
-    rows = by("doi", load(db, linked.OPENCITATIONS, write("oc.csv", text)).rows)
-    assert {doi: row["records_count"] for doi, row in rows.items()} == {"10.1/a,b": 2, "10.1/c": 1}
-    with pytest.raises(InputError, match="cited is an OMID"):
-        load(
-            db, linked.OPENCITATIONS, write("omid.csv", "id,citing,cited\n1,omid:br/1,omid:br/2\n")
-        )
-    with pytest.raises(InputError, match="header with citing and cited"):
-        load(db, linked.OPENCITATIONS, write("other.csv", "a,b\n"))
 
 
 def test_a_work_that_cites_itself_is_not_cited(db):

@@ -3,6 +3,7 @@
 import gzip
 import json
 import random
+import zipfile
 from datetime import datetime
 from pathlib import Path
 
@@ -102,6 +103,13 @@ def write(path, content):
     data = data if isinstance(data, bytes) else lines(data)
     path.write_bytes(gzip.compress(data, 1) if path.suffix == ".gz" else data)
     return path
+
+
+def write_zip(path, members):
+    with zipfile.ZipFile(write(path, b""), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return Path(path)
 
 
 def write_manifest(folder, date="2026-06-30"):

@@ -3,36 +3,44 @@
 import codecs
 import io
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from bson.raw_bson import RawBSONDocument
 
+from oca_assets.core.compression import COMPRESSED
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import Location, SourceFile, fingerprint
 from oca_assets.core.progress import Progress
 from oca_assets.sources.articlemeta.document import RAW_BSON
+from oca_assets.sources.file_forms import is_note, not_read
 from oca_assets.sources.json_records import json_records
 from oca_assets.sources.lines import MAX_RECORD_BYTES, line_batches
 
 _ARCHIVE_MAGIC = bytes.fromhex("6de29981")
+_ARTICLES = re.compile(rf"(^|/)articles\.bson({COMPRESSED})?$")
+# The other collections, and what mongodump writes about them.
+_OF_MONGODUMP = re.compile(rf"(\.bson|\.metadata\.json|\bprelude\.json)({COMPRESSED})?$")
 _UTF16_JSON = (codecs.BOM_UTF16_LE + b"{\0", codecs.BOM_UTF16_LE + b"[\0")
 
 
 @dataclass(frozen=True)
 class Dump:
     file: SourceFile
+    warnings: Sequence[str] = ()  # of the files beside it that are not read
 
     @classmethod
     def find(cls, location: Location) -> "Dump":
         """`location` is the dump, or a folder that `mongodump` wrote."""
         files = location.files()
-        if len(files) != 1:
-            names = ("/articles.bson", "/articles.bson.gz")
-            files = [file for file in files if f"/{file.name}".endswith(names)]
-        if len(files) != 1:
+        if len(files) > 1:
+            files = [file for file in files if not is_note(file.name)]
+        dumps = files if len(files) == 1 else [f for f in files if _ARTICLES.search(f.name)]
+        if len(dumps) != 1:
             raise InputError(location, "holds no single articles.bson; name the dump's file")
-        return cls(files[0])
+        others = [f.name for f in files if f not in dumps and not _OF_MONGODUMP.search(f.name)]
+        return cls(dumps[0], not_read(others, f"the dump is {dumps[0].name}"))
 
     def __str__(self) -> str:
         return str(self.file)

@@ -1,7 +1,7 @@
 """The documents of a live ArticleMeta database."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from bson.raw_bson import RawBSONDocument
@@ -28,6 +28,7 @@ _TOO_OLD = (
 @dataclass(frozen=True)
 class Mongo:
     uri: str = field(repr=False)
+    warnings: Sequence[str] = ()
 
     def __str__(self) -> str:
         return without_credentials(self.uri)

@@ -1,6 +1,6 @@
 """An ArticleMeta source as typed records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, Protocol
@@ -29,6 +29,9 @@ _PARSERS = ("open_articlemeta", "_batches")  # they decide what the cache holds
 class ArticleMeta(Protocol):
     @property
     def name(self) -> str: ...
+
+    @property
+    def warnings(self) -> Sequence[str]: ...
 
     def fingerprint(self) -> str: ...
 
@@ -65,8 +68,15 @@ def load_records(
         read=db.count(parsed),
         filtered={"exact repeat": repeats} if repeats else {},
         rejects=rejects_of(db, source.name, parsed),
+        warnings=list(source.warnings),
         cache_files=[cached[key].name],
     )
+
+
+def try_first_records(db: Database, source: ArticleMeta) -> None:
+    """Fail now, and not after the scan, on a dump of the wrong kind."""
+    rows = [_row(document) | {"position": n} for n, document in islice(source.documents(), 100)]
+    refuse_no_records(db, source, db.store_arrow(pa.Table.from_pylist(rows, RECORD)))
 
 
 def no_records(db: Database) -> Loaded:

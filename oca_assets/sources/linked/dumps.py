@@ -1,36 +1,43 @@
 """Crossref, Unpaywall, OpenCitations, Crossref events and ROR, each read into its table."""
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.errors import InputError
-from oca_assets.core.files import Location, digest
+from oca_assets.core.files import Location, SourceFile, digest
 from oca_assets.core.progress import Progress
 from oca_assets.schema import linked
 from oca_assets.schema.columns import Table
-from oca_assets.sources.accounting import Loaded, refuse_no_records
+from oca_assets.sources.accounting import MAX_REJECTS, Loaded, refuse_no_records
 from oca_assets.sources.file_cache import Part, cached_rejects, fill_cache
-from oca_assets.sources.lines import LINES, csv_header, numbered, parse_json
-from oca_assets.sources.linked.lines import csv_blocks, json_blocks
+from oca_assets.sources.file_forms import JSON_SUFFIXES, starts_as_json, suffix
+from oca_assets.sources.json_records import json_records
+from oca_assets.sources.lines import LINES, line_batches, parse_json
+from oca_assets.sources.linked import opencitations
+from oca_assets.sources.linked.archives import Contents
 from oca_assets.storage.cache import Cache
 
 _TEXT = "VARCHAR"
 _OA_LOCATION = {"host_type": _TEXT, "license": _TEXT}
+_JSON_FILES = Contents(JSON_SUFFIXES, starts_as_json)
+_PAGE_KEYS = ("message", "items", "events")  # of Crossref's files, and of the APIs' replies
+_RECORDS_TRIED = 100
 
 
 @dataclass(frozen=True)
 class _Form:
     """`<table>.sql` makes typed rows, with `record_key`, `updated` and `is_deleted`."""
 
-    keys: Mapping[str, Any] | None  # those to read from JSON; None for CSV
+    keys: Mapping[str, Any]  # those to read from JSON
     # Where a row of the table stands for several records, the columns to count them by.
     counted_by: tuple[str, ...] = ()
-    deleted_as: str = "withdrawn"  # what the accounts call a record with `is_deleted`
 
 
 _FORMS = {
@@ -53,7 +60,6 @@ _FORMS = {
             "oa_locations": [_OA_LOCATION],
         }
     ),
-    linked.OPENCITATIONS: _Form(None, counted_by=("doi",), deleted_as="cites itself"),
     linked.CROSSREF_EVENTS: _Form(
         dict.fromkeys(("id", "obj_id", "source_id", "updated", "updated_date", "action"), _TEXT),
         counted_by=("doi", "mention_source"),
@@ -74,13 +80,8 @@ _FORMS = {
 
 class LinkedDump:
     def __init__(self, table: Table, location: Location, cache: Path) -> None:
-        self._table, self._form, self._location = table, _FORMS[table], location
-        kinds = "jsonl|ndjson|json" if self._form.keys else "csv"
-        files = location.files()
-        if len(files) > 1:
-            files = [f for f in files if re.search(rf"(?i)\.(({kinds})(\.gz)?|zip)$", f.name)]
-        if not files:
-            raise InputError(location, "holds no records")
+        self._table, self._location = table, location
+        files, self._warnings = _files(table, location)
         version, cached = code_version("sources/linked/dumps.py", "LinkedDump"), Cache(cache)
         keys = [digest(file.fingerprint(), version) for file in files]
         self._parts = [Part(f, key, cached, key) for f, key in zip(files, keys, strict=True)]
@@ -92,36 +93,73 @@ class LinkedDump:
         fill_cache(db, f"Reading {self._table.name}", self._parts, self._convert, scratch)
         records = db.parquet(*(part.path for part in self._parts))
         refuse_no_records(db, self._location, records)
-        newest = db.store(db.query("sources/linked/newest.sql", records=records))
-        read, usable = db.row(
-            "SELECT count(*), count(*) - count(rejection) FROM {{ records }}", records=records
-        )
-        kept = newest.filter("NOT is_deleted")
-        filtered = {
-            "older copy": usable - db.count(newest),
-            self._form.deleted_as: db.count(newest.filter("is_deleted")),
-        }
-        if columns := ", ".join(self._form.counted_by):
-            kept = kept.aggregate(f"{columns}, count(*) AS records_count", columns)
-        return Loaded(
-            kept,
-            read=read,
-            filtered={reason: count for reason, count in filtered.items() if count},
+        if self._table is linked.OPENCITATIONS:
+            loaded = opencitations.count_citations(db, self._location, records)
+        else:
+            loaded = _newest(db, _FORMS[self._table], records)
+        return replace(
+            loaded,
             rejects=cached_rejects(db, self._parts),
+            warnings=self._warnings + loaded.warnings,
             cache_files=[part.path.name for part in self._parts],
         )
 
     def _convert(self, db: Database, part: Part, to: Path, progress: Progress) -> None:
-        keys = self._form.keys
-        header: list[str] = []
-        blocks = (json_blocks if keys else csv_blocks)(part.file, progress)
-        if not keys:
-            header, blocks = csv_header(blocks)
-            if not {"citing", "cited"} <= set(header):
-                raise InputError(part.file, "has no comma-separated header with citing and cited")
-        with db.streaming(numbered(blocks), LINES) as lines:
-            records: Relation = parse_json(db, lines, keys) if keys else lines
-            rows = db.query(
-                f"sources/linked/{self._table.name}.sql", records=records, header=header
-            )
+        with _typed(db, self._table, _lines(self._table, part.file, progress)) as rows:
             db.write_parquet(rows.select(f"{part.file_id}::BIGINT AS file_id, *"), to)
+
+
+def try_first_records(db: Database, table: Table, location: Location) -> None:
+    """Fail now, and not after the scan, on a dump of the wrong kind or in the wrong form."""
+    files, _ = _files(table, location)
+    first_of_each_suffix = {suffix(file.name): file for file in reversed(files)}
+    for file in first_of_each_suffix.values():
+        with _typed(db, table, _first_lines(_lines(table, file, None))) as rows:
+            tried = db.store(rows)
+        # Among other files, an empty one or a few stray records are for the full read to judge.
+        if len(files) == 1 or db.count(tried) > MAX_REJECTS:
+            refuse_no_records(db, file, tried)
+    if table is linked.OPENCITATIONS:
+        opencitations.refuse_index_without_meta(location, files)
+
+
+def _first_lines(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    wanted = _RECORDS_TRIED
+    while wanted > 0 and (batch := next(batches, None)) is not None:
+        yield batch[:wanted]
+        wanted -= len(batch)
+
+
+def _files(table: Table, location: Location) -> tuple[Sequence[SourceFile], list[str]]:
+    contents = opencitations.CSV_FILES if table is linked.OPENCITATIONS else _JSON_FILES
+    return contents.files(location)
+
+
+def _lines(table: Table, file: SourceFile, progress: Progress | None) -> Iterator[pa.RecordBatch]:
+    if table is linked.OPENCITATIONS:
+        return opencitations.csv_lines(file, progress)
+    read = partial(json_records, page_keys=_PAGE_KEYS)
+    return line_batches(_JSON_FILES.unpacked(file, progress, read))
+
+
+@contextmanager
+def _typed(db: Database, table: Table, batches: Iterator[pa.RecordBatch]) -> Iterator[Relation]:
+    is_csv = table is linked.OPENCITATIONS
+    with db.streaming(batches, opencitations.CSV_LINES if is_csv else LINES) as lines:
+        records = lines if is_csv else parse_json(db, lines, _FORMS[table].keys)
+        yield db.query(f"sources/linked/{table.name}.sql", records=records)
+
+
+def _newest(db: Database, form: _Form, records: Relation) -> Loaded:
+    newest = db.store(db.query("sources/linked/newest.sql", records=records))
+    read, usable = db.row(
+        "SELECT count(*), count(*) - count(rejection) FROM {{ records }}", records=records
+    )
+    kept = newest.filter("NOT is_deleted")
+    filtered = {
+        "older copy": usable - db.count(newest),
+        "withdrawn": db.count(newest.filter("is_deleted")),
+    }
+    if columns := ", ".join(form.counted_by):
+        kept = kept.aggregate(f"{columns}, count(*) AS records_count", columns)
+    return Loaded(kept, read, {reason: count for reason, count in filtered.items() if count})

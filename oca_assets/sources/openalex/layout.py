@@ -7,8 +7,20 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
 
+from oca_assets.core.compression import COMPRESSED
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import Location, SourceFile
+from oca_assets.sources.file_forms import (
+    ARCHIVE_SUFFIXES,
+    JSON_SUFFIXES,
+    head_of,
+    is_note,
+    not_read,
+    refuse_unreadable,
+    starts_as_json,
+    suffix,
+)
+from oca_assets.sources.openalex.forms import names_a_work, refuse_flattened
 
 Kind = Literal["works", "deleted", "merged", "merged_sources"]
 
@@ -17,9 +29,10 @@ _TREES = (
     *("data/parquet/works", "data/jsonl/works", "parquet/works", "jsonl/works"),
     *("data/works", "works", "legacy-data/works"),
 )
-_WORKS = re.compile(r"(?!manifest).*(?<!\.csv)\.(gz|jsonl|ndjson|json|parquet)", re.IGNORECASE)
-_REMOVALS = re.compile(r"(deleted|merged)_ids\.csv(\.gz)?")
-_MERGED_SOURCES = re.compile(r"(sources/merged_ids|merged_ids/sources/[^/]+)\.csv(\.gz)?")
+_WORKS_SUFFIXES = (*JSON_SUFFIXES, ".parquet")
+_CSV = rf"\.csv({COMPRESSED})?"
+_REMOVALS = re.compile(rf"(deleted|merged)_ids{_CSV}")
+_MERGED_SOURCES = re.compile(rf"(sources/merged_ids|merged_ids/sources/[^/]+){_CSV}")
 
 
 @dataclass(frozen=True)
@@ -38,30 +51,79 @@ class Snapshot:
     location: Location
     files: list[SnapshotFile]  # works first, from the earliest file to the latest
     release_date: date | None  # the manifest's
+    warnings: list[str]  # of the files that are not read
 
 
 def find_snapshot(location: Location) -> Snapshot:
     trees = [(location / name, (location / name).files(must_exist=False)) for name in _TREES]
-    trees = [(tree, files) for tree, files in trees if _works(files)]
+    trees = [(tree, files) for tree, files in trees if _is_a_tree(tree, files)]
     if not trees:
         trees = [(location, location.files())]
     tree, files = max(trees, key=lambda candidate: _preference(*candidate))
 
     release_date, sizes = _read_manifest(files)
+    lists = _removal_lists(tree, files) + _merged_sources(tree, files)
+    in_lists = {item.file.location.path for item in lists}
+    candidates = [f for f in files if f.location.path not in in_lists and not is_note(f.name)]
     if sizes is not None:
-        works = _listed_works(tree, files, sizes)
+        listed = _listed(tree, files, sizes)
+        works = [file for file in candidates if file.name in listed]
+        others = [file.name for file in candidates if file.name not in listed]
+        warnings = not_read(others, "the manifest does not list it")
     elif len(files) == 1 and files[0].location == location:
-        works = files
+        works, warnings = files, []
     else:
-        works = _works(files)
+        works, warnings = _loose_works(candidates)
+        if tree != location:
+            warnings += not_read(_works_outside(location), f"it is outside {tree}")
     if not works:
-        raise InputError(location, "holds no OpenAlex works (JSON Lines or Parquet files)")
-    found = [SnapshotFile(file, "works") for file in works] + _removal_lists(tree, files)
-    return Snapshot(tree, found + _merged_sources(tree, files), release_date)
+        cause = "holds no OpenAlex works (JSON or Parquet files)"
+        raise InputError(location, "; ".join([cause, *warnings]))
+    found = [SnapshotFile(file, "works") for file in works] + lists
+    return Snapshot(tree, found, release_date, warnings)
 
 
-def _works(files: list[SourceFile]) -> list[SourceFile]:
-    return [file for file in files if _WORKS.fullmatch(posixpath.basename(file.name))]
+def _is_a_tree(folder: Location, files: list[SourceFile]) -> bool:
+    return any(
+        file.location != folder and not is_note(file.name) and not _REMOVALS.fullmatch(file.name)
+        for file in files
+    )
+
+
+def _is_named_as_works(name: str) -> bool:
+    is_a_part = not suffix(name) and bool(re.search(f"(?i){COMPRESSED}$", name))
+    return (is_a_part or suffix(name) in _WORKS_SUFFIXES) and not is_note(name)
+
+
+def _loose_works(files: list[SourceFile]) -> tuple[list[SourceFile], list[str]]:
+    """With no manifest to go by, a file whose name says nothing is told by its first bytes."""
+    works, others = [], []
+    for file in files:
+        if _is_named_as_works(file.name) or _holds_works(file):
+            works.append(file)
+        else:
+            others.append(file.name)
+    return works, not_read(others, "it does not hold works")
+
+
+def _holds_works(file: SourceFile) -> bool:
+    refuse_unreadable(file, file.name)
+    if suffix(file.name) in ARCHIVE_SUFFIXES:
+        raise InputError(file, "is an archive; unpack it, and move it out of the folder")
+    head = head_of(file)
+    refuse_flattened(file, head)
+    return head.startswith(b"PAR1") or (starts_as_json(head) and names_a_work(head))
+
+
+def _works_outside(location: Location) -> list[str]:
+    """Files beside the tree that is read, other than the bucket's other trees and entities."""
+    return [
+        file.name
+        for file in location.files()
+        if not file.name.startswith(tuple(f"{tree}/" for tree in _TREES))
+        and not re.search("updated_date=|(deleted|merged)_ids", file.name)
+        and (_is_named_as_works(file.name) or suffix(file.name) in ARCHIVE_SUFFIXES)
+    ]
 
 
 def _preference(tree: Location, files: list[SourceFile]) -> tuple[date, int]:
@@ -90,9 +152,7 @@ def _read_manifest(files: list[SourceFile]) -> tuple[date | None, dict[str, int 
         raise InputError(file, f"is not an OpenAlex manifest ({error!r})") from None
 
 
-def _listed_works(
-    tree: Location, files: list[SourceFile], sizes: dict[str, int | None]
-) -> list[SourceFile]:
+def _listed(tree: Location, files: list[SourceFile], sizes: dict[str, int | None]) -> set[str]:
     present = {_key(file.location.path): file for file in files if file.name.count("/") <= 1}
     for key, size in sizes.items():
         if key not in present:
@@ -104,7 +164,7 @@ def _listed_works(
         if size is not None and present[key].size != size:
             found = present[key].size
             raise InputError(present[key], f"has {found:,} bytes, but the manifest says {size:,}")
-    return _works([present[key] for key in sorted(sizes)])
+    return {present[key].name for key in sizes}
 
 
 def _removal_lists(tree: Location, files: list[SourceFile]) -> list[SnapshotFile]:
@@ -117,7 +177,7 @@ def _removal_lists(tree: Location, files: list[SourceFile]) -> list[SnapshotFile
         lists += [
             SnapshotFile(replace(file, name=f"merged_ids/works/{file.name}"), "merged")
             for file in (tree / "../merged_ids/works").files(must_exist=False)
-            if file.name.endswith((".csv", ".csv.gz"))
+            if not is_note(file.name)
         ]
     return lists
 

@@ -11,6 +11,7 @@ from oca_assets.core.errors import InputError, first_line
 from oca_assets.core.progress import Progress
 from oca_assets.core.sql import Sql
 from oca_assets.schema.work_details import DETAILS
+from oca_assets.sources.file_forms import head_of
 from oca_assets.sources.json_records import json_lines
 from oca_assets.sources.lines import (
     LINES,
@@ -21,11 +22,13 @@ from oca_assets.sources.lines import (
 )
 from oca_assets.sources.openalex.detail_fields import WORK_WITH_DETAILS
 from oca_assets.sources.openalex.fields import WORK
+from oca_assets.sources.openalex.forms import refuse_flattened
 from oca_assets.sources.openalex.layout import SnapshotFile
 from oca_assets.sources.openalex.merged_sources import read_merged_sources
 from oca_assets.sources.openalex.placeholders import PLACEHOLDER_SOURCE
 from oca_assets.sources.parquet import parquet_records
 
+_FIRST_RECORD_BYTES = 200_000
 _CATEGORIES = (
     ("domain", Sql("record.primary_topic.domain"), "domains/"),
     ("field", Sql("record.primary_topic.field"), "fields/"),
@@ -75,7 +78,9 @@ def _works(
             details_type=Sql(DETAILS),
         )
 
-    if item.file.name.endswith(".parquet"):
+    head = head_of(item.file, _FIRST_RECORD_BYTES)
+    refuse_flattened(item.file, head)
+    if head.startswith(b"PAR1") or item.file.name.endswith(".parquet"):
         with parquet_records(db, item.file, keys) as records:
             yield typed(records)
         progress.advance(item.file.size)

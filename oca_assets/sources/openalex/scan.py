@@ -89,6 +89,7 @@ class Scan:
                 "release_date": release_date and release_date.isoformat(),
                 "last_citing_year": max(last_citing_year or 0, FIRST_CITING_YEAR),
             },
+            warnings=self.snapshot.warnings,
             cache_files=[part.path.name for part in self._parts],
         )
 

@@ -1,0 +1,65 @@
+"""Telling OpenAlex's works from the tables that are made of them, which lack their nested parts."""
+
+import json
+import re
+from collections.abc import Collection
+
+import pyarrow.parquet as pq
+
+from oca_assets.core.errors import InputError
+from oca_assets.core.files import SourceFile
+from oca_assets.sources.file_forms import binary_form, starts_as_json
+
+_WORK_ID = re.compile(rb"""(?i)(openalex\.org\\?/|["',;\t\n])W[0-9]+["',;\t\r\n]""")
+_NESTED = ("primary_location", "primary_topic")
+_OPENALEXR_SOURCE_IDS = ("source_id", "so_id")
+_ADVICE = "Give the works as JSON, as the API returns them, or as the snapshot's own files"
+
+
+def names_a_work(head: bytes) -> bool:
+    return bool(_WORK_ID.search(head.replace(b"\0", b"")))
+
+
+def is_table_of_works(head: bytes) -> bool:
+    """A CSV such as the web site's export; not a mere list of ids, or the corrections."""
+    header = head.replace(b"\0", b"").partition(b"\n")[0].lower()
+    return (
+        not starts_as_json(head)
+        and not binary_form(head)
+        and bool(re.search(rb"[,;\t]", header) and re.search(rb"year|cited|citation|title", header))
+        and names_a_work(head)
+    )
+
+
+def refuse_flattened(file: SourceFile, head: bytes) -> None:
+    """Read as they are, their works would have no journal and no topic."""
+    if is_table_of_works(head):
+        raise InputError(file, f"is a flattened table (CSV), which cannot be used. {_ADVICE}")
+    if head.startswith(b"PAR1"):
+        with file.open_raw() as raw:
+            names = file.location.patiently(lambda: pq.read_schema(raw).names)
+        lacks_sources = not {"primary_location", "locations"} & set(names)
+        lacked = _flattened_key(names) or ("primary_location" if lacks_sources else None)
+    else:
+        lacked = _flattened_key(_first_keys(head))
+    if lacked:
+        raise InputError(file, f"is a flattened table, with no nested {lacked}. {_ADVICE}")
+
+
+def _flattened_key(names: Collection[str]) -> str | None:
+    for key in _NESTED:
+        if key not in names and any(name.startswith((f"{key}.", f"{key}_")) for name in names):
+            return key
+        # pandas keeps a column for the works that have none, beside the parts of the others.
+        if any(name.startswith(f"{key}.") for name in names):
+            return key
+    is_openalexr = "primary_location" not in names and set(_OPENALEXR_SOURCE_IDS) & set(names)
+    return "primary_location" if is_openalexr else None
+
+
+def _first_keys(head: bytes) -> Collection[str]:
+    try:
+        first = json.JSONDecoder().raw_decode(head.decode("utf-8-sig", "replace").lstrip("[ \r\n"))
+    except (ValueError, RecursionError):
+        return ()  # the reader reports it
+    return first[0] if isinstance(first[0], dict) else ()
