@@ -2,13 +2,11 @@
 
 import sys
 
-from oca_assets.core.settings import load_settings
-from oca_assets.defs.project import SAMPLE_NOTICE, build_definitions
-from oca_assets.sample.home import sample_settings
+from oca_assets.defs.definitions import build_definitions
+from oca_assets.defs.project import environment_settings
+from oca_assets.sample.home import SAMPLE_NOTICE
 
-_settings = load_settings()
-if _settings.has_sources:
-    defs = build_definitions(_settings)
-else:
+_settings, _is_sample = environment_settings()
+if _is_sample:
     print(SAMPLE_NOTICE, file=sys.stderr)
-    defs = build_definitions(sample_settings(_settings), is_sample=True)
+defs = build_definitions(_settings, _is_sample)

@@ -13,7 +13,7 @@ from oca_assets.publishing.recognise import named_files
 from oca_assets.schema.articles import MERGED_DATA
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.observatory import TOPIC_LEADERS
-from oca_assets.storage.partitions import differences
+from oca_assets.storage.origins import differences, name_facts
 from oca_assets.storage.results import Results
 
 _NO_CHANGE = 1e-9
@@ -47,7 +47,7 @@ def diff(
     lines = [
         f"Release {old.origin['release_date']} to {new.origin['release_date']}. The homes differ "
         "in: "
-        f"{', '.join(differences(old.origin, new.origin)) or 'nothing'}.",
+        f"{name_facts(differences(old.origin, new.origin)) or 'nothing'}.",
         f"Of {count(changes):,} journal-years, {count(moved):,} moved, "
         f"{count(changes.filter('old_count = 0')):,} are new and "
         f"{count(changes.filter('new_count = 0')):,} are gone.",

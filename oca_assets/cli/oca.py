@@ -165,17 +165,18 @@ def _explain(arguments: argparse.Namespace) -> None:
             text = explain_journal(
                 results, subject, year, level, span, None if arguments.all else 12
             )
-        results.confirm_unchanged()
     print(text)
 
 
 def _diff(arguments: argparse.Namespace) -> None:
     from oca_assets.analysis.diff import diff
+    from oca_assets.storage.commits import repair
     from oca_assets.storage.home import Home
     from oca_assets.storage.results import Results
 
     arguments.home = arguments.new
     with _results(arguments) as new:
+        repair(arguments.old)
         old = Results(Home.open(arguments.old), new.db, new.selection)
         print(diff(old, new, arguments.level, arguments.span, arguments.top, arguments.out))
 
@@ -196,6 +197,7 @@ def _publish(arguments: argparse.Namespace) -> None:
 
 
 def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]":
+    from oca_assets.storage.commits import repair
     from oca_assets.storage.results import Selection, open_results
 
     given = vars(arguments)
@@ -205,4 +207,5 @@ def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]"
         [given["level"]] if "level" in given else given["levels"],
     )
     settings = load_settings(home=arguments.home)
+    repair(settings.home)
     return open_results(settings.home, settings, selection)

@@ -144,26 +144,3 @@ def _outline(node: object) -> str:
         return repr(node)
     fields = (f"{name}={_outline(v)}" for name, v in ast.iter_fields(node) if v not in (None, []))
     return f"{type(node).__name__}({','.join(fields)})"
-
-
-@cache
-def code_digest(*names: str) -> str:
-    """Of the named files and folders of the package."""
-    digest = hashlib.sha256()
-    for name in names:
-        path = PACKAGE / name
-        files = (
-            [f for f in path.rglob("*") if f.suffix in (".py", ".sql", ".txt")]
-            if path.is_dir()
-            else [path]
-        )
-        for file in sorted(files):
-            digest.update(file.read_bytes())
-    return digest.hexdigest()[:12]
-
-
-def method_version() -> str:
-    """Of all the code that decides a stored row."""
-    return code_digest(
-        "core/macros.sql", "schema", "sources", "linking", "indicators", "observatory"
-    )

@@ -178,8 +178,9 @@ class Database:
         path: Path,
         metadata: Mapping[str, str] | None = None,
         rows_per_group: int | None = None,
-    ) -> None:
-        self.execute(
+    ) -> int:
+        """Returns the number of rows."""
+        (count,) = self.row(
             "COPY {{ rows }} TO {{ path }} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1,"
             " ROW_GROUP_SIZE_BYTES '64MB', USE_TMP_FILE false"
             " {% if rows_per_group %}, ROW_GROUP_SIZE {{ rows_per_group }}{% endif %}"
@@ -189,14 +190,16 @@ class Database:
             metadata=metadata,
             rows_per_group=rows_per_group,
         )
+        return int(count)
 
-    def write_jsonl(self, rows: Relation, path: Path) -> None:
-        self.execute(
+    def write_jsonl(self, rows: Relation, path: Path) -> int:
+        (count,) = self.row(
             "COPY {{ rows }} TO {{ path }}"
             " (FORMAT json, COMPRESSION uncompressed, USE_TMP_FILE false)",
             rows=rows,
             path=path,
         )
+        return int(count)
 
 
 @contextmanager

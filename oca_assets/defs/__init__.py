@@ -1,1 +1,1 @@
-"""Dagster only: assets, checks, partitions, jobs and sensors."""
+"""Dagster only: assets, resources, the IO manager, the job and the sensors."""

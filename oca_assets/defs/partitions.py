@@ -4,9 +4,10 @@ import dagster as dg
 
 from oca_assets.core.settings import Settings
 from oca_assets.schema.columns import Table
+from oca_assets.storage.partitions import WHOLE, Partition
 
 
-def partitions_of(table: Table, settings: Settings) -> dg.PartitionsDefinition[str] | None:
+def partitions_def(table: Table, settings: Settings) -> dg.PartitionsDefinition[str] | None:
     years = dg.StaticPartitionsDefinition([str(year) for year in settings.years])
     if table.partitioned_by == "level_year":
         levels = dg.StaticPartitionsDefinition(list(settings.levels))
@@ -14,8 +15,17 @@ def partitions_of(table: Table, settings: Settings) -> dg.PartitionsDefinition[s
     return years if table.partitioned_by == "year" else None
 
 
-def range_tags(settings: Settings, by_level: bool) -> dict[str, str]:
-    first, last = str(settings.start_year), str(settings.end_year)
-    if by_level:
-        first, last = f"{settings.levels[0]}|{first}", f"{settings.levels[-1]}|{last}"
-    return {"dagster/asset_partition_range_start": first, "dagster/asset_partition_range_end": last}
+def partitions_of(table: Table, settings: Settings) -> list[Partition]:
+    definition = partitions_def(table, settings)
+    keys = definition.get_partition_keys() if definition else [WHOLE.key]
+    return sorted(Partition(str(key)) for key in keys)
+
+
+def range_tags(table: Table, settings: Settings) -> dict[str, str]:
+    partitions = partitions_of(table, settings)
+    if partitions == [WHOLE]:
+        return {}
+    return {
+        "dagster/asset_partition_range_start": partitions[0].key,
+        "dagster/asset_partition_range_end": partitions[-1].key,
+    }

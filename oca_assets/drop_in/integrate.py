@@ -7,7 +7,7 @@ from oca_assets.core.errors import InputError
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
 from oca_assets.drop_in.articles_file import read_articles
-from oca_assets.drop_in.extract import ALL_WORKS
+from oca_assets.drop_in.extract import ALL_WORKS, extracted_works
 from oca_assets.drop_in.prepare import other_years_file
 from oca_assets.drop_in.rows_file import as_live_works, read_rows
 from oca_assets.linking.checks import check_corrections
@@ -17,12 +17,9 @@ from oca_assets.linking.merging import merged_rows, unmatched_articles
 from oca_assets.publishing.recognise import named_files
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA, OPENALEX_WORKS, UNMATCHED_SCIELO
 from oca_assets.schema.columns import Periods
-from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.corrections import read_corrections
 from oca_assets.sources.openalex.countable import openalex_works
 from oca_assets.sources.openalex.merged_sources import merged_sources
-from oca_assets.storage.home import Home
-from oca_assets.storage.partitions import periods_of
 
 UNMATCHED_FILE = "unmatched_scielo.parquet"
 
@@ -72,15 +69,7 @@ def _live_works(
 ) -> tuple[Relation, Relation, Periods]:
     """The live works, the merged sources and the periods."""
     if (folder / ALL_WORKS).exists():
-        home = Home.open(folder / ALL_WORKS)
-        record = home.record(OPENALEX_SCAN)
-        if record is None:
-            raise InputError(folder, "holds an unfinished extraction; run extract-oa again")
-        live = db.connection.sql(home.select(OPENALEX_SCAN, [home.file(OPENALEX_SCAN)]))
-        if "is_paratext" not in live.columns:  # extracted by an earlier version
-            live = live.select("*, false AS is_paratext")
-        merges = merged_sources(db, (home.cache(OPENALEX_SCAN) / n for n in record.cache_files))
-        return live, merges, periods_of(record.origin | {"windows": settings.windows})
+        return extracted_works(db, folder, settings)
     own = {path.resolve() for path in outputs}
     files = [path for path in sorted(folder.glob("[!.]*.parquet")) if path.resolve() not in own]
     if not files:

@@ -10,7 +10,7 @@ from oca_assets import __version__
 from oca_assets.core.atomic import sha256
 from oca_assets.publishing.recognise import has_columns
 from oca_assets.schema.columns import Column, Table
-from oca_assets.storage.partitions import Origin
+from oca_assets.storage.origins import Origin
 
 DESCRIPTOR = "datapackage.json"
 

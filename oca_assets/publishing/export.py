@@ -44,7 +44,6 @@ def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> No
                     _write(results, table, rows, columns, path)
                     resources.append(resource(table, columns, path))
         write_package(package(resources, results.origin, results.home.is_synthetic), aside)
-        results.confirm_unchanged()
         written = {path.name for path in aside.iterdir()}
     names = tuple(table.name for table in tables)
     if others := sorted(
@@ -59,7 +58,7 @@ def _stem(table: Table, level: str | None) -> str:
 
 def _parts(results: Results, table: Table) -> Iterator[tuple[str, Relation]]:
     for level in results.levels(table):
-        yield _stem(table, level), results.rows(table, level)
+        yield _stem(table, level), results.rows(table, level, with_workbook_columns=True)
 
 
 def _columns(results: Results, table: Table, rows: Relation) -> list[Column]:

@@ -6,10 +6,8 @@ from oca_assets.core.settings import Settings
 from oca_assets.linking.merging import coverage
 from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
 from oca_assets.schema.indicators import METRICS
-from oca_assets.schema.tables import TABLES
-from oca_assets.storage.catalog import CATALOG
-from oca_assets.storage.home import Home, describe
-from oca_assets.storage.origins import current_origin, stale_partitions
+from oca_assets.schema.tables import tables_of
+from oca_assets.storage.home import CATALOG, Home
 from oca_assets.storage.results import Results, open_results, selection_of
 
 _MOST_WARNINGS = 12
@@ -29,7 +27,7 @@ def summarise(outcome: Outcome, settings: Settings) -> str:
         results.require(ARTICLE_LINKS, LINK_REVIEW, METRICS)
         lines = [
             ("Release", results.origin["release_date"] or "unknown"),
-            *_inputs(home, settings),
+            *_inputs(results, settings),
             *_articles(results, settings),
             ("Indicators", _indicators(results, settings)),
             ("Partitions", f"{outcome.rebuilt} built, {outcome.unchanged} unchanged"),
@@ -41,27 +39,25 @@ def summarise(outcome: Outcome, settings: Settings) -> str:
     warnings = outcome.warnings[:_MOST_WARNINGS]
     if len(outcome.warnings) > _MOST_WARNINGS:
         warnings.append(f"and {len(outcome.warnings) - _MOST_WARNINGS} more")
-    everything = {
-        table: home.partitions(table) for table in TABLES if table.name != "rejected_records"
-    }
-    stale, _ = stale_partitions(home, everything, current_origin(home, settings))
-    if stale:
-        warnings.append(f"outside this run and out of date: {describe(stale)}")
     lines += [("Warning", warning) for warning in warnings]
     title = "Done, on synthetic data." if home.is_synthetic else "Done."
     return "\n".join(["", title, *(f"  {name:<16}{text}" for name, text in lines)])
 
 
-def _inputs(home: Home, settings: Settings) -> list[tuple[str, str]]:
+def _inputs(results: Results, settings: Settings) -> list[tuple[str, str]]:
     lines = []
-    for table in TABLES:
-        if table.source and (record := home.record(table)) and record.read:
-            parts = [f"{record.read:,} records read"]
-            parts += [f"{count:,} filtered ({reason})" for reason, count in record.filtered.items()]
+    for table in tables_of(settings):
+        stored = results.tables.get(table.name)
+        if table.source and stored and stored.accounts.read:
+            accounts = stored.accounts
+            parts = [f"{accounts.read:,} records read"]
+            parts += [
+                f"{count:,} filtered ({reason})" for reason, count in accounts.filtered.items()
+            ]
             lines.append(
                 (
                     f"--{table.source.replace('_', '-')}",
-                    ", ".join([*parts, f"{record.rejected:,} rejected"]),
+                    ", ".join([*parts, f"{accounts.rejected:,} rejected"]),
                 )
             )
     return lines

@@ -34,6 +34,10 @@ class Scale:
 DEMO = Scale(articles=9000, files=3, journals=30, topics=36, institutions=30, scielo_every=2)
 
 
+def write_demo(out: Path) -> None:
+    write_corpus(out, DEMO)
+
+
 def write_corpus(out: Path, scale: Scale, padding: Padding = lambda _, record: record) -> None:
     rng = random.Random(_SEED)
     topics = world.draw_topics(scale.topics)

@@ -1,19 +1,22 @@
 """The demo's home, with the sample that it is built from."""
 
-import shutil
+import json
+from contextlib import suppress
 from pathlib import Path
 
-from oca_assets.core.atomic import scratch_folder
-from oca_assets.core.code_version import code_digest
+from oca_assets.core.atomic import move_into_place, scratch_folder
+from oca_assets.core.code_version import code_version
 from oca_assets.core.settings import SOURCES, Settings
-from oca_assets.storage.home import Home
+from oca_assets.storage.checksums import checksum, matches
+from oca_assets.storage.home import SAMPLE, Home
 
 DEMO_HOME = Path("oca-demo")
+SAMPLE_NOTICE = "No source is set, so this works on the synthetic sample in ./oca-demo"
 
 
 def sample_settings(settings: Settings, home: Path = DEMO_HOME) -> Settings:
     """The method's settings stay; no real input, home or server does."""
-    sample = home / "sample"
+    sample = home / SAMPLE
     return settings.model_copy(
         update=dict.fromkeys([*SOURCES, "search_url"])
         | {
@@ -28,15 +31,20 @@ def sample_settings(settings: Settings, home: Path = DEMO_HOME) -> Settings:
 
 
 def prepare_sample(home: Home) -> None:
-    sample = home.path / "sample"
-    stamp = f".version-{code_digest('sample')}"
+    """Writes its files one by one, so that whatever else is in the folder stays."""
+    sample, version = home.path / SAMPLE, code_version("sample/corpus.py", "write_demo")
+    listing = sample / ".files.json"
     with home.lock("sample"):
-        if (sample / stamp).exists():
-            return
-        from oca_assets.sample.corpus import DEMO, write_corpus
+        with suppress(FileNotFoundError, ValueError, KeyError):
+            listed = json.loads(listing.read_text())[version]
+            if all(matches(sample / name, expected) for name, expected in listed.items()):
+                return
+        from oca_assets.sample.corpus import write_demo
 
         with scratch_folder(home.path) as scratch:
-            write_corpus(scratch / "sample", DEMO)
-            (scratch / "sample" / stamp).touch()
-            shutil.rmtree(sample, ignore_errors=True)
-            (scratch / "sample").rename(sample)
+            write_demo(scratch)
+            files = [path.relative_to(scratch) for path in scratch.rglob("*") if path.is_file()]
+            checksums = {name.as_posix(): checksum(scratch / name) for name in files}
+            (scratch / listing.name).write_text(json.dumps({version: checksums}))
+            for name in (*files, Path(listing.name)):
+                move_into_place(scratch / name, sample / name)

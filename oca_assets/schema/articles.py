@@ -44,6 +44,7 @@ SCIELO_ARTICLES = Table(
     settings=("strategies",),
     inputs=("scielo", "record_corrections"),
     source="scielo",
+    records_in_row="len(records)",
 )
 
 SCIELO_MERGED = Table(

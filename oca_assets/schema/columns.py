@@ -78,11 +78,14 @@ class Table:
     # Whether the workbook's own columns follow the declared ones.
     takes_workbook_columns: bool = False
     # What the table adds to the origin of its upstream tables: the settings that decide its rows,
-    # and the facts about the inputs that it reads.
+    # the fingerprints of the inputs that it reads, and what it learns by reading them.
     settings: tuple[str, ...] = ()
     inputs: tuple[str, ...] = ()
+    learns: tuple[str, ...] = ()
     # The setting that names the input whose records it accounts for.
     source: str | None = None
+    # SQL for the number of those records that one row stands for.
+    records_in_row: str = "1"
 
     def expand(self, periods: Periods) -> list[Column]:
         return [column for family in self.columns for column in family.expand(periods)]
@@ -103,6 +106,18 @@ class Table:
         if self.takes_workbook_columns:
             columns += [identifier(name) for name in rows.columns if name not in types]
         return rows.select(", ".join(columns))
+
+    def declared(self, rows: Relation, periods: Periods, with_others: bool = False) -> Relation:
+        """Stored rows as declared. A column that came after they were written is null."""
+        types, present = self.types(periods), rows.columns
+        others = [name for name in present if name not in types] if with_others else []
+        if [*types, *others] == present:
+            return rows
+        columns = [
+            identifier(name) if name in present else f"NULL::{kind} AS {identifier(name)}"
+            for name, kind in types.items()
+        ]
+        return rows.select(", ".join([*columns, *map(identifier, others)]))
 
 
 def _hole(match: re.Match[str]) -> str:

@@ -12,7 +12,16 @@ MENTION_SOURCE = Column("mention_source", c.TEXT, "Where it was mentioned, such 
 def _source(
     name: str, description: str, key: tuple[str, ...], *columns: Column, setting: str = ""
 ) -> Table:
-    return Table(name, description, columns, key, inputs=(setting or name,), source=setting or name)
+    is_counted = any(column.name == "records_count" for column in columns)
+    return Table(
+        name,
+        description,
+        columns,
+        key,
+        inputs=(setting or name,),
+        source=setting or name,
+        records_in_row="records_count" if is_counted else "1",
+    )
 
 
 CROSSREF = _source(

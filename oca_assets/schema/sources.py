@@ -27,7 +27,8 @@ OPENALEX_SCAN = Table(
         Column("details", DETAILS, "Authors, funders, publisher and access; for the observatory."),
     ),
     key=("work_number",),
-    inputs=("openalex", "release_date", "last_citing_year", "has_details"),
+    inputs=("openalex",),
+    learns=("release_date", "last_citing_year"),
     source="openalex",
 )
 

@@ -1,6 +1,8 @@
 """All tables, in the order of the data's flow."""
 
+from oca_assets.core.settings import Settings
 from oca_assets.schema import articles, indicators, linked, observatory, sources
+from oca_assets.schema.columns import Table
 
 JOURNAL_TABLES = (
     sources.OPENALEX_SCAN,
@@ -38,3 +40,9 @@ OBSERVATORY_TABLES = (
 )
 TABLES = (*JOURNAL_TABLES, *OBSERVATORY_TABLES)
 TABLES_BY_NAME = {table.name: table for table in TABLES}
+
+
+def tables_of(settings: Settings) -> list[Table]:
+    """Those that are assets under these settings."""
+    tables = (*JOURNAL_TABLES, *(OBSERVATORY_TABLES if settings.observatory else ()))
+    return [table for table in tables if table is not sources.REJECTED_RECORDS]

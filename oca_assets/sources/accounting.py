@@ -1,8 +1,5 @@
 """Where every record of an input went."""
 
-from dataclasses import dataclass, field
-from typing import Any
-
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError
 from oca_assets.schema.checks import Finding
@@ -10,20 +7,6 @@ from oca_assets.schema.checks import Finding
 # A few bad records are set aside. Past both limits the file is not what it should be.
 MAX_REJECTS = 10
 MAX_REJECTED_SHARE = 0.001
-
-
-@dataclass(frozen=True)
-class Loaded:
-    """An input, read."""
-
-    rows: Relation
-    read: int = 0
-    filtered: dict[str, int] = field(default_factory=dict)  # records, by reason
-    rejects: Relation | None = None  # file, position, reason
-    # Learnt by reading, such as the release date. They join the origin of all that follows.
-    facts: dict[str, Any] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
-    cache_files: list[str] = field(default_factory=list)
 
 
 def refuse_many_rejects(db: Database, file: object, records: Relation) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 from oca_assets.core.database import Database
 from oca_assets.core.errors import InputError
 from oca_assets.schema.linked import INSTITUTION_GROUPS
-from oca_assets.sources.accounting import Loaded
 from oca_assets.sources.sheets import read_sheet, snake_case
+from oca_assets.storage.loaded import Loaded
 
 _OTHER_SPELLINGS = {"group_name": "group", "ror_id": "ror"}
 

@@ -14,13 +14,9 @@ from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import JOURNALS
-from oca_assets.sources.accounting import (
-    Loaded,
-    refuse_many_rejects,
-    refuse_no_records,
-    rejects_of,
-)
+from oca_assets.sources.accounting import refuse_many_rejects, refuse_no_records, rejects_of
 from oca_assets.sources.sheets import Row, Sheet, read_sheet, snake_case
+from oca_assets.storage.loaded import Loaded
 
 _OTHER_SPELLINGS = {
     "openalex_id": "journal_id",

@@ -1,1 +1,1 @@
-"""The home: partition files, their origin, the catalog and the IO manager."""
+"""The home: its files, where each came from, and how a set of them is published."""

@@ -11,6 +11,7 @@ from oca_assets.core.atomic import move_into_place
 from oca_assets.storage.checksums import checksum, matches
 
 _NAME = re.compile(r"([\w-]+)\.[0-9a-f]{16}\.parquet")
+_FORMAT_1_NAME = re.compile(r"(\w+-)?[0-9a-f]{24}(-details)?\.parquet")
 
 
 def checksum_in(name: str) -> str:
@@ -23,7 +24,9 @@ class Cache:
         self._paths = {m[1]: path for path in self.files() if (m := _NAME.fullmatch(path.name))}
 
     def files(self) -> list[Path]:
-        return [path for path in self._folder.glob("*.parquet") if _NAME.fullmatch(path.name)]
+        """Those that we wrote."""
+        paths = self._folder.glob("*.parquet")
+        return [p for p in paths if _NAME.fullmatch(p.name) or _FORMAT_1_NAME.fullmatch(p.name)]
 
     def __contains__(self, key: str) -> bool:
         return key in self._paths

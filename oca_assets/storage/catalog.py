@@ -1,73 +1,99 @@
-"""`oca.duckdb`: a view for each table, for analysts and BI tools. Our own code never reads it."""
+"""`oca.duckdb`: a view for each table, for analysts and BI tools. Our own code never reads it.
+
+A view names files that never change. So a catalog that was copied with its home, or held open
+through a refresh, gives the rows that it was built for or an error, and never any others.
+"""
 
 import json
-from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 
-from oca_assets.core.atomic import move_into_place
-from oca_assets.core.database import Database
-from oca_assets.core.errors import InputError
 from oca_assets.core.files import digest
-from oca_assets.core.sql import identifier, literal
-from oca_assets.schema.columns import Table
+from oca_assets.core.sql import identifier, literal, parquet_scan
 from oca_assets.schema.sources import REJECTED_RECORDS
-from oca_assets.schema.tables import TABLES
-from oca_assets.storage.home import Home
-from oca_assets.storage.partitions import Partition, read_record
+from oca_assets.storage.home import CATALOG, Home
+from oca_assets.storage.manifest import StoredPartition, Tables
+from oca_assets.storage.origins import combined, outdated_facts
+from oca_assets.storage.queries import select
 
-CATALOG = "oca.duckdb"
-_STAMP = ".catalog-stamp"
+PARTITIONS_VIEW = "partitions"
 
 
-def refresh_catalog(db: Database, home: Home, scratch: Path) -> None:
-    """Built aside and renamed over, so whoever holds the old one open never blocks a run.
+def views(home: Home, tables: Tables) -> dict[str, str]:
+    shown = {name: in_view(tables, name) for name in tables.names}
+    return {name: select(home, partitions) for name, partitions in shown.items()} | {
+        REJECTED_RECORDS.name: _rejects_view(home, tables),
+        PARTITIONS_VIEW: _partitions_view(tables, {s.place for t in shown.values() for s in t}),
+    }
 
-    Views hold absolute paths, so a home that was moved or copied gets a new catalog too.
-    """
-    tables = {table: files for table in TABLES if (files := home.files(table))}
-    stamp = digest([(path, path.stat().st_mtime_ns) for files in tables.values() for path in files])
-    stamp_file = home.path / _STAMP
-    if (home.path / CATALOG).exists() and stamp_file.exists() and stamp_file.read_text() == stamp:
-        return
-    views: dict[str, str] = {REJECTED_RECORDS.name: db.empty(REJECTED_RECORDS.types()).sql_query()}
-    for table, files in tables.items():
-        with suppress(InputError):  # a damaged scan has no view until it is built again
-            views[table.name] = home.select(table, files, same_origin=False)
-    views["partitions"] = _partitions_view(tables)
-    aside = scratch / CATALOG
-    # Unbound views cost nothing to make, and a damaged file spoils only its own.
-    script = "".join(
-        f"CREATE VIEW new_catalog.{identifier(name)} WITH (DEFER_BINDING) AS {query};"
-        for name, query in views.items()
-    )
+
+def in_view(tables: Tables, table: str) -> list[StoredPartition]:
+    """A view never mixes origins: it has the partitions that agree with the table's latest."""
+    partitions = tables.of(table)
+    latest = combined(stored.origin for stored in partitions)
+    return [stored for stored in partitions if not outdated_facts(stored.origin, latest)]
+
+
+def build_catalog(home: Home, tables: Tables, scratch: Path) -> Path | None:
+    """A new catalog, to be renamed over the old one; None if the old one is right and whole."""
+    queries, aside = views(home, tables), scratch / CATALOG
+    stamp = digest(queries)
+    if _stamp_of(home.path / CATALOG) == stamp:
+        return None
+    aside.unlink(missing_ok=True)
     try:
-        with db.for_thread().connection as connection:
-            connection.execute(f"ATTACH {literal(aside)} AS new_catalog")
-            connection.execute(
-                f"BEGIN; {script} COMMIT; CHECKPOINT new_catalog; DETACH new_catalog"
-            )
+        with duckdb.connect() as connection:
+            # In the format that BI tools' and R's clients can open.
+            connection.execute(f"ATTACH {literal(aside)} AS new (STORAGE_VERSION 'v1.0.0')")
+            are_whole = [_create_view(connection, *view) for view in queries.items()]
+            if all(are_whole):
+                connection.execute(f"COMMENT ON VIEW new.{PARTITIONS_VIEW} IS {literal(stamp)}")
+            connection.execute("CHECKPOINT new; DETACH new")
     except duckdb.Error as error:  # on a full disk, it can be of several kinds
-        db.execute("DETACH DATABASE IF EXISTS new_catalog")
         raise OSError(f"{home.path / CATALOG}: {error}") from None
-    stamp_file.unlink(missing_ok=True)
-    move_into_place(aside, home.path / CATALOG)
-    stamp_file.write_text(stamp)
+    return aside
 
 
-def _partitions_view(tables: Mapping[Table, list[Path]]) -> str:
-    """Where each partition came from, so that an analyst can tell if a view mixes releases."""
+def _create_view(connection: duckdb.DuckDBPyConnection, name: str, query: str) -> bool:
+    create = f"CREATE VIEW new.{identifier(name)} AS "
+    try:
+        connection.execute(create + query)
+    except duckdb.Error:  # a file that cannot be read spoils its own view only
+        message = f"A file of {name} is missing or damaged; oca run builds it again"
+        connection.execute(create + f"SELECT 1 AS error WHERE error({literal(message)})")
+        return False
+    return True
+
+
+def _stamp_of(catalog: Path) -> str | None:
+    try:
+        with duckdb.connect() as connection:
+            connection.execute(f"ATTACH {literal(catalog)} AS old (READ_ONLY)")
+            found = connection.execute(
+                "SELECT comment FROM duckdb_views() WHERE database_name = 'old' AND view_name = ?",
+                [PARTITIONS_VIEW],
+            ).fetchone()
+    except duckdb.Error:  # missing, damaged, or locked by whoever has it open
+        return None
+    return str(found[0]) if found else None
+
+
+def _rejects_view(home: Home, tables: Tables) -> str:
+    if files := sorted(home.path / s.rejects.path for s in tables.all if s.rejects):
+        return f"FROM {parquet_scan(files)}"
+    columns = (f"NULL::{kind} AS {identifier(n)}" for n, kind in REJECTED_RECORDS.types().items())
+    return f"SELECT {', '.join(columns)} WHERE false"
+
+
+def _partitions_view(tables: Tables, shown: set[tuple[str, str]]) -> str:
     rows = [
-        {"asset": table.name, "partition": Partition.parse(path.stem).key, "origin": record.origin}
-        for table, files in tables.items()
-        for path in files
-        if table is not REJECTED_RECORDS and (record := read_record(path))
+        {"asset": s.table, "partition": s.key, "origin": s.origin, "is_in_view": s.place in shown}
+        for s in sorted(tables.all, key=lambda stored: stored.place)
     ]
-    structure = json.dumps([{"asset": "VARCHAR", "partition": "VARCHAR", "origin": "JSON"}])
+    types = {"asset": "VARCHAR", "partition": "VARCHAR", "origin": "JSON", "is_in_view": "BOOLEAN"}
     return (
-        "SELECT asset, partition, (origin->>'release_date')::DATE AS release_date, origin"
-        f" FROM (SELECT unnest(from_json({literal(json.dumps(rows))}, {literal(structure)}),"
-        " max_depth := 2))"
+        "SELECT asset, partition, (origin->>'release_date')::DATE AS release_date, origin,"
+        f" is_in_view FROM (SELECT unnest(from_json({literal(json.dumps(rows))},"
+        f" {literal(json.dumps([types]))}), max_depth := 2))"
     )

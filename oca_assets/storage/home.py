@@ -1,8 +1,8 @@
-"""The home: the folder that holds every result, and what may be read from it together."""
+"""The home: the folder that holds every result."""
 
-import glob
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -12,13 +12,15 @@ from filelock import FileLock
 from oca_assets.core.atomic import move_into_place, scratch_folder
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import HOME_MARKER
-from oca_assets.core.sql import Sql, literal, parquet_scan
-from oca_assets.schema.columns import Table
-from oca_assets.schema.sources import OPENALEX_SCAN, REJECTED_RECORDS
-from oca_assets.sources.openalex.live import live_works_sql
-from oca_assets.storage.partitions import WHOLE, Partition, Record, read_record
+from oca_assets.storage.checksums import matches
+from oca_assets.storage.manifest import FORMAT_VERSION, File, Manifest, StoredPartition
 
-FORMAT_VERSION = 1
+CATALOG = "oca.duckdb"
+SAMPLE = "sample"
+# Files here are named by their checksums and never change. `tables/` has links to them.
+STORE = ".store"
+# A run can build any other file again, but not the knowledge of what the home holds.
+MANIFEST_COPY = f"{STORE}/manifest.json"
 
 
 @dataclass(frozen=True)
@@ -28,82 +30,92 @@ class Home:
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        marker = path / HOME_MARKER
-        if not marker.is_file():
+        if not cls.exists(path):
             raise InputError(path, "is not a home; `oca run --home` or `oca demo` makes one")
-        try:
-            saved = json.loads(marker.read_text())
-            version = int(saved["format_version"])
-        except (ValueError, KeyError, TypeError):
-            raise InputError(marker, "is damaged: it holds no format version") from None
-        if version > FORMAT_VERSION:
-            raise InputError(
-                path,
-                f"has format {version}, from a newer oca-assets; this one reads up to "
-                f"{FORMAT_VERSION}. Upgrade oca-assets",
-            )
-        return cls(path.resolve(), bool(saved.get("synthetic")))
+        return cls(path.resolve(), _read_manifest(path).synthetic)
+
+    @staticmethod
+    def exists(path: Path) -> bool:
+        return (path / HOME_MARKER).is_file() or (path / MANIFEST_COPY).is_file()
 
     @classmethod
     def open_or_create(cls, path: Path, is_synthetic: bool = False) -> Self:
-        if not (path / HOME_MARKER).exists():
-            with scratch_folder(path) as scratch:
-                marker = scratch / HOME_MARKER
-                marker.write_text(
-                    json.dumps({"format_version": FORMAT_VERSION, "synthetic": is_synthetic})
-                )
-                move_into_place(marker, path / HOME_MARKER)
+        if not cls.exists(path):
+            cls(path.resolve(), is_synthetic)._create()
         home = cls.open(path)
         if home.is_synthetic != is_synthetic:
             holds = "the synthetic sample" if home.is_synthetic else "real results"
             raise InputError(path, f"holds {holds}, and the two never mix; choose another home")
         return home
 
+    def _create(self) -> None:
+        if self.path.is_file():
+            raise InputError(self.path, "is a file; a home is a folder")
+        names = (CATALOG, "tables", "cache", STORE, *([SAMPLE] if self.is_synthetic else []))
+        taken = [name for name in names if (self.path / name).exists()]
+        if taken and not self.exists(self.path):  # another run may have just made it
+            cause = f"is not a home, and a home would write over its {taken[0]}"
+            raise InputError(self.path, f"{cause}; choose another folder")
+        with scratch_folder(self.path) as scratch, self.lock("commit"):
+            if not self.exists(self.path):
+                self.save(Manifest(synthetic=self.is_synthetic), scratch)
+
     def lock(self, name: str) -> FileLock:
         return FileLock(self.path / f".{name}.lock")
 
-    def cache(self, table: Table) -> Path:
-        return self.path / "cache" / table.name
+    def cache(self, table: str) -> Path:
+        return self.path / "cache" / table
 
-    def folder(self, table: Table) -> Path:
-        return self.path / "tables" / table.name
+    def manifest(self) -> Manifest:
+        return _read_manifest(self.path)
 
-    def file(self, table: Table, partition: Partition = WHOLE) -> Path:
-        return self.folder(table) / f"{partition.stem}.{table.format}"
+    def save(self, manifest: Manifest, scratch: Path) -> None:
+        """The caller holds the lock `commit`."""
+        text = manifest.to_json().encode()
+        for target in (self.path / HOME_MARKER, self.path / MANIFEST_COPY):
+            if not target.is_file() or target.read_bytes() != text:
+                (scratch / HOME_MARKER).write_bytes(text)
+                move_into_place(scratch / HOME_MARKER, target)
 
-    def rejects_file(self, table: Table) -> Path:
-        return self.folder(REJECTED_RECORDS) / f"{table.name}.parquet"
+    def is_intact(self, file: File) -> bool:
+        path = self.path / file.path
+        return matches(path, file.checksum) if file.checksum else path.is_file()
 
-    def files(self, table: Table) -> list[Path]:
-        return sorted(self.folder(table).glob(f"[!.]*.{table.format}"))
+    def damaged(self, files: Sequence[File]) -> list[File]:
+        with ThreadPoolExecutor(4) as pool:
+            intact = list(pool.map(self.is_intact, files))
+        return [file for file, is_intact in zip(files, intact, strict=True) if not is_intact]
 
-    def partitions(self, table: Table) -> list[Partition]:
-        return sorted(Partition.parse(path.stem) for path in self.files(table))
-
-    def record(self, table: Table, partition: Partition = WHOLE) -> Record | None:
-        return read_record(self.file(table, partition))
-
-    def select(self, table: Table, files: Sequence[Path], same_origin: bool = True) -> Sql:
-        """The query that reads these files of `table`."""
-        if table is OPENALEX_SCAN:
-            record = read_record(files[0])
-            if record is None:
-                raise InputError(files[0], "is damaged; materialize openalex_scan again")
-            return live_works_sql(files[0], [self.cache(table) / n for n in record.cache_files])
-        if table.format == "jsonl":
-            paths = literal([glob.escape(str(path)) for path in files])
-            return Sql(
-                f"FROM read_ndjson({paths}, columns = {literal(table.types())},"
-                " hive_partitioning = false)"
+    def verified(self, stored: StoredPartition, files: Sequence[File]) -> list[Path]:
+        """Some of a partition's files, about to be read."""
+        names = {file: name for name, file in stored.links.items()}
+        for file in self.damaged(files):
+            state = "damaged" if (self.path / file.path).exists() else "missing"
+            raise InputError(
+                self.path / names.get(file, file.path),
+                f"is {state}; `oca run`, or materializing {stored.table}, builds it again",
             )
-        return Sql(f"FROM {parquet_scan(files, same_columns=same_origin)}")
+        return [self.path / file.path for file in files]
 
 
-def describe(stale: Mapping[str, Iterable[Partition]]) -> str:
-    """Such as "merged_data 2018, 2019; journals"."""
-    names = []
-    for table, partitions in stale.items():
-        keys = [partition.key for partition in partitions if partition != WHOLE]
-        more = f" and {len(keys) - 8} more" if len(keys) > 8 else ""
-        names.append(f"{table} {', '.join(keys[:8])}{more}".strip())
-    return "; ".join(names)
+def _read_manifest(home: Path) -> Manifest:
+    for name in (HOME_MARKER, MANIFEST_COPY):
+        try:
+            saved = json.loads((home / name).read_bytes())
+            version = int(saved["format_version"])
+            if version == 1 and "published" not in saved:
+                from oca_assets.storage.format_1 import read_format_1
+
+                return read_format_1(home, bool(saved.get("synthetic")))
+            if version <= FORMAT_VERSION:
+                return Manifest.from_json(saved)
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            continue
+        raise InputError(
+            home,
+            f"has format {version}, from a newer oca-assets; this one reads up to "
+            f"{FORMAT_VERSION}. Upgrade oca-assets",
+        )
+    raise InputError(
+        home / HOME_MARKER, "is damaged, and has no good copy; restore it, or use a new home"
+    )

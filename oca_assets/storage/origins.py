@@ -1,65 +1,57 @@
-"""What is current in a home, and which partitions are not."""
+"""The origin rule.
+
+A partition's origin is the facts that decide its rows: those of its upstream tables, and its own
+settings, inputs and code. A fact has one name throughout the home, so origins merge into one flat
+mapping, and a partition is out of date when one of its facts has another value now.
+"""
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
+from datetime import date
 from decimal import Decimal
+from typing import Any
 
-from oca_assets.core.code_version import method_version
-from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
-from oca_assets.schema.columns import Table
-from oca_assets.schema.tables import TABLES
-from oca_assets.storage.home import Home, describe
-from oca_assets.storage.partitions import Origin, Partition, differences
+from oca_assets.schema.columns import FIRST_CITING_YEAR, Periods
+
+Origin = dict[str, Any]
+
+
+def differences(origin: Origin, other: Origin) -> list[str]:
+    """Every fact that the two do not agree on."""
+    return sorted(fact for fact in origin | other if origin.get(fact) != other.get(fact))
+
+
+def outdated_facts(origin: Origin, current: Origin) -> list[str]:
+    """`current` also holds the facts of other tables, which mean nothing to this one."""
+    return [fact for fact in differences(origin, current) if fact in origin]
+
+
+def combined(origins: Iterable[Origin]) -> Origin:
+    """Where they disagree, the last one stands."""
+    return {fact: value for origin in origins for fact, value in origin.items()}
+
+
+def code_fact(table: str) -> str:
+    return f"code:{table}"
+
+
+def name_facts(facts: Iterable[str]) -> str:
+    """For a message. An upgrade changes the code of many tables, which is one cause."""
+    return ", ".join(sorted({fact.partition(":")[0] for fact in facts}))
 
 
 def settings_facts(settings: Settings, names: Iterable[str]) -> Origin:
-    facts = {name: getattr(settings, name) for name in names} | {"code": method_version()}
+    facts = {name: getattr(settings, name) for name in names}
     # As they are after being stored.
     stored: Origin = json.loads(json.dumps(facts, default=lambda value: f"{Decimal(value):f}"))
     return stored
 
 
-def current_origin(home: Home, settings: Settings) -> Origin:
-    """These settings, and the inputs as the tables that read them last saw them."""
-    origin = settings_facts(settings, (name for table in TABLES for name in table.settings))
-    for table in TABLES:
-        if table.inputs and (record := home.record(table)):
-            origin |= {fact: record.origin.get(fact) for fact in table.inputs}
-    return origin
-
-
-def stale_partitions(
-    home: Home, wanted: Mapping[Table, Sequence[Partition]], current: Origin
-) -> tuple[dict[str, list[Partition]], list[str]]:
-    """Those that are missing or disagree with `current`, and the facts that they disagree on."""
-    stale: dict[str, list[Partition]] = defaultdict(list)
-    facts: set[str] = set()
-    for table, partitions in wanted.items():
-        for partition in partitions:
-            record = home.record(table, partition)
-            changed = differences(record.origin, current) if record else ["not built"]
-            if changed:
-                stale[table.name].append(partition)
-                facts.update(changed)
-    return stale, sorted(facts)
-
-
-def common_origin(home: Home, wanted: Mapping[Table, Sequence[Partition]]) -> Origin:
-    """The one origin of these partitions. Where they have several, the error names the older."""
-    files = [(home.file(table, p), table, p) for table, some in wanted.items() for p in some]
-    origin: Origin = {}
-    # Later facts replace earlier ones, so the most recently built partitions set the standard.
-    for _, table, partition in sorted(
-        files, key=lambda f: f[0].exists() and f[0].stat().st_mtime_ns
-    ):
-        if record := home.record(table, partition):
-            origin |= record.origin
-    stale, facts = stale_partitions(home, wanted, origin)
-    if stale:
-        raise OcaError(
-            f"{home.path}: these partitions do not belong with the rest ({', '.join(facts)}); "
-            f"rebuild them: {describe(stale)}"
-        )
-    return origin
+def periods_of(origin: Origin) -> Periods:
+    release = origin.get("release_date")
+    return Periods(
+        tuple(origin.get("windows", ())),
+        origin.get("last_citing_year", FIRST_CITING_YEAR),
+        date.fromisoformat(release) if release else None,
+    )

@@ -1,27 +1,21 @@
-"""Reading a home's results, for the commands that show or publish them."""
+"""Reading a home's results, for the commands that show or publish them. This writes nothing."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from oca_assets.core.atomic import scratch_folder
+import duckdb
+
 from oca_assets.core.database import Database, Relation, scratch_database
 from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Level, Settings
 from oca_assets.schema.columns import Periods, Table
-from oca_assets.storage.catalog import refresh_catalog
 from oca_assets.storage.home import Home
-from oca_assets.storage.origins import common_origin, stale_partitions
-from oca_assets.storage.partitions import (
-    Origin,
-    Partition,
-    Versions,
-    any_replaced,
-    file_version,
-    periods_of,
-)
+from oca_assets.storage.origins import Origin, combined, name_facts, periods_of
+from oca_assets.storage.partitions import Partition, describe
+from oca_assets.storage.queries import read
 
 
 @dataclass(frozen=True)
@@ -40,20 +34,21 @@ class Selection:
 
 
 class Results:
-    """All that is read through one of these has one origin."""
+    """The home as it was when this was made. All that is read through it has one origin."""
 
     def __init__(self, home: Home, db: Database, selection: Selection) -> None:
         self.home, self.db, self.selection = home, db, selection
+        self.tables = home.manifest().tables()
         self.origin: Origin = {}
-        self._pinned: dict[Table, list[Partition]] = {}
-        self._versions: Versions = {}
+        self._required: dict[str, list[Partition]] = {}
 
     @property
     def periods(self) -> Periods:
         return periods_of(self.origin)
 
     def partitions(self, table: Table) -> list[Partition]:
-        return [p for p in self.home.partitions(table) if p in self.selection]
+        stored = (each.partition for each in self.tables.of(table.name))
+        return sorted(partition for partition in stored if partition in self.selection)
 
     def years(self, table: Table) -> list[int]:
         return sorted({partition.year for partition in self.partitions(table) if partition.year})
@@ -70,39 +65,49 @@ class Results:
         The home need not have the `optional` ones. Those of `if_current` may also be out of date,
         as the observatory's are after a run without it, and are then left out.
         """
-        for table in (*tables, *optional):
-            if partitions := self.partitions(table):
-                self._pinned[table] = partitions
-            elif table in tables:
+        for table in tables:
+            if not self.partitions(table):
                 raise InputError(self.home.path, f"has no {table.name} for these years and levels")
-        files = [self.home.file(t, p) for t, partitions in self._pinned.items() for p in partitions]
-        self._versions = {path: file_version(path) for path in files} | self._versions
-        self.origin = common_origin(self.home, self._pinned)
-        extra = {
-            table: partitions for table in if_current if (partitions := self.partitions(table))
-        }
-        stale, _ = stale_partitions(self.home, extra, self.origin)
-        if stale:
-            log.warning(
-                f"Left out, because they are out of date: {', '.join(t.name for t in extra)}"
+        self._required |= self._stored(*tables, *optional)
+        self.origin = self._latest_origin(self._required)
+        outdated, facts = self.tables.outdated(self._required, self.origin)
+        if outdated:
+            raise OcaError(
+                f"{self.home.path}: these partitions do not belong with the rest "
+                f"({name_facts(facts)}); rebuild them: {describe(outdated)}"
             )
-        elif extra:
-            self.require(*extra)
+        extra = self._stored(*if_current)
+        origin = self._latest_origin(extra) | self.origin
+        if self.tables.outdated(extra, origin)[0]:
+            log.warning(f"Left out, because they are out of date: {', '.join(extra)}")
+        else:
+            self._required, self.origin = self._required | extra, origin
 
     def has(self, table: Table) -> bool:
-        return table in self._pinned
+        return table.name in self._required
 
-    def rows(self, table: Table, level: Level | None = None, year: int | None = None) -> Relation:
+    def rows(
+        self,
+        table: Table,
+        level: Level | None = None,
+        year: int | None = None,
+        with_workbook_columns: bool = False,
+    ) -> Relation:
+        """A workbook's columns can have any name, so only those who ask for them get them."""
         only = Selection(year, year, level and [level])
-        files = [self.home.file(table, p) for p in self._pinned[table] if p in only]
-        if not files:
-            raise InputError(self.home.path, f"has no {table.name} {Partition(year, level).key}")
-        return self.db.connection.sql(self.home.select(table, files))
+        wanted = {partition for partition in self._required[table.name] if partition in only}
+        if not wanted:
+            name = describe({table.name: [Partition.of(year, level)]})
+            raise InputError(self.home.path, f"has no {name}")
+        stored = [each for each in self.tables.of(table.name) if each.partition in wanted]
+        rows = read(self.db, self.home, stored)
+        return table.declared(rows, periods_of(stored[0].origin), with_workbook_columns)
 
-    def confirm_unchanged(self) -> None:
-        """Call between reading and publishing: a run may have replaced partitions meanwhile."""
-        if any_replaced(self._versions):
-            raise OcaError(f"A run changed {self.home.path} while it was being read; try again")
+    def _stored(self, *tables: Table) -> dict[str, list[Partition]]:
+        return {table.name: found for table in tables if (found := self.partitions(table))}
+
+    def _latest_origin(self, wanted: dict[str, list[Partition]]) -> Origin:
+        return combined(s.origin for s in self.tables.all if s.partition in wanted.get(s.table, ()))
 
 
 def selection_of(settings: Settings) -> Selection:
@@ -113,7 +118,15 @@ def selection_of(settings: Settings) -> Selection:
 def open_results(path: Path, settings: Settings, selection: Selection) -> Iterator[Results]:
     home = Home.open(path)
     with scratch_database(settings) as (db, _):
-        # A home that was moved gets its catalog back. One that is read-only is still readable.
-        with suppress(OSError), scratch_folder(home.path) as scratch, home.lock("commit"):
-            refresh_catalog(db, home, scratch)
-        yield Results(home, db, selection)
+        results = Results(home, db, selection)
+        try:
+            yield results
+        except (InputError, duckdb.IOException):
+            now = home.manifest().tables()
+            if all(
+                stored == now.get(stored.table, stored.partition) for stored in results.tables.all
+            ):
+                raise
+            raise OcaError(
+                f"A run changed {home.path} while it was being read; try again"
+            ) from None

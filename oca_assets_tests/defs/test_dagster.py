@@ -11,7 +11,7 @@ import pytest
 import requests
 
 from oca_assets.core.settings import Settings
-from oca_assets.defs.project import build_definitions
+from oca_assets.defs.definitions import build_definitions
 from oca_assets_tests.support.commands import (
     BIN,
     all_rows,

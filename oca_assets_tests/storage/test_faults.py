@@ -8,13 +8,10 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from oca_assets.core.atomic import scratch_folder
 from oca_assets.core.errors import OcaError
-from oca_assets.core.settings import Settings
-from oca_assets.schema.articles import MERGED_DATA
-from oca_assets.schema.indicators import METRICS
+from oca_assets.storage.commits import publish
 from oca_assets.storage.home import Home
-from oca_assets.storage.partitions import Partition
-from oca_assets.storage.warehouse import Staged, open_warehouse
 from oca_assets_tests.support.commands import (
     BIN,
     all_rows,
@@ -94,12 +91,14 @@ def test_two_runs_at_once_while_an_analyst_holds_the_catalog(refresh):
 
 def test_a_step_whose_input_is_replaced_meanwhile_commits_nothing(refresh):
     arguments, _, new = refresh
-    with open_warehouse(Home.open(Path("home")), Settings()) as warehouse:
-        warehouse.read(MERGED_DATA, [Partition(2020)])
-        origin, versions = warehouse.take_inputs()
-        staged, partition = Staged(METRICS, versions), Partition(2020, "field")
-        warehouse.stage(staged, partition, warehouse.read(METRICS, [partition]), origin)
-        oca(*arguments)
-        with pytest.raises(OcaError, match="Another run replaced the inputs"):
-            warehouse.commit(staged)
+    home = Home.open(Path("home"))
+    built_on_the_old_release = home.manifest().tables().of("metrics")
+    oca(*arguments)
+    for stored in built_on_the_old_release:  # as a slow step would still have them
+        (home.path / stored.file.path).touch()
+    with (
+        scratch_folder(home.path) as scratch,
+        pytest.raises(OcaError, match="Another run replaced"),
+    ):
+        publish(home, built_on_the_old_release, scratch)
     assert all_rows("home") == new

@@ -19,11 +19,11 @@ from oca_assets.schema.sources import JOURNAL_IDENTITIES
 from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
 from oca_assets.sources.corrections import read_corrections
 from oca_assets.sources.openalex.countable import openalex_works
-from oca_assets.sources.openalex.live import live_works_sql
 from oca_assets.sources.openalex.merged_sources import merged_sources
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.sources.workbook import load_workbook
-from oca_assets.storage.partitions import periods_of
+from oca_assets.storage.origins import periods_of
+from oca_assets.storage.queries import rows_left
 from oca_assets_tests.support.inputs import URL, write, write_snapshot
 
 
@@ -68,7 +68,8 @@ class Method:
     @cached_property
     def scanned(self):
         self.db.write_parquet(self.scan.rows, self.folder / "dropped.parquet")
-        return self.db.connection.sql(live_works_sql(self.folder / "dropped.parquet", self.cache))
+        works = [self.folder / "cache" / name for name in self.scan.row_files]
+        return self.db.connection.sql(rows_left(self.folder / "dropped.parquet", works))
 
     @cached_property
     def identities(self):

@@ -49,7 +49,6 @@ def write_report(results: Results, out: Path, language: str, all_journals: bool 
     output = Output(out, "oca report", lambda: unlisted_report(out))
     with output.writing(replacing=lambda name: True) as aside:  # no earlier page stays
         _write_site(results, aside, language, all_journals)
-        results.confirm_unchanged()
     return out / "index.html"
 
 

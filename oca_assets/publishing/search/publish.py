@@ -66,7 +66,6 @@ def publish(results: Results, settings: Settings, with_works: bool = False) -> d
                 )
         try:
             counts = {load.alias: _fill(client, results, load) for load in loads}
-            results.confirm_unchanged()
         except BaseException:
             with suppress(exceptions.OpenSearchException):
                 client.indices.delete(
@@ -107,7 +106,7 @@ def _current(client: OpenSearch, alias: str, results: Results) -> list[str]:
 
 
 def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
-    rows = results.rows(load.table, load.level)
+    rows = results.rows(load.table, load.level, with_workbook_columns=True)
     years = [p.year for p in results.partitions(load.table) if p.level == load.level]
     meta = {"synthetic": results.home.is_synthetic, "origin": results.origin}
     client.indices.create(

@@ -12,15 +12,11 @@ from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database
 from oca_assets.core.errors import first_line
 from oca_assets.core.files import Location, digest
-from oca_assets.sources.accounting import (
-    Loaded,
-    refuse_many_rejects,
-    refuse_no_records,
-    rejects_of,
-)
+from oca_assets.sources.accounting import refuse_many_rejects, refuse_no_records, rejects_of
 from oca_assets.sources.articlemeta.document import RECORD, BadRecord, extract
 from oca_assets.sources.articlemeta.dump import Dump, decode
 from oca_assets.storage.cache import Cache
+from oca_assets.storage.loaded import Loaded
 
 _BATCH_RECORDS = 5000
 _PARSERS = ("open_articlemeta", "_batches")  # they decide what the cache holds

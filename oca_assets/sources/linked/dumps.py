@@ -15,7 +15,7 @@ from oca_assets.core.files import Location, SourceFile, digest
 from oca_assets.core.progress import Progress
 from oca_assets.schema import linked
 from oca_assets.schema.columns import Table
-from oca_assets.sources.accounting import MAX_REJECTS, Loaded, refuse_no_records
+from oca_assets.sources.accounting import MAX_REJECTS, refuse_no_records
 from oca_assets.sources.file_cache import Part, cached_rejects, fill_cache
 from oca_assets.sources.file_forms import JSON_SUFFIXES, starts_as_json, suffix
 from oca_assets.sources.json_records import json_records
@@ -23,6 +23,7 @@ from oca_assets.sources.lines import LINES, line_batches, parse_json
 from oca_assets.sources.linked import opencitations
 from oca_assets.sources.linked.archives import Contents
 from oca_assets.storage.cache import Cache
+from oca_assets.storage.loaded import Loaded
 
 _TEXT = "VARCHAR"
 _OA_LOCATION = {"host_type": _TEXT, "license": _TEXT}

@@ -11,9 +11,10 @@ from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import Location, SourceFile
 from oca_assets.core.progress import Progress
-from oca_assets.sources.accounting import MAX_REJECTS, Loaded
+from oca_assets.sources.accounting import MAX_REJECTS
 from oca_assets.sources.lines import csv_header, line_blocks, numbered
 from oca_assets.sources.linked.archives import Contents
+from oca_assets.storage.loaded import Loaded
 
 CSV_FILES = Contents((".csv",), lambda head: b"cited" in head[:200] or b"omid:br/" in head)
 

@@ -1,10 +1,6 @@
 """Which copies of the works are live: the newest of each id, unless OpenAlex removed it."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.sql import Sql, parquet_scan
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.openalex.placeholders import PLACEHOLDER_WORK
 
@@ -64,12 +60,3 @@ def dropped_copies(
                 removed=db.store(removed),
             )
     return db.store(dropped)
-
-
-def live_works_sql(dropped: Path, cache_files: Sequence[Path]) -> Sql:
-    copies = parquet_scan(path for path in cache_files if path.name.startswith("works-"))
-    return Sql(
-        f"SELECT * EXCLUDE (file_id, position, rejection) FROM {copies} AS copies"
-        f" ANTI JOIN {parquet_scan([dropped])} AS dropped USING (file_id, position)"
-        " WHERE rejection IS NULL"
-    )

@@ -10,14 +10,21 @@ from oca_assets.core.progress import Progress, log
 from oca_assets.core.settings import Settings
 from oca_assets.schema.columns import FIRST_CITING_YEAR
 from oca_assets.schema.sources import OPENALEX_SCAN
-from oca_assets.sources.accounting import Loaded, refuse_no_records
+from oca_assets.sources.accounting import refuse_no_records
 from oca_assets.sources.file_cache import Part, cached_rejects, file_table, fill_cache, uncached
 from oca_assets.sources.openalex.layout import SnapshotFile, find_snapshot
 from oca_assets.sources.openalex.live import dropped_copies
 from oca_assets.sources.openalex.reader import convert
 from oca_assets.storage.cache import Cache
+from oca_assets.storage.loaded import Loaded
+from oca_assets.storage.manifest import StoredPartition
 
 _DETAILS = "-details"
+
+
+def has_details(scan: StoredPartition) -> bool:
+    """Whether it was read for the observatory. No other table's rows depend on that."""
+    return all(_DETAILS in Path(file.path).name for file in scan.row_files)
 
 
 class Scan:
@@ -40,10 +47,9 @@ class Scan:
             name += _DETAILS
         return Part(item.file, key, self._cache, name)
 
-    def facts(self) -> dict[str, object]:
+    def fingerprint(self) -> str:
         keys = [part.key for part in self._parts]
-        fingerprint = f"{len(keys)} files {digest(keys, self.snapshot.release_date)}"
-        return {"openalex": fingerprint} | ({"has_details": True} if self._with_details else {})
+        return f"{len(keys)} files {digest(keys, self.snapshot.release_date)}"
 
     def uncached(self) -> list[int]:
         """The positions, among the snapshot's files, of those still to be read."""
@@ -56,7 +62,7 @@ class Scan:
         fill_cache(db, "Scanning OpenAlex", self._parts, read, scratch, only)
 
     def load(self, db: Database, scratch: Path) -> Loaded:
-        """The rows are the copies to leave out; `live_works_sql` applies them to the cache."""
+        """The works stay in the cache, and the rows are the copies to leave out."""
         self.read_files(db, scratch)
         log.info("Choosing the newest copy of each work")
         copies = self._cached(db, "works")
@@ -91,6 +97,7 @@ class Scan:
             },
             warnings=self.snapshot.warnings,
             cache_files=[part.path.name for part in self._parts],
+            row_files=[part.path.name for part in self._parts if part.name.startswith("works-")],
         )
 
     def _cached(self, db: Database, kind: str) -> Relation | None:

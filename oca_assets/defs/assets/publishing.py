@@ -3,13 +3,13 @@
 import dagster as dg
 
 from oca_assets.core.settings import Settings
-from oca_assets.defs.materialize import logging_to
+from oca_assets.defs.errors import reporting_to
+from oca_assets.defs.resources import HomeResource
 from oca_assets.publishing.report.site import write_home_report
-from oca_assets.storage.io_manager import as_failure
 from oca_assets.storage.results import open_results, selection_of
 
 
-def build_publishing_assets(settings: Settings) -> list[dg.AssetsDefinition]:
+def publishing_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     indicators = [
         "metrics",
         "journal_scores",
@@ -21,19 +21,22 @@ def build_publishing_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     @dg.asset(
         deps=[*indicators, "coverage", *partners], group_name="publishing", backfill_policy=policy
     )
-    def report(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+    def report(context: dg.AssetExecutionContext, home: HomeResource) -> dg.MaterializeResult[None]:
         """A static site with rankings and a printable page for each journal, in the home."""
-        with as_failure(), logging_to(context.op_execution_context):
-            index = write_home_report(settings)
+        with reporting_to(context.log):
+            index = write_home_report(home.settings)
         return dg.MaterializeResult(metadata={"index": dg.MetadataValue.path(index.absolute())})
 
     @dg.asset(deps=indicators, group_name="publishing", backfill_policy=policy)
-    def search_index(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+    def search_index(
+        context: dg.AssetExecutionContext, home: HomeResource
+    ) -> dg.MaterializeResult[None]:
         """The indicators in OpenSearch or Elasticsearch, each index behind a stable alias."""
-        with as_failure(), logging_to(context.op_execution_context):
+        with reporting_to(context.log):
             from oca_assets.publishing.search.publish import publish
 
-            with open_results(settings.home, settings, selection_of(settings)) as results:
-                return dg.MaterializeResult(metadata=publish(results, settings))
+            given = home.settings
+            with open_results(given.home, given, selection_of(given)) as results:
+                return dg.MaterializeResult(metadata=publish(results, given))
 
     return [report, search_index] if settings.search_url else [report]

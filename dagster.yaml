@@ -1,0 +1,3 @@
+# `dagster dev` reads this file when DAGSTER_HOME is not set.
+telemetry:
+  enabled: false

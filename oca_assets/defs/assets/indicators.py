@@ -1,0 +1,97 @@
+"""The assets that are partitioned by level and year."""
+
+import dagster as dg
+
+from oca_assets.core.database import Relation
+from oca_assets.core.settings import Level, Settings
+from oca_assets.defs.materialize import Batch, Events, materialize
+from oca_assets.defs.options import options
+from oca_assets.defs.resources import HomeResource
+from oca_assets.indicators import checks, scores
+from oca_assets.indicators.cohorts import cohort_rows, cohorts
+from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
+from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+
+Context = dg.AssetExecutionContext
+
+_METRICS_PREVIEW = (
+    *("category_id", "journal_title", "journal_publications_count", "journal_citations_mean"),
+    *("category_citations_mean", "journal_impact_cohort", "cohort_impact_is_comparable"),
+)
+_SCORES_PREVIEW = (
+    *("journal_title", "journal_publications_count", "is_comparable", "mncs_all_time"),
+    *("mncs_all_time_lower", "mncs_all_time_upper", "pp_top_10pct_all_time"),
+)
+
+
+def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
+    @dg.asset(
+        **options(
+            METRICS,
+            settings,
+            "indicators",
+            checks={
+                "conservation": "A cohort's journals add up to its rows and citations.",
+                "normalisation": "Each cohort's top-x weights sum to x·N, and its mean score is 1.",
+            },
+        )
+    )
+    def metrics(
+        context: Context, home: HomeResource, merged_data: Relation, journals: Relation
+    ) -> Events:
+        def rows(batch: Batch) -> dict[Level, Relation]:
+            db, periods, merged = home.db, home.periods, batch.of(merged_data)
+            described = journal_descriptions(db, merged, journals)
+            return {
+                level: journal_metrics(
+                    db, cohorts(db, merged, level, periods), described, home.settings, periods
+                )
+                for level in batch.levels
+            }
+
+        yield from materialize(
+            context,
+            home,
+            rows,
+            checks={
+                "conservation": lambda it: checks.check_cohort_totals(
+                    it.db, it.rows, cohort_rows(it.db, it.in_year(merged_data), it.level)
+                ),
+                "normalisation": lambda it: checks.check_cohort_normalisation(
+                    it.db, it.rows, it.periods
+                ),
+            },
+            preview=_METRICS_PREVIEW,
+        )
+
+    @dg.asset(
+        **options(
+            JOURNAL_SCORES,
+            settings,
+            "indicators",
+            checks={"normalisation": "The mean score is 1, and the top-x weights sum to x·N."},
+        )
+    )
+    def journal_scores(
+        context: Context, home: HomeResource, merged_data: Relation, journals: Relation
+    ) -> Events:
+        def rows(batch: Batch) -> dict[Level, Relation]:
+            db, merged = home.db, batch.of(merged_data)
+            described = journal_descriptions(db, merged, journals)
+            return scores.journal_scores(
+                db, merged, batch.levels, described, home.settings, home.periods
+            )
+
+        yield from materialize(
+            context,
+            home,
+            rows,
+            checks={
+                "normalisation": lambda it: checks.check_score_normalisation(
+                    it.db, it.rows, it.periods
+                )
+            },
+            preview=_SCORES_PREVIEW,
+        )
+
+    return [metrics, journal_scores]

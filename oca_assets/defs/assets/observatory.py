@@ -1,0 +1,252 @@
+"""The observatory's assets, which exist only when it is switched on."""
+
+import dagster as dg
+
+from oca_assets.core.database import Relation
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import Settings
+from oca_assets.defs.checks import ROW_COUNT, Written, row_count
+from oca_assets.defs.materialize import Batch, Events, materialize
+from oca_assets.defs.options import options
+from oca_assets.defs.resources import HomeResource
+from oca_assets.linking.journals import identified_works
+from oca_assets.observatory import checks, entities
+from oca_assets.observatory.bridge import output_entities as find_entities
+from oca_assets.observatory.organisations import organisations as find_organisations
+from oca_assets.observatory.outputs import outputs as find_outputs
+from oca_assets.schema import observatory as tables
+from oca_assets.schema.checks import Finding
+from oca_assets.schema.sources import OPENALEX_SCAN
+from oca_assets.sources.openalex.scan import has_details
+
+Context = dg.AssetExecutionContext
+
+_GROUP = "observatory"
+
+
+def _with_details(home: HomeResource, openalex_scan: Relation) -> Relation:
+    scan = home.tables.get(OPENALEX_SCAN.name)
+    if not (scan and has_details(scan)):
+        raise OcaError(
+            "Materialize openalex_scan first: it was read without the observatory's details"
+        )
+    return openalex_scan
+
+
+def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
+    @dg.asset(**options(tables.ORGANISATIONS, settings, _GROUP))
+    def organisations(
+        context: Context,
+        home: HomeResource,
+        openalex_scan: Relation,
+        crossref: Relation,
+        ror: Relation,
+    ) -> Events:
+        yield from materialize(
+            context,
+            home,
+            lambda _: find_organisations(
+                home.db, _with_details(home, openalex_scan), crossref, ror
+            ),
+        )
+
+    @dg.asset(
+        **options(
+            tables.OUTPUTS,
+            settings,
+            _GROUP,
+            checks={"conservation": "Every journal article is an output, with the same citations."},
+            warnings=ROW_COUNT
+            | {
+                "missing_details": "The works say how open they are and how many authors they have."
+            },
+        )
+    )
+    def outputs(
+        context: Context,
+        home: HomeResource,
+        openalex_scan: Relation,
+        journal_identities: Relation,
+        article_links: Relation,
+        merged_data: Relation,
+        crossref: Relation,
+        unpaywall: Relation,
+        opencitations: Relation,
+        crossref_events: Relation,
+    ) -> Events:
+        def rows(batch: Batch) -> Relation:
+            dumps = {
+                "crossref": crossref,
+                "unpaywall": unpaywall,
+                "opencitations": opencitations,
+                "crossref_events": crossref_events,
+            }
+            live = identified_works(home.db, _with_details(home, openalex_scan), journal_identities)
+            merged = batch.of(merged_data)
+            return find_outputs(
+                home.db, live, article_links, merged, dumps, batch.years, home.periods
+            )
+
+        yield from materialize(
+            context,
+            home,
+            rows,
+            checks={
+                "conservation": lambda it: checks.check_outputs(
+                    it.db, it.rows, it.in_year(merged_data)
+                ),
+                "row_count": row_count,
+                "missing_details": lambda it: checks.check_missing_details(it.db, it.rows),
+            },
+            preview=("output_id", "output_type", "title", "access_class", "citations_openalex"),
+        )
+
+    @dg.asset(
+        **options(
+            tables.OUTPUT_ENTITIES,
+            settings,
+            _GROUP,
+            checks={"weights": "An output's fractional weights of one kind never exceed 1."},
+        )
+    )
+    def output_entities(
+        context: Context,
+        home: HomeResource,
+        outputs: Relation,
+        organisations: Relation,
+        crossref: Relation,
+        institution_groups: Relation,
+    ) -> Events:
+        yield from materialize(
+            context,
+            home,
+            lambda batch: find_entities(
+                home.db, batch.of(outputs), organisations, crossref, institution_groups
+            ),
+            checks={"weights": lambda it: checks.check_weights(it.db, it.rows)},
+        )
+
+    return [organisations, outputs, output_entities]
+
+
+def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
+    @dg.asset(
+        **options(
+            tables.ENTITY_METRICS,
+            settings,
+            _GROUP,
+            checks={
+                "access_classes": "The access classes add up to the outputs.",
+                "normalisation": "The fractional figures put the world at 1.",
+            },
+        )
+    )
+    def entity_metrics(
+        context: Context,
+        home: HomeResource,
+        output_entities: Relation,
+        outputs: Relation,
+        merged_data: Relation,
+    ) -> Events:
+        def normalisation(it: Written) -> Finding:
+            bridge, rows, merged = map(it.in_year, (output_entities, outputs, merged_data))
+            return checks.check_world(it.db, it.rows, bridge, rows, merged, it.periods)
+
+        yield from materialize(
+            context,
+            home,
+            lambda batch: entities.entity_metrics(
+                home.db, batch.of(output_entities), batch.of(outputs), home.settings, home.periods
+            ),
+            checks={
+                "access_classes": lambda it: checks.check_access_classes(it.db, it.rows),
+                "normalisation": normalisation,
+            },
+            preview=(
+                "entity_type",
+                "entity_name",
+                "outputs_count",
+                "open_pct",
+                "fractional_mncs_all_time",
+            ),
+        )
+
+    @dg.asset(**options(tables.ENTITY_ACCESS, settings, _GROUP))
+    def entity_access(
+        context: Context, home: HomeResource, output_entities: Relation, outputs: Relation
+    ) -> Events:
+        yield from _breakdown(context, home, output_entities, outputs, "access_class")
+
+    @dg.asset(**options(tables.ENTITY_OUTPUT_TYPES, settings, _GROUP))
+    def entity_output_types(
+        context: Context, home: HomeResource, output_entities: Relation, outputs: Relation
+    ) -> Events:
+        yield from _breakdown(context, home, output_entities, outputs, "output_type")
+
+    @dg.asset(**options(tables.ENTITY_FIELDS, settings, _GROUP))
+    def entity_fields(
+        context: Context, home: HomeResource, output_entities: Relation, outputs: Relation
+    ) -> Events:
+        name = "min(field) AS field"
+        yield from _breakdown(context, home, output_entities, outputs, "field_id", name)
+
+    @dg.asset(**options(tables.ENTITY_MENTIONS, settings, _GROUP))
+    def entity_mentions(
+        context: Context,
+        home: HomeResource,
+        output_entities: Relation,
+        outputs: Relation,
+        crossref_events: Relation,
+    ) -> Events:
+        yield from materialize(
+            context,
+            home,
+            lambda batch: entities.mentions(
+                home.db, batch.of(output_entities), batch.of(outputs), crossref_events
+            ),
+        )
+
+    @dg.asset(**options(tables.ENTITY_COLLABORATIONS, settings, _GROUP))
+    def entity_collaborations(
+        context: Context, home: HomeResource, output_entities: Relation, organisations: Relation
+    ) -> Events:
+        yield from materialize(
+            context,
+            home,
+            lambda batch: entities.collaborations(
+                home.db, batch.of(output_entities), organisations
+            ),
+        )
+
+    @dg.asset(**options(tables.TOPIC_LEADERS, settings, _GROUP))
+    def topic_leaders(
+        context: Context, home: HomeResource, output_entities: Relation, outputs: Relation
+    ) -> Events:
+        yield from materialize(
+            context,
+            home,
+            lambda batch: entities.topic_leaders(
+                home.db, batch.of(output_entities), batch.of(outputs)
+            ),
+            preview=("topic", "entity_type", "entity_name", "rank_by_top_weight", "open_pct"),
+        )
+
+    return [
+        *(entity_metrics, entity_access, entity_output_types, entity_fields, entity_mentions),
+        *(entity_collaborations, topic_leaders),
+    ]
+
+
+def _breakdown(
+    context: Context,
+    home: HomeResource,
+    bridge: Relation,
+    outputs: Relation,
+    by: str,
+    also: str = "",
+) -> Events:
+    yield from materialize(
+        context,
+        home,
+        lambda batch: entities.breakdown(home.db, batch.of(bridge), batch.of(outputs), by, also),
+    )

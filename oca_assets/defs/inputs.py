@@ -1,0 +1,75 @@
+"""The inputs as they are now, as facts of an origin."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from oca_assets.core.errors import OcaError
+from oca_assets.core.files import Location, fingerprint, single_file
+from oca_assets.core.settings import Settings
+from oca_assets.schema.sources import OPENALEX_SCAN
+from oca_assets.schema.tables import TABLES_BY_NAME, tables_of
+from oca_assets.sources.articlemeta.records import open_articlemeta
+from oca_assets.sources.corrections import LINK_ACTIONS, RECORD_ACTIONS, read_corrections
+from oca_assets.sources.linked.dumps import LinkedDump
+from oca_assets.sources.openalex.scan import Scan
+from oca_assets.storage.home import Home
+from oca_assets.storage.manifest import Tables
+
+# Each kind of correction goes into the table that applies it, so the other kind leaves that be.
+_CORRECTIONS = {"record_corrections": RECORD_ACTIONS, "link_corrections": LINK_ACTIONS}
+
+
+def setting_of(fact: str) -> str:
+    return "corrections" if fact in _CORRECTIONS else fact
+
+
+@contextmanager
+def naming(setting: str) -> Iterator[None]:
+    """In Dagster there is no command line to show where a path came from."""
+    try:
+        yield
+    except OcaError as error:
+        raise OcaError(f"{error} (OCA_{setting.upper()})") from None
+
+
+def look_at(fact: str, settings: Settings) -> str | None:
+    """The fingerprint of an input; None if it is not given."""
+    given = getattr(settings, setting_of(fact))
+    if given is None:
+        if fact == "openalex":
+            raise OcaError("Set OCA_OPENALEX to the OpenAlex snapshot")
+        return None
+    cache = Home(settings.home, False).cache
+    with naming(setting_of(fact)):
+        if fact == "openalex":
+            return Scan(settings, given, cache(OPENALEX_SCAN.name)).fingerprint()
+        if fact == "scielo":
+            return open_articlemeta(given, settings.s3_anonymous).fingerprint()
+        if fact in _CORRECTIONS:
+            return read_corrections(given).fingerprint(*_CORRECTIONS[fact])
+        if isinstance(given, Path):
+            return fingerprint([single_file(given)])
+        location = Location.parse(given, settings.s3_anonymous)
+        return LinkedDump(TABLES_BY_NAME[fact], location, cache(fact)).fingerprint()
+
+
+def refuse_forgotten_inputs(published: Tables, settings: Settings) -> None:
+    """A forgotten flag must not replace good results."""
+    built_with = published.input_facts()
+    names = {
+        setting_of(fact)
+        for table in tables_of(settings)
+        for fact in table.inputs
+        if built_with.get(fact) is not None
+    }
+    if forgotten := sorted(
+        name for name in names - {"openalex", *settings.without} if getattr(settings, name) is None
+    ):
+        flags = [name.replace("_", "-") for name in forgotten]
+        given = ", ".join(f"--{f} (OCA_{n.upper()})" for f, n in zip(flags, forgotten, strict=True))
+        raise OcaError(
+            f"{settings.home} was built with {given}, which this run lacks. Nothing was changed. "
+            f"Give {'it' if len(flags) == 1 else 'them'} again, or say "
+            f"{' '.join(f'--without {flag}' for flag in flags)} (OCA_WITHOUT={','.join(forgotten)})"
+        )

@@ -1,0 +1,29 @@
+"""What a partition's origin would be if it were built now."""
+
+from functools import cache
+
+from oca_assets.core.code_version import code_version, defines
+from oca_assets.core.files import digest
+from oca_assets.core.settings import Settings
+from oca_assets.core.sql import PACKAGE
+from oca_assets.schema.columns import Periods, Table
+from oca_assets.schema.tables import tables_of
+from oca_assets.storage.manifest import Tables
+from oca_assets.storage.origins import Origin, code_fact, combined, settings_facts
+
+
+def own_facts(table: Table, settings: Settings) -> Origin:
+    return settings_facts(settings, table.settings) | {code_fact(table.name): _version(table)}
+
+
+def current_facts(tables: Tables, settings: Settings) -> Origin:
+    """These settings and this code, and the inputs as the tables that read them last saw them."""
+    return combined(own_facts(t, settings) for t in tables_of(settings)) | tables.input_facts()
+
+
+@cache
+def _version(table: Table) -> str:
+    """Of its columns, and of the function in `assets/` that has its name."""
+    (file,) = (f for f in PACKAGE.glob("defs/assets/*.py") if defines(f, table.name))
+    code = code_version(file.relative_to(PACKAGE).as_posix(), table.name)
+    return digest(code, table.types(Periods((1,))))[:12]

@@ -1,0 +1,175 @@
+"""Changing a home. Each change replaces the manifest once, under a lock.
+
+The catalog and `tables/` follow from the manifest, so a kill between them loses nothing: the next
+command brings them into line.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from oca_assets.core.atomic import move_into_place, scratch_folder
+from oca_assets.core.errors import OcaError
+from oca_assets.schema.tables import TABLES_BY_NAME
+from oca_assets.storage.cache import Cache
+from oca_assets.storage.catalog import build_catalog
+from oca_assets.storage.checksums import checksum
+from oca_assets.storage.home import CATALOG, MANIFEST_COPY, STORE, Home
+from oca_assets.storage.links import link, link_tables
+from oca_assets.storage.manifest import FORMAT_VERSION, File, Manifest, StoredPartition
+from oca_assets.storage.origins import Origin, outdated_facts
+from oca_assets.storage.partitions import describe
+
+
+def hold(
+    home: Home, partitions: Sequence[StoredPartition], scratch: Path
+) -> tuple[Manifest, list[StoredPartition]]:
+    """Keep checked partitions, unpublished. Returns them as they now are, in the store."""
+    with _changing(home, scratch) as before:
+        held = [_into_store(home, stored, scratch) for stored in partitions]
+        manifest = before.holding(held)
+        home.save(manifest, scratch)
+    return manifest, held
+
+
+def publish(
+    home: Home, partitions: Sequence[StoredPartition], scratch: Path, is_refresh: bool = False
+) -> Manifest:
+    """All of `partitions` or none. A refresh is the whole graph, and not one of its steps."""
+    with _changing(home, scratch) as before:
+        partitions = [_into_store(home, stored, scratch) for stored in partitions]
+        manifest = before.publishing(partitions)
+        inputs = manifest.tables().input_facts()
+        _refuse_overtaken(home, partitions, inputs)
+        if is_refresh:
+            pending = [s for s in manifest.pending if _has_inputs(s, inputs)]
+            manifest = manifest.model_copy(update={"pending": pending})
+        _show(home, manifest, scratch)
+        gone = {n for s in before.published for n in s.links} - {
+            name for stored in manifest.published for name in stored.links
+        }
+        for name in gone:
+            (home.path / name).unlink(missing_ok=True)
+        _remove_unused(home, manifest, {s.table for s in partitions} if is_refresh else set())
+    return manifest
+
+
+def repair(path: Path) -> None:
+    """Give a home that was moved, copied, damaged or left by a kill its catalog and links back."""
+    home = Home.open(path)
+    # A home that is read-only can still be read.
+    with (
+        suppress(OSError),
+        scratch_folder(home.path) as scratch,
+        _changing(home, scratch) as manifest,
+    ):
+        link_tables(home, manifest.published, scratch)  # first, since it can restore a file
+        _show(home, manifest, scratch)
+
+
+@contextmanager
+def _changing(home: Home, scratch: Path) -> Iterator[Manifest]:
+    with home.lock("commit"):
+        manifest = home.manifest()
+        yield manifest if manifest.format_version == FORMAT_VERSION else _migrate(home, scratch)
+
+
+def _migrate(home: Home, scratch: Path) -> Manifest:
+    from oca_assets.storage.format_1 import obsolete_files
+
+    def with_checksum(file: File) -> File:
+        path = home.path / file.path
+        found = file.checksum or (checksum(path) if path.exists() else "missing")
+        return File(path=file.path, checksum=found)
+
+    def migrated(stored: StoredPartition) -> StoredPartition:
+        def kept(file: File, kind: str) -> File:
+            moved = _in_store(stored, with_checksum(file), kind)
+            link(home.path / file.path, home.path / moved.path, scratch)
+            return moved
+
+        return stored.model_copy(
+            update={
+                "file": kept(stored.file, "rows"),
+                "rejects": stored.rejects and kept(stored.rejects, "rejects"),
+                "cache": list(map(with_checksum, stored.cache)),
+                "row_files": list(map(with_checksum, stored.row_files)),
+            }
+        )
+
+    manifest = Manifest(
+        synthetic=home.is_synthetic, published=list(map(migrated, home.manifest().published))
+    )
+    _show(home, manifest, scratch)
+    for path in list(obsolete_files(home.path)):
+        path.unlink()
+    return manifest
+
+
+def _in_store(stored: StoredPartition, file: File, kind: str) -> File:
+    name = f"{stored.table}.{stored.partition.stem}.{kind}.{file.checksum}{Path(file.path).suffix}"
+    return File(path=f"{STORE}/{name}", checksum=file.checksum)
+
+
+def _into_store(home: Home, stored: StoredPartition, scratch: Path) -> StoredPartition:
+    def moved(file: File, kind: str) -> File:
+        if not (home.path / file.path).is_relative_to(scratch):
+            return file
+        kept = _in_store(stored, file, kind)
+        move_into_place(home.path / file.path, home.path / kept.path)
+        return kept
+
+    rejects = stored.rejects and moved(stored.rejects, "rejects")
+    return stored.model_copy(update={"file": moved(stored.file, "rows"), "rejects": rejects})
+
+
+def _has_inputs(stored: StoredPartition, inputs: Origin) -> bool:
+    return not outdated_facts(stored.origin, stored.origin | inputs)
+
+
+def _refuse_overtaken(home: Home, partitions: Sequence[StoredPartition], inputs: Origin) -> None:
+    for stored in partitions:
+        is_there = all((home.path / file.path).exists() for file in stored.files)
+        if not (is_there and _has_inputs(stored, inputs)):
+            raise OcaError(
+                f"Another run replaced the inputs of {describe({stored.table: [stored.partition]})}"
+                " while it was being built. Nothing was changed; run it again"
+            )
+
+
+def _show(home: Home, manifest: Manifest, scratch: Path) -> None:
+    # What can fail for lack of space comes before the manifest, and only renames after it.
+    catalog = build_catalog(home, manifest.tables(), scratch)
+    home.save(manifest, scratch)
+    if catalog:
+        (home.path / f"{CATALOG}.wal").unlink(missing_ok=True)  # it belongs to the old one
+        move_into_place(catalog, home.path / CATALOG)
+    link_tables(home, manifest.published, scratch)
+
+
+def _remove_unused(home: Home, manifest: Manifest, refreshed: set[str]) -> None:
+    everything = (*manifest.published, *manifest.pending)
+    used = {home.path / file.path for stored in everything for file in stored.files}
+    unused = set((home.path / STORE).iterdir()) - {home.path / MANIFEST_COPY}
+    tables = manifest.tables()
+    inputs = tables.input_facts()
+    # Steps that are run one by one may yet fail, and the earlier scan would then be wanted again.
+    is_settled = all(_has_inputs(s, inputs) for s in tables.all if s.table in TABLES_BY_NAME)
+    for stored in tables.all:
+        if stored.rejects and (stored.table in refreshed or is_settled):
+            file = home.path / stored.file.path
+            unused.update(
+                path
+                for path in Cache(home.cache(stored.table)).files()
+                # A newer file is from a read that is under way, or that will be resumed.
+                if stored.table in refreshed or _is_older(path, file)
+            )
+    for path in unused - used:
+        path.unlink(missing_ok=True)
+
+
+def _is_older(path: Path, other: Path) -> bool:
+    try:
+        return path.stat().st_mtime_ns < other.stat().st_mtime_ns
+    except FileNotFoundError:
+        return False

@@ -1,0 +1,172 @@
+"""The manifest: the list of a home's partitions. Replacing it is what publishes a change."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel
+
+from oca_assets.core.files import digest
+from oca_assets.schema.sources import REJECTED_RECORDS
+from oca_assets.schema.tables import TABLES
+from oca_assets.storage.origins import Origin, combined, outdated_facts
+from oca_assets.storage.partitions import WHOLE, Partition
+
+FORMAT_VERSION = 2
+
+
+def _inside_the_home(path: str) -> str:
+    if PurePosixPath(path).is_absolute() or ".." in PurePosixPath(path).parts:
+        raise ValueError(f"{path} is outside the home")
+    return path
+
+
+HomePath = Annotated[str, AfterValidator(_inside_the_home)]
+
+
+class File(BaseModel, frozen=True):
+    path: HomePath
+    checksum: str | None  # None in a home of format 1 that has not been migrated
+
+
+class Accounts(BaseModel, frozen=True):
+    """Where the records of an input went."""
+
+    read: int = 0
+    filtered: dict[str, int] = {}
+    rejected: int = 0
+    warnings: list[str] = []
+
+
+class StoredPartition(BaseModel, frozen=True):
+    table: HomePath
+    key: str
+    origin: Origin
+    file: File
+    rows: int
+    rows_before: int | None = None  # of the partition that it replaced
+    # The rest is for tables that are read from an input.
+    accounts: Accounts = Accounts()
+    rejects: File | None = None
+    cache: list[File] = []
+    # Rows that are too many to write twice stay in these cache files. `file` then lists the rows
+    # to leave out, as a deletion vector does in Delta Lake.
+    row_files: list[File] = []
+
+    @property
+    def partition(self) -> Partition:
+        return Partition(self.key)
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.table, self.key
+
+    @property
+    def links(self) -> dict[str, File]:
+        """Its files, by the names that they have under `tables/`."""
+        suffix = PurePosixPath(self.file.path).suffix
+        links = {f"tables/{self.table}/{self.partition.stem}{suffix}": self.file}
+        if self.rejects:
+            links[f"tables/{REJECTED_RECORDS.name}/{self.table}.parquet"] = self.rejects
+        return links
+
+    @property
+    def files(self) -> list[File]:
+        return [*self.links.values(), *self.cache, *self.row_files]
+
+
+class Tables:
+    """Stored partitions by table, from the one that was published first to the latest."""
+
+    def __init__(self, partitions: Iterable[StoredPartition]) -> None:
+        self._by_place: dict[tuple[str, str], StoredPartition] = {}
+        for stored in partitions:
+            self._by_place.pop(stored.place, None)
+            self._by_place[stored.place] = stored
+
+    @property
+    def all(self) -> list[StoredPartition]:
+        return list(self._by_place.values())
+
+    @property
+    def names(self) -> list[str]:
+        return sorted({table for table, _ in self._by_place})
+
+    def of(self, table: str) -> list[StoredPartition]:
+        return [stored for stored in self.all if stored.table == table]
+
+    def get(self, table: str, partition: Partition = WHOLE) -> StoredPartition | None:
+        return self._by_place.get((table, partition.key))
+
+    def input_facts(self) -> Origin:
+        """The inputs, as the tables that read them last saw them."""
+        return combined(
+            {fact: stored.origin.get(fact) for fact in (*table.inputs, *table.learns)}
+            for table in TABLES
+            if (stored := self.get(table.name))
+        )
+
+    def outdated(
+        self, wanted: Mapping[str, Iterable[Partition]], current: Origin
+    ) -> tuple[dict[str, list[Partition]], set[str]]:
+        """Those of `wanted` that are missing or out of date, and why."""
+        found: dict[str, list[Partition]] = defaultdict(list)
+        facts: set[str] = set()
+        for table, partitions in wanted.items():
+            for partition in partitions:
+                stored = self.get(table, partition)
+                if changed := outdated_facts(stored.origin, current) if stored else ["not built"]:
+                    found[table].append(partition)
+                    facts.update(changed)
+        return dict(found), facts
+
+    def partitions(self) -> dict[str, list[Partition]]:
+        return {name: sorted(s.partition for s in self.of(name)) for name in self.names}
+
+
+class Manifest(BaseModel, frozen=True):
+    format_version: int = FORMAT_VERSION
+    synthetic: bool = False
+    published: list[StoredPartition] = []
+    # Written and checked, but part of a refresh that has not ended. Only a run sees them.
+    pending: list[StoredPartition] = []
+
+    def tables(self, with_pending: bool = False) -> Tables:
+        return Tables([*self.published, *(self.pending if with_pending else ())])
+
+    def holding(self, partitions: Sequence[StoredPartition]) -> Self:
+        """With these as what a refresh would publish."""
+        published = self.tables()
+        new = [s for s in partitions if s != published.get(s.table, s.partition)]
+        return self.model_copy(update={"pending": _others(self.pending, partitions) + new})
+
+    def publishing(self, partitions: Sequence[StoredPartition]) -> Self:
+        # A table that gains or loses its partitioning would otherwise hold its rows twice.
+        is_whole = {stored.table: stored.partition == WHOLE for stored in partitions}
+        kept = [
+            stored
+            for stored in _others(self.published, partitions)
+            if is_whole.get(stored.table) in (None, stored.partition == WHOLE)
+        ]
+        pending = _others(self.pending, partitions)
+        return self.model_copy(update={"published": [*kept, *partitions], "pending": pending})
+
+    def to_json(self) -> str:
+        content = self.model_dump(mode="json")
+        return json.dumps(content | {"checksum": digest(json.dumps(content))})
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, object]) -> Self:
+        content = {name: value for name, value in saved.items() if name != "checksum"}
+        if saved["checksum"] != digest(json.dumps(content)):
+            raise ValueError("its checksum is wrong")
+        return cls.model_validate(content)
+
+
+def _others(
+    among: Iterable[StoredPartition], partitions: Iterable[StoredPartition]
+) -> list[StoredPartition]:
+    places = {stored.place for stored in partitions}
+    return [stored for stored in among if stored.place not in places]

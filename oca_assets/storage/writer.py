@@ -1,0 +1,69 @@
+"""Rows to files. Nobody sees such a file until it is published."""
+
+import uuid
+from dataclasses import dataclass
+from pathlib import Path
+
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.sql import literal
+from oca_assets.schema.columns import Table
+from oca_assets.schema.sources import REJECTED_RECORDS
+from oca_assets.storage.cache import checksum_in
+from oca_assets.storage.checksums import checksum
+from oca_assets.storage.home import Home
+from oca_assets.storage.loaded import Loaded
+from oca_assets.storage.manifest import Accounts, File, StoredPartition
+from oca_assets.storage.origins import Origin
+from oca_assets.storage.partitions import WHOLE, Partition
+from oca_assets.storage.queries import select
+
+
+@dataclass(frozen=True)
+class Writer:
+    home: Home
+    db: Database
+    scratch: Path
+
+    def write(
+        self, table: Table, partition: Partition, rows: Relation, origin: Origin
+    ) -> StoredPartition:
+        file, count = self._write(table, rows)
+        return StoredPartition(
+            table=table.name, key=partition.key, origin=origin, file=file, rows=count
+        )
+
+    def write_input(self, table: Table, loaded: Loaded, origin: Origin) -> StoredPartition:
+        rows = loaded.rows if loaded.row_files else table.cast(loaded.rows)
+        stored = self.write(table, WHOLE, rows, origin | loaded.facts)
+        rejects = self.db.empty(REJECTED_RECORDS.types())
+        if loaded.rejects is not None:
+            rejects = loaded.rejects.select(f"{literal(table.source)} AS source, *")
+        rejects_file, rejected = self._write(REJECTED_RECORDS, REJECTED_RECORDS.cast(rejects))
+        folder = self.home.cache(table.name).relative_to(self.home.path).as_posix()
+        cache = {n: File(path=f"{folder}/{n}", checksum=checksum_in(n)) for n in loaded.cache_files}
+        row_files = [cache.pop(name) for name in loaded.row_files]
+        accounts = Accounts(
+            read=loaded.read, filtered=loaded.filtered, rejected=rejected, warnings=loaded.warnings
+        )
+        stored = stored.model_copy(
+            update={
+                "accounts": accounts,
+                "rejects": rejects_file,
+                "cache": list(cache.values()),
+                "row_files": row_files,
+            }
+        )
+        if row_files:
+            count = self.db.count(self.db.connection.sql(select(self.home, [stored])))
+            return stored.model_copy(update={"rows": count})
+        return stored
+
+    def _write(self, table: Table, rows: Relation) -> tuple[File, int]:
+        path = self.scratch / f"{uuid.uuid4().hex}.{table.format}"
+        if table.format == "jsonl":
+            count = self.db.write_jsonl(rows.order(", ".join(table.key)), path)
+        else:
+            count = self.db.write_parquet(rows, path)
+        return File(
+            path=path.relative_to(self.home.path).as_posix(), checksum=checksum(path)
+        ), count
