@@ -7,8 +7,9 @@ from oca_assets.core.errors import InputError
 from oca_assets.core.files import single_file
 from oca_assets.drop_in.prepare import other_years_file
 from oca_assets.linking.deduplicate import with_article_ids
+from oca_assets.linking.titles import generic_titles
 from oca_assets.schema.articles import SCIELO_ARTICLES
-from oca_assets.sources.articlemeta.document import NOTICE_TYPES
+from oca_assets.sources.articlemeta.document_types import NOT_RESEARCH, NOTICES
 from oca_assets.sources.json_records import json_lines
 from oca_assets.sources.lines import LINES, parse_json
 from oca_assets.sources.titles import normal_title
@@ -17,12 +18,14 @@ from oca_assets.sources.titles import normal_title
 def read_articles(db: Database, path: Path) -> Relation:
     articles = _read(db, path)
     if db.count(articles.filter("article_id IS NULL")):
-        return db.store(_completed(db, articles))
+        return _with_labels(db, db.store(_completed(db, articles)))
     if other_years_file(path).exists():
         articles = articles.union(_read(db, other_years_file(path)))
     if not db.count(articles):
         raise InputError(path, "holds no records")
-    return articles
+    return (
+        _with_labels(db, articles) if db.count(articles.filter("languages IS NULL")) else articles
+    )
 
 
 def _read(db: Database, path: Path) -> Relation:
@@ -58,6 +61,39 @@ def _completed(db: Database, articles: Relation) -> Relation:
         FROM {{ articles }} AS articles
         """,
         articles=articles,
-        notices=NOTICE_TYPES,
+        notices=list(NOTICES),
     )
     return with_article_ids(db, db.store(completed))
+
+
+def _with_labels(db: Database, articles: Relation) -> Relation:
+    """Older files lack what links need of each record, so the article speaks for its records."""
+    db.define(normal_title)
+    records = db.sql(
+        """
+        SELECT article_id AS record_number, unnest(records, max_depth := 2), publication_year,
+            titles, journal_issns, nullif(normal_title(journal_title), '') AS journal_name
+        FROM {{ articles }}
+        """,
+        articles=articles,
+    )
+    return db.store(
+        db.sql(
+            """
+            SELECT articles.* REPLACE (
+                as_set(generic.titles) AS generic_titles,
+                map({{ labels }}, {{ types }})[lower(document_type)] AS non_research_type,
+                as_set([language]) AS languages
+            )
+            FROM {{ articles }} AS articles
+            LEFT JOIN (
+                SELECT record_number AS article_id, list(title) AS titles
+                FROM {{ generic }} GROUP BY ALL
+            ) AS generic USING (article_id)
+            """,
+            articles=articles,
+            generic=generic_titles(db, db.store(records)),
+            labels=list(NOT_RESEARCH),
+            types=list(NOT_RESEARCH.values()),
+        )
+    )

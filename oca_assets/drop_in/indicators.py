@@ -12,6 +12,7 @@ from oca_assets.drop_in.remote import local_parquet_files
 from oca_assets.drop_in.rows_file import as_merged_rows, read_rows
 from oca_assets.indicators.cohorts import cohorts
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
+from oca_assets.linking.checks import check_workbook_ids
 from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.recognise import named_files
 from oca_assets.schema.columns import Periods
@@ -74,8 +75,20 @@ def _indicators(
         log.warning(warning)
     for file, _, reason in workbook.rejects.fetchall() if workbook.rejects is not None else ():
         log.warning(f"Rejected in {file}: {reason}")
+    if settings.journals:
+        found = check_workbook_ids(db, workbook.rows, _journal_ids(db, merged))
+        if not found.passed:
+            log.warning(found.summary)
     journals = journal_descriptions(db, merged, workbook.rows)
     return METRICS.cast(
         journal_metrics(db, cohorts(db, merged, level, periods), journals, settings, periods),
         periods,
+    )
+
+
+def _journal_ids(db: Database, merged: Relation) -> Relation:
+    return db.sql(
+        "SELECT journal_id, unnest(list_append(any_value(journal_other_ids), journal_id))"
+        " AS source_id FROM {{ merged }} GROUP BY journal_id",
+        merged=merged,
     )

@@ -46,12 +46,12 @@ def integrate(settings: Settings, articles_file: Path, works_folder: Path, out: 
             )
         )
         works = OPENALEX_WORKS.cast(openalex_works(db, live, settings, periods), periods)
-        merged = merged_rows(db, works, links, settings.years, periods)
+        merged = merged_rows(db, works, links, identities, settings.years, periods)
         unmatched = unmatched_articles(db, links, settings.years)
         with output.writing() as aside:
             db.write_parquet(MERGED_DATA.cast(merged, periods), aside / out.name)
             db.write_parquet(UNMATCHED_SCIELO.cast(unmatched), aside / UNMATCHED_FILE)
-        if not (applied := check_corrections(db, corrections, links)).passed:
+        if not (applied := check_corrections(db, corrections, links, identities)).passed:
             log.warning(applied.summary)
         total, left_out = db.row(
             "SELECT count(*), count(reason) FROM {{ links }} WHERE scielo_year IN {{ years }}",

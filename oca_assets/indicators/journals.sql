@@ -1,5 +1,6 @@
--- What is said of each journal in each year: by the workbook, and where it is silent by the data.
-WITH from_data AS (
+-- What is said of each journal in each year: by the workbook, and where it is silent by the merged
+-- rows (method: Journals).
+WITH from_data AS MATERIALIZED (
     SELECT
         journal_id,
         publication_year,
@@ -7,6 +8,9 @@ WITH from_data AS (
         {% for name in ('journal_title', 'journal_publisher') %}
         latest({{ name | name }}, updated_at) AS {{ name | name }},
         {% endfor %}
+        -- All of a journal's rows have the same.
+        any_value(journal_issns) AS issns,
+        any_value(journal_other_ids) AS other_ids,
         bool_or(len(scielo_pid_v2) > 0) AS has_scielo_articles,
         nullif(array_to_string(
             as_set(flatten(list(DISTINCT scielo_collection) FILTER (len(scielo_collection) > 0))), ';'
@@ -14,6 +18,41 @@ WITH from_data AS (
     FROM {{ merged }}
     WHERE journal_id IS NOT NULL
     GROUP BY ALL
+),
+countries AS (
+    SELECT journal_id, publication_year, scielo_country
+    FROM {{ merged }} WHERE scielo_country IS NOT NULL
+    GROUP BY journal_id, publication_year, scielo_country
+    QUALIFY row_number() OVER (
+        PARTITION BY journal_id, publication_year ORDER BY count(*) DESC, scielo_country
+    ) = 1
+),
+
+-- The workbook may list a journal under any of its ids. The row with its own id speaks first.
+ids AS (
+    SELECT DISTINCT journal_id, unnest(list_append(other_ids, journal_id)) AS listed_id FROM from_data
+),
+listed AS MATERIALIZED (
+    SELECT workbook.* REPLACE (ids.journal_id AS journal_id),
+        (listed_id <> ids.journal_id, listed_id) AS place
+    FROM {{ workbook }} AS workbook JOIN ids ON listed_id = workbook.journal_id
+),
+workbook AS (
+    SELECT
+        journal_id,
+        publication_year,
+        arg_min(COLUMNS(['journal_title', 'journal_publisher', 'journal_country']), place),
+        max(COLUMNS(['is_scielo', 'scielo_active_valid'])),
+        nullif(array_to_string(as_set(flatten(list(split(scielo_collection_acronym, ';')))), ';'), '')
+            AS acronyms,
+        {% for name, is_flag in own_columns.items() %}
+        {% if is_flag %}max({{ name | name }}){% else %}arg_min({{ name | name }}, place){% endif %}
+            AS {{ name | name }},
+        {% endfor %}
+    FROM listed GROUP BY journal_id, publication_year
+),
+listed_issns AS (
+    SELECT journal_id, flatten(list(journal_issns)) AS listed_issns FROM listed GROUP BY journal_id
 )
 SELECT
     journal_id,
@@ -21,14 +60,17 @@ SELECT
     journal_issn,
     coalesce(workbook.journal_title, from_data.journal_title) AS journal_title,
     coalesce(workbook.journal_publisher, from_data.journal_publisher) AS journal_publisher,
-    journal_country,
-    journal_issns,
+    coalesce(journal_country, scielo_country) AS journal_country,
+    as_set(list_concat(issns_in(journal_issn), issns, listed_issns)) AS journal_issns,
     coalesce(workbook.is_scielo, flag(has_scielo_articles)) AS in_scielo,
     in_scielo AS is_scielo,
     coalesce(workbook.scielo_active_valid, 0) AS scielo_active_valid,
     if(in_scielo = 1 AND workbook.scielo_active_valid IS DISTINCT FROM 0,
-       coalesce(scielo_collection_acronym, collections), NULL) AS scielo_collection,
+       coalesce(acronyms, collections), NULL) AS scielo_collection,
     {% for name, is_flag in own_columns.items() %}
     coalesce(workbook.{{ name | name }}, {{ 0 if is_flag else none }}) AS {{ name | name }},
     {% endfor %}
-FROM from_data LEFT JOIN {{ workbook }} AS workbook USING (journal_id, publication_year)
+FROM from_data
+LEFT JOIN countries USING (journal_id, publication_year)
+LEFT JOIN workbook USING (journal_id, publication_year)
+LEFT JOIN listed_issns USING (journal_id)

@@ -12,6 +12,11 @@ joins AS (
     JOIN clustered AS b ON b.record_number = joins.b
     GROUP BY ALL
 ),
+generic AS (
+    SELECT article_number, as_set(list(generic.title)) AS generic_titles
+    FROM {{ generic_titles }} AS generic JOIN clustered USING (record_number)
+    GROUP BY article_number
+),
 articles AS (
     SELECT
         article_number,
@@ -24,21 +29,25 @@ articles AS (
         as_set(flatten(list(language_dois))) AS language_dois,
         as_set(flatten(list(titles))) AS titles,
         as_set(flatten(list(journal_issns))) AS journal_issns,
-        {% for name in ('title', 'language', 'document_type', 'journal_title') %}
+        as_set(flatten(list(languages))) AS languages,
+        {% for name in ('title', 'language', 'document_type', 'journal_title', 'journal_country') %}
         arg_min({{ name | name }}, record_number) AS {{ name | name }},
         {% endfor %}
         flag(bool_and(is_notice)) AS is_notice,
+        if(count(non_research_type) = count(*), arg_min(non_research_type, record_number), NULL)
+            AS non_research_type,
         list_sort(list({pid: pid, collection: collection})) AS records
     FROM clustered
     GROUP BY article_number
 )
 SELECT
-    * EXCLUDE (main_doi, language_dois, joins),
+    * EXCLUDE (main_doi, language_dois, joins, generic_titles),
     coalesce(main_doi, dois[1]) AS doi,
     -- A language can repeat. Its first DOI stands here, and all of them in `dois`.
     map_from_entries(list_filter(language_dois, lambda pair, position:
         pair.language IS NOT NULL
         AND (position = 1 OR language_dois[position - 1].language <> pair.language)
     )) AS doi_with_lang,
-    coalesce(joins, []) AS joins
-FROM articles LEFT JOIN joins USING (article_number)
+    coalesce(joins, []) AS joins,
+    coalesce(generic_titles, []) AS generic_titles
+FROM articles LEFT JOIN joins USING (article_number) LEFT JOIN generic USING (article_number)

@@ -11,6 +11,7 @@ from oca_assets.sources.corrections import Corrections
 
 # With fewer articles than this, a low share says too little to stop a run.
 MIN_ARTICLES_TO_FAIL = 100
+MAX_LISTED_IDS = 200
 
 
 def check_links(db: Database, links: Relation, articles: Relation) -> Finding:
@@ -131,7 +132,9 @@ def check_coverage(
     )
 
 
-def check_corrections(db: Database, corrections: Corrections, links: Relation) -> Finding:
+def check_corrections(
+    db: Database, corrections: Corrections, links: Relation, identities: Relation
+) -> Finding:
     if not corrections.rows:
         return Finding(True, "No corrections")
     idle = records(
@@ -139,6 +142,7 @@ def check_corrections(db: Database, corrections: Corrections, links: Relation) -
             "linking/idle_corrections.sql",
             entries=resolve_corrections(db, corrections, links),
             links=links,
+            identities=identities,
         )
     )
     listed = "; ".join(f"row {row['row']}: {row['problem']}" for row in idle[:EXAMPLES])
@@ -149,4 +153,31 @@ def check_corrections(db: Database, corrections: Corrections, links: Relation) -
         summary if idle else f"All {total} corrections apply",
         is_warning=True,
         examples=idle,
+    )
+
+
+def check_workbook_ids(db: Database, workbook: Relation, identities: Relation) -> Finding:
+    """Of `identities`, only `source_id` and `journal_id` are read."""
+    texts = [
+        name
+        for name, kind in zip(workbook.columns, workbook.types, strict=True)
+        if str(kind) == "VARCHAR" and name not in ("journal_id", "scielo_collection_acronym")
+    ]
+    problems = records(
+        db.query(
+            "linking/workbook_problems.sql", workbook=workbook, identities=identities, texts=texts
+        )
+    )
+    if not problems:
+        return Finding(True, "Every id in the workbook is a journal")
+    count = len({row["journal_id"] for row in problems})
+    listed = "; ".join(
+        f"{row['journal_id'].rpartition('/')[2]} {row['problem']}" for row in problems[:EXAMPLES]
+    )
+    return Finding(
+        False,
+        f"{count:,} of the workbook's ids need a look ({listed})",
+        is_warning=True,
+        figures={"ids": count},
+        examples=problems[:MAX_LISTED_IDS],
     )

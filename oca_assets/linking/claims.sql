@@ -1,16 +1,54 @@
--- Every article that has a claim on a work, among all live works of any type and year.
-WITH article_dois AS MATERIALIZED (
-    SELECT article_id, doi, list_contains(main_dois, doi) AS is_main_doi
-    FROM (SELECT article_id, main_dois, unnest(dois) AS doi FROM {{ articles }})
+-- The articles that claim a work by a DOI or by a correction (method: Linking, 1).
+--
+-- A DOI that n articles and n works share would make n² claims. So only a DOI's first works, and
+-- those that a correction unlinks, get every claimant. The others get the two that can win: the
+-- first in order, and the first among those with the work's title.
+WITH claimants AS MATERIALIZED (
+    SELECT article_id, claimed.doi, is_main_doi, claimant_order(article, is_main_doi) AS standing
+    FROM (
+        SELECT article_id, doi, bool_or(is_main) AS is_main_doi
+        FROM (
+            SELECT article_id, unnest(dois) AS doi, false AS is_main FROM {{ articles }}
+            UNION ALL
+            SELECT article_id, unnest(main_dois), true FROM {{ articles }}
+        )
+        SEMI JOIN {{ doi_works }} USING (doi)
+        GROUP BY ALL
+    ) AS claimed
+    JOIN {{ articles }} AS article USING (article_id)
+),
+found AS MATERIALIZED (
+    SELECT *,
+        dense_rank() OVER (PARTITION BY doi ORDER BY work_number) <= {{ listed_works }}
+            OR work_number IN (SELECT number FROM {{ decided }} WHERE action = 'unlink')
+            AS gets_every_claimant
+    FROM {{ doi_works }}
+),
+further AS MATERIALIZED (
+    SELECT found.*, works.title
+    FROM found JOIN {{ works }} AS works USING (work_number) WHERE NOT gets_every_claimant
+),
+first_by_doi AS (
+    FROM claimants SEMI JOIN further USING (doi)
+    QUALIFY row_number() OVER (PARTITION BY doi ORDER BY standing) = 1
+),
+first_by_title AS (
+    FROM claimants SEMI JOIN further USING (doi)
+    JOIN (SELECT article_id, unnest(titles) AS title FROM {{ articles }}) USING (article_id)
+    QUALIFY row_number() OVER (PARTITION BY doi, title ORDER BY standing) = 1
 ),
 claims AS (
-    SELECT work_number, article_id, doi, is_main_doi, 'doi' AS linked_by
-    FROM {{ live_works }} JOIN article_dois USING (doi)
+    SELECT work_number, article_id, doi, is_main_doi, linked_by
+    FROM found JOIN claimants USING (doi) WHERE gets_every_claimant
 
     UNION ALL
-    SELECT work_number, article_id, doi, is_main_doi, 'location_doi'
-    FROM (SELECT work_number, unnest(location_dois) AS doi FROM {{ live_works }})
-    JOIN article_dois USING (doi)
+    SELECT work_number, article_id, doi, is_main_doi, linked_by
+    FROM further JOIN first_by_doi USING (doi)
+
+    UNION ALL
+    SELECT work_number, article_id, doi, is_main_doi, linked_by
+    FROM (SELECT * REPLACE (normal_title(title) AS title) FROM further)
+    JOIN first_by_title USING (doi, title)
 
     UNION ALL
     SELECT number, article_id, NULL, false, 'correction'
@@ -19,10 +57,7 @@ claims AS (
 SELECT
     *,
     list_position(['correction', 'doi', 'location_doi'], linked_by) AS precedence,
-    EXISTS (
-        FROM {{ decided }} AS entry
-        WHERE action = 'unlink' AND number = work_number AND entry.article_id = claims.article_id
-    ) AS is_unlinked
+    {% include "linking/is_unlinked.sql" %}
 FROM claims
 QUALIFY row_number() OVER (
     PARTITION BY work_number, article_id ORDER BY precedence, is_main_doi DESC, doi

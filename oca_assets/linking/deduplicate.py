@@ -9,7 +9,7 @@ import pyarrow as pa
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Strategy
 from oca_assets.linking.clusters import Clusters
-from oca_assets.linking.titles import is_stock_title
+from oca_assets.linking.titles import generic_titles
 from oca_assets.sources.corrections import RECORD_ACTIONS, Corrections
 
 _JOINS = pa.schema({"a": pa.int64(), "b": pa.int64(), "strategy": pa.string()})
@@ -21,11 +21,12 @@ def deduplicate(
 ) -> Relation:
     pairs = list(_corrected_pairs(db, records, corrections))
     clusters = Clusters(apart=[pair for action, pair in pairs if action == "separate"])
+    generic = generic_titles(db, records)
     groups = db.query(
         "linking/groups.sql",
         records=records,
         strategies=strategies,
-        is_stock_title=is_stock_title(),
+        generic_titles=generic,
     ).fetchall()
     decided = [("correction", pair) for action, pair in pairs if action == "join"]
     joins = [
@@ -37,6 +38,7 @@ def deduplicate(
     articles = db.query(
         "linking/articles.sql",
         records=records,
+        generic_titles=generic,
         moved=db.store_arrow(pa.table([list(moved), list(moved.values())], schema=_MOVED)),
         joins=db.store_arrow(pa.Table.from_pylist(joins, _JOINS)),
     )

@@ -1,39 +1,26 @@
--- Groups of records that a strategy joins. Every strategy needs a title in common, and a notice
--- joins only notices, so both are in every grouping. Groups, unlike pairs, grow with the records.
-WITH titled AS (
-    SELECT record_number, pid, earlier_pids, collection, publication_year, dois, is_notice,
-        hash(journal_issns, journal_name) AS journal,
-        unnest(titles) AS title
-    FROM {{ records }}
+-- Groups of records that a strategy joins (method: SciELO articles). A notice joins only notices, so
+-- that is in every grouping. Groups, unlike pairs, grow with the records.
+WITH keyed AS NOT MATERIALIZED (
+    SELECT *, journal_keys(journal_issns, journal_name) AS journal_keys FROM {{ records }}
+),
+titled AS (
+    SELECT record_number, pid, publication_year, dois, is_notice, journal_keys, unnest(titles) AS title
+    FROM keyed
 ),
 sharing AS MATERIALIZED (
     FROM titled SEMI JOIN (SELECT title FROM titled GROUP BY title HAVING count(*) > 1) USING (title)
 ),
+in_journal AS MATERIALIZED (
+    SELECT * EXCLUDE (dois, journal_keys), unnest(journal_keys) AS journal_key FROM sharing
+),
 
--- Two records are in the same journal when they have one of these keys in common.
-journal_keys AS MATERIALIZED (
-    SELECT journal, unnest(keys) AS journal_key
-    FROM (
-        SELECT DISTINCT hash(journal_issns, journal_name) AS journal,
-            as_set(list_append(journal_issns, 'title:' || journal_name)) AS keys
-        FROM {{ records }}
-    )
+-- The records that name a PID as their earlier one, and those that hold it. Their titles may differ.
+naming AS MATERIALIZED (
+    SELECT record_number, journal_keys, is_notice, unnest(earlier_pids) AS pid, false AS holds FROM keyed
 ),
-in_journal AS MATERIALIZED (FROM sharing JOIN journal_keys USING (journal)),
-
-same_journal AS (
-    SELECT DISTINCT a.journal, b.journal AS other
-    FROM journal_keys AS a JOIN journal_keys AS b USING (journal_key)
-),
-uses AS MATERIALIZED (
-    SELECT same_journal.journal, title, publication_year, collection, pid
-    FROM sharing JOIN same_journal ON sharing.journal = same_journal.other
-    WHERE NOT {{ is_stock_title }}
-),
-recurring AS (
-    SELECT journal, title FROM uses GROUP BY ALL HAVING count(DISTINCT publication_year) >= 3
-    UNION
-    SELECT journal, title FROM uses GROUP BY journal, title, collection HAVING count(DISTINCT pid) >= 4
+holding AS (
+    SELECT record_number, journal_keys, is_notice, pid, true AS holds
+    FROM keyed SEMI JOIN naming USING (pid)
 ),
 
 grouped AS (
@@ -46,21 +33,15 @@ grouped AS (
     FROM in_journal
     GROUP BY pid, publication_year, journal_key, title, is_notice
 
-    -- The records that hold a PID, with those that name it as their earlier one.
     UNION ALL
     SELECT 'pid', list(record_number)
-    FROM (
-        SELECT record_number, journal_key, title, is_notice, pid, true AS holds FROM in_journal
-        UNION ALL
-        SELECT record_number, journal_key, title, is_notice, unnest(earlier_pids), false FROM in_journal
-    )
-    GROUP BY pid, journal_key, title, is_notice
+    FROM (SELECT *, unnest(journal_keys) AS journal_key FROM (FROM naming UNION ALL FROM holding))
+    GROUP BY pid, journal_key, is_notice
     HAVING bool_or(holds) AND bool_or(NOT holds)
 
     UNION ALL
     SELECT 'title', list(record_number)
-    FROM in_journal ANTI JOIN recurring USING (journal, title)
-    WHERE NOT {{ is_stock_title }}
+    FROM in_journal ANTI JOIN {{ generic_titles }} USING (record_number, title)
     GROUP BY publication_year, journal_key, title, is_notice
 )
 SELECT DISTINCT strategy, as_set(members) AS members

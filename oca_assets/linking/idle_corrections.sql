@@ -15,10 +15,12 @@ SELECT "row", action, pid, CASE
     WHEN action = 'unlink'
         AND NOT list_contains([w.work_id FOR w IN lost_works], openalex_url('W', number))
         THEN 'the article has no claim on W' || number
-    WHEN action = 'set_journal' AND scielo_journal_id IS DISTINCT FROM openalex_url('S', number)
+    WHEN action = 'set_journal' AND (scielo_journal_id = named_journal_id) IS NOT true
         THEN 'S' || number || ' is not a journal in the snapshot, or another entry sets another'
     WHEN action = 'set_journal' AND reason IS NOT NULL THEN 'the article is unmatched: ' || reason
 END AS problem
 FROM {{ entries }} LEFT JOIN {{ links }} USING (article_id)
+LEFT JOIN (SELECT source_number AS number, journal_id AS named_journal_id FROM {{ identities }})
+    USING (number)
 WHERE problem IS NOT NULL
 ORDER BY "row"

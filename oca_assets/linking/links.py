@@ -8,6 +8,9 @@ from oca_assets.sources.corrections import Corrections
 from oca_assets.sources.openalex.countable import is_countable
 from oca_assets.sources.titles import normal_title
 
+# Of the works that share one DOI, so many are listed as lost by every article that loses them.
+LISTED_WORKS_PER_DOI = 3
+
 
 def link_articles(
     db: Database,
@@ -21,30 +24,35 @@ def link_articles(
         return db.empty(ARTICLE_LINKS.types())
     db.define(normal_title)
     decided = db.store(resolve_corrections(db, corrections, articles))
-    # Few works are claimed. They are found by their DOIs alone, and only then read whole.
-    claims = db.store(
-        db.query("linking/claims.sql", articles=articles, live_works=live_works, decided=decided)
+    doi_works = db.store(
+        db.query("linking/doi_works.sql", articles=articles, live_works=live_works)
     )
-    works = db.store(
-        db.sql(
-            "SELECT * EXCLUDE (details), {{ is_countable }} AS is_countable"
-            " FROM {{ live_works }} SEMI JOIN {{ claims }} USING (work_number)",
-            is_countable=is_countable(settings),
+    known = {
+        "articles": articles,
+        "identities": identities,
+        "decided": decided,
+        "doi_works": doi_works,
+    }
+    searches = db.store(db.query("linking/title_searches.sql", **known))
+    known["works"] = db.store(
+        db.query(
+            "linking/candidate_works.sql",
             live_works=live_works,
-            claims=claims,
+            searches=searches,
+            has_searches=db.count(searches) > 0,
+            **known,
         )
     )
-    settled = db.store(
-        db.query("linking/winners.sql", claims=claims, works=works, articles=articles)
-    )
+    claims = db.store(db.query("linking/claims.sql", listed_works=LISTED_WORKS_PER_DOI, **known))
+    settled = db.store(db.query("linking/winners.sql", claims=claims, **known))
+    by_title = db.query("linking/title_claims.sql", settled=settled, searches=searches, **known)
+    known["claims"] = db.store(settled.union(by_title))
+    versions = db.query("linking/versions.sql", is_countable=is_countable(settings), **known)
     return db.query(
         "linking/links.sql",
-        articles=articles,
-        works=works,
-        claims=settled,
-        decided=decided,
-        identities=identities,
+        versions=db.store(versions),
         category=[column.name for column in CATEGORY],
+        **known,
     )
 
 

@@ -1,23 +1,6 @@
--- One row for each article: its works, and the row that they make or the reason why they make none.
-WITH journals AS (
-    SELECT work_number, list(as_named(identities.journal, source) ORDER BY position) AS journals
-    FROM (
-        SELECT work_number, unnest(journals) AS source, generate_subscripts(journals, 1) AS position
-        FROM {{ works }}
-    )
-    JOIN {{ identities }} AS identities ON source_number = source.number
-    WHERE identities.journal IS NOT NULL
-    GROUP BY work_number
-),
-linked AS (
-    SELECT article_id, linked_by, works.* EXCLUDE (journals), journals.journals,
-        row_number() OVER (
-            PARTITION BY article_id ORDER BY version_order(works, is_countable)
-        ) AS place
-    FROM {{ claims }} AS claims JOIN {{ works }} AS works USING (work_number)
-    LEFT JOIN journals USING (work_number)
-    WHERE winner = article_id
-),
+-- One row for each article: its works, and the row that they make or the reason why they make none
+-- (method: Linking, 3 to 6).
+WITH linked AS NOT MATERIALIZED (FROM {{ versions }}),
 versions AS (
     SELECT
         article_id,
@@ -31,9 +14,11 @@ versions AS (
         arg_min(journals[1], place) FILTER (is_countable) AS openalex_journal,
         arg_min(journals[1], place) AS any_journal,
         arg_min({
-            work_id: openalex_url('W', work_number), publication_year: publication_year, type: type,
-            title: title, language: language, doi: doi
-        }, place) FILTER (is_countable OR is_output(linked)) AS lead,
+            work_id: openalex_url('W', work_number),
+            publication_year: article_year(publication_year, scielo_year),
+            type: type, title: title, language: language, doi: doi
+        }, place) FILTER (is_countable OR is_output) AS lead,
+        list(language) AS work_languages,
         of_first_classified(category_of(linked), linked, place) AS category,
         -- Of the work that gave the category, since it decides between that category's names.
         coalesce(of_first_classified(updated_at, linked, place), max(updated_at)) AS updated_at,
@@ -87,8 +72,9 @@ judged AS (
             WHEN chosen_journal IS NULL THEN 'no_journal'
         END AS reason,
         reason IS NULL AS is_matched,
-        if(lead IS NULL, NULL, struct_insert(lead,
-            journal := if(is_matched, chosen_journal, any_journal),
+        if(lead IS NULL, NULL, struct_insert(
+            struct_update(lead, language := coalesce(language, lead.language)),
+            journal := coalesce(chosen_journal, any_journal),
             category := category,
             citations_total := citations_total
         )) AS combined
@@ -104,9 +90,10 @@ SELECT
     judged.publication_year AS scielo_year,
     collection AS scielo_collection,
     pid_v2 AS scielo_pid_v2,
-    records, joins, title, titles, dois,
+    records, joins, title, titles, generic_titles, dois, non_research_type,
     journal_title AS scielo_journal_title,
     journal_issns AS scielo_issns,
+    journal_country AS scielo_country,
     openalex_url('S', coalesce(corrected_journal, scielo_journal).number) AS scielo_journal_id,
     reason,
     coalesce(works, []) AS works,
@@ -115,6 +102,7 @@ SELECT
     if(is_matched, combined.work_id, article_id) AS work_id,
     if(is_matched, combined.publication_year, judged.publication_year) AS publication_year,
     if(is_matched, combined.language, language) AS language,
+    as_set(list_concat(languages, if(is_matched, work_languages, []))) AS languages,
     doi_url(if(is_matched, combined.doi, doi)) AS doi,
     if(is_matched, chosen_journal, NULL) AS journal,
     CASE

@@ -1,8 +1,29 @@
--- How the versions of one article become one. `work` is a row of `openalex_scan`, by its alias.
+-- The rules of linking that several queries use. `work` is a row of `openalex_scan` and `article` one
+-- of `scielo_articles`, each by its alias.
 
--- A sort key that puts the lead first.
-CREATE MACRO version_order(work, is_countable) AS
-    (NOT is_countable, work.publication_year, work.work_number);
+-- Two SciELO records are in the same journal when they have one of these keys in common.
+CREATE MACRO journal_keys(issns, normal_name) AS as_set(list_append(issns, 'title:' || normal_name));
+
+-- The titles and the years by which an article is looked up.
+CREATE MACRO telling_titles(titles, generic_titles) AS
+    [title FOR title IN titles IF NOT list_contains(generic_titles, title)];
+CREATE MACRO years_around(year) AS [year - 1, year, year + 1];
+
+-- A sort key for the articles that claim one work, where its title does not decide.
+CREATE MACRO claimant_order(article, is_main_doi) AS
+    (article.is_notice, NOT is_main_doi, article.pid_v2[1], article.collection[1], article.article_id);
+
+-- A sort key for the versions of one article. It puts the lead first.
+CREATE MACRO version_order(work, is_countable, scielo_year) AS (
+    NOT is_countable,
+    abs(work.publication_year::BIGINT - scielo_year),
+    work.publication_year,
+    work.work_number
+);
+
+-- The lead's year, unless it is missing or more than two from SciELO's.
+CREATE MACRO article_year(lead_year, scielo_year) AS
+    if(lead_year BETWEEN scielo_year - 2 AND scielo_year + 2, lead_year, scielo_year);
 
 -- Whether a work is a research output at all.
 CREATE MACRO is_output(work) AS

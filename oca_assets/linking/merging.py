@@ -8,10 +8,21 @@ from oca_assets.schema.common import REASONS
 
 
 def merged_rows(
-    db: Database, works: Relation, links: Relation, years: Sequence[int], periods: Periods
+    db: Database,
+    works: Relation,
+    links: Relation,
+    identities: Relation,
+    years: Sequence[int],
+    periods: Periods,
 ) -> Relation:
+    facts = db.query("linking/journal_facts.sql", identities=identities, links=links)
     return db.query(
-        "linking/merged_rows.sql", works=works, links=links, years=years, periods=periods
+        "linking/merged_rows.sql",
+        works=works,
+        links=links,
+        journal_facts=db.store(facts),
+        years=years,
+        periods=periods,
     )
 
 

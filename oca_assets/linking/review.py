@@ -2,7 +2,6 @@
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
-from oca_assets.linking.titles import is_stock_title
 from oca_assets.schema.articles import LINK_REVIEW
 from oca_assets.sources.openalex.countable import is_countable
 from oca_assets.sources.titles import normal_title
@@ -25,7 +24,7 @@ def link_review(
             )
             SEMI JOIN (
                 SELECT scielo_journal_id AS journal_id,
-                    unnest([scielo_year - 1, scielo_year, scielo_year + 1]) AS publication_year
+                    unnest(years_around(scielo_year)) AS publication_year
                 FROM {{ links }} WHERE reason IS NOT NULL
             ) USING (journal_id, publication_year)
             ANTI JOIN (SELECT unnest([w.work_id FOR w IN works]) AS work_id FROM {{ links }})
@@ -40,5 +39,4 @@ def link_review(
         "linking/review.sql",
         links=links,
         unlinked_works=unlinked_works,
-        is_stock_title=is_stock_title(),
     )

@@ -11,14 +11,17 @@ lost AS (
     SELECT article_id, pid, unnest(work)
     FROM (SELECT article_id, pid, unnest(lost_works) AS work FROM links)
 ),
+linked AS (
+    SELECT article_id, pid, work.work_id, work.linked_by
+    FROM (SELECT article_id, pid, unnest(works) AS work FROM links)
+),
 suggestions AS (
     SELECT lost.article_id, 'doi_claimed_twice' AS kind, 'link' AS action, lost.pid,
         winner.pid AS other_pid, lost.work_id,
         'The work with DOI ' || lost.doi || ' went to the other article' AS note
-    FROM lost JOIN links AS winner ON winner.article_id = lost.taken_by
+    FROM lost JOIN linked AS winner USING (work_id)
     -- What a correction has settled needs no second look.
-    WHERE lost.doi IS NOT NULL
-        AND NOT list_contains([w.work_id FOR w IN winner.works IF w.linked_by = 'correction'], lost.work_id)
+    WHERE lost.doi IS NOT NULL AND lost.taken_by IS NOT NULL AND linked_by <> 'correction'
 
     UNION ALL BY NAME
     SELECT article_id, 'doi_claimed_twice' AS kind, 'join' AS action, pid, first_pid AS other_pid,
@@ -31,6 +34,18 @@ suggestions AS (
         pair.other_record AS other_pid, 'Joined on title, year and journal alone' AS note
     FROM (SELECT article_id, unnest(joins) AS pair FROM links)
     WHERE pair.strategy = 'title'
+
+    UNION ALL BY NAME
+    SELECT article_id, 'linked_on_title' AS kind, 'unlink' AS action, pid, work_id,
+        'Linked on title, journal and year alone' AS note
+    FROM linked WHERE linked_by = 'title'
+
+    UNION ALL BY NAME
+    SELECT article_id, 'year_disagreement' AS kind, 'unlink' AS action, pid, work_id,
+        'Counts in ' || scielo_year || ', as in SciELO; OpenAlex gives the work '
+            || coalesce('the year ' || works[1].publication_year, 'no year') AS note
+    FROM links
+    WHERE reason IS NULL AND works[1].publication_year IS DISTINCT FROM publication_year
 
     UNION ALL BY NAME
     SELECT article_id, 'journal_disagreement' AS kind, 'set_journal' AS action, pid, work_id,
@@ -48,14 +63,14 @@ suggestions AS (
         'Unmatched as ' || reason || '; this work of ' || work.publication_year
             || ' has its title and journal' AS note
     FROM (
-        SELECT article_id, pid, reason, scielo_year, lost_works, scielo_journal_id AS journal_id,
-            unnest(titles) AS title
+        SELECT article_id, pid, reason, scielo_year, scielo_journal_id AS journal_id,
+            unnest(telling_titles(titles, generic_titles)) AS title
         FROM links WHERE reason IS NOT NULL
     )
     JOIN (SELECT * REPLACE (normal_title(title) AS title) FROM {{ unlinked_works }}) AS work
         USING (journal_id, title)
-    WHERE abs(work.publication_year - scielo_year) <= 1 AND NOT {{ is_stock_title }}
-        AND NOT list_contains([w.work_id FOR w IN lost_works], work.work_id)
+    ANTI JOIN lost USING (article_id, work_id)
+    WHERE work.publication_year IN years_around(scielo_year)
 )
 SELECT DISTINCT
     suggestions.*,

@@ -1,27 +1,27 @@
--- A work goes to at most one article, so that no citation counts twice.
-WITH claims AS (
-    SELECT claims.*, works.title, titles, is_notice,
-        pid_v2[1] AS lowest_pid, collection[1] AS lowest_collection,
-        count(*) OVER (PARTITION BY work_number) AS claimants
-    FROM {{ claims }} AS claims
-    JOIN {{ works }} AS works USING (work_number)
-    JOIN {{ articles }} USING (article_id)
+-- A work goes to at most one article, so that no citation counts twice (method: Linking, 2).
+WITH contested AS MATERIALIZED (
+    SELECT work_number, title FROM {{ works }}
+    SEMI JOIN (SELECT work_number FROM {{ claims }} GROUP BY ALL HAVING count(*) > 1) USING (work_number)
+),
+with_its_title AS (
+    SELECT work_number, article_id, true AS has_its_title
+    FROM (
+        SELECT work_number, article_id, title
+        FROM (SELECT work_number, normal_title(title) AS title FROM contested)
+        JOIN {{ claims }} USING (work_number)
+    )
+    SEMI JOIN (SELECT article_id, unnest(titles) AS title FROM {{ articles }}) USING (article_id, title)
 ),
 winners AS (
     SELECT work_number, article_id AS winner
-    FROM claims
+    FROM {{ claims }}
+    JOIN {{ articles }} AS article USING (article_id)
+    LEFT JOIN with_its_title USING (work_number, article_id)
     WHERE NOT is_unlinked
     QUALIFY row_number() OVER (
         PARTITION BY work_number
-        ORDER BY
-            precedence,
-            flag(if(claimants > 1, list_contains(titles, normal_title(title)), false)) DESC,
-            is_notice,
-            is_main_doi DESC,
-            lowest_pid,
-            lowest_collection,
-            article_id
+        ORDER BY precedence, flag(has_its_title) DESC, claimant_order(article, is_main_doi)
     ) = 1
 )
 SELECT work_number, article_id, doi, linked_by, is_unlinked, winner
-FROM claims LEFT JOIN winners USING (work_number)
+FROM {{ claims }} SEMI JOIN {{ works }} USING (work_number) LEFT JOIN winners USING (work_number)

@@ -46,7 +46,7 @@ def draw_article(
         records.append(_record(works, journal, pid, "spa", has_doi=True))
     elif fate > 0.88:  # it was entered twice, once without its DOI
         records.append(_record(works, journal, f"{pid[:-9]}5{pid[-8:]}", journal.collection, False))
-    return ([] if 0.03 <= fate < 0.08 else works), records  # OpenAlex lacks a few
+    return ([] if 0.02 <= fate < 0.08 else works), records  # OpenAlex lacks a few
 
 
 def _authorship(rng: random.Random, institutions: list[Json]) -> Json:

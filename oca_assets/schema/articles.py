@@ -11,6 +11,17 @@ _RECORDS = Column(
 )
 _DOIS = Column("dois", c.TEXTS, "Every DOI of the article's records.")
 _TITLE = Column("title", c.TEXT, "The title of the article's first record, without markup.")
+_GENERIC_TITLES = Column(
+    "generic_titles", c.TEXTS, "Those of its titles that say too little to identify it."
+)
+_NON_RESEARCH_TYPE = Column(
+    "non_research_type",
+    c.TEXT,
+    "Its type in OpenAlex's vocabulary, where SciELO labels all its records as not research.",
+)
+_ROW_LANGUAGE = replace(c.LANGUAGE, meaning="SciELO's original language, or else OpenAlex's.")
+_LANGUAGES = Column("languages", c.TEXTS, "The languages of its full texts and of its works.")
+_COUNTRY = Column("scielo_country", c.TEXT, "The code of the journal's country in SciELO.")
 _JOINS = Column(
     "joins",
     "STRUCT(record VARCHAR, other_record VARCHAR, strategy VARCHAR)[]",
@@ -39,6 +50,10 @@ SCIELO_ARTICLES = Table(
         Column("is_notice", c.FLAG, "1 for a correction, retraction or addendum."),
         _RECORDS,
         _JOINS,
+        _GENERIC_TITLES,
+        _NON_RESEARCH_TYPE,
+        replace(_LANGUAGES, meaning="The languages of its full texts, the original included."),
+        replace(_COUNTRY, name="journal_country"),
     ),
     key=("article_id",),
     settings=("strategies",),
@@ -68,9 +83,12 @@ ARTICLE_LINKS = Table(
         _JOINS,
         _TITLE,
         Column("titles", c.TEXTS, "Every title of its records, normalised."),
+        _GENERIC_TITLES,
+        _NON_RESEARCH_TYPE,
         _DOIS,
         Column("scielo_journal_title", c.TEXT, "The journal's title in SciELO."),
         Column("scielo_issns", c.TEXTS, "The journal's ISSNs in SciELO."),
+        _COUNTRY,
         Column("scielo_journal_id", c.TEXT, "The OpenAlex journal with one of those ISSNs."),
         replace(c.REASON, meaning=c.REASON.meaning + " Null if it is matched."),
         Column(
@@ -78,13 +96,14 @@ ARTICLE_LINKS = Table(
             "STRUCT(work_id VARCHAR, linked_by VARCHAR, is_countable BOOLEAN, is_xpac BOOLEAN,"
             " publication_year INTEGER, language VARCHAR, doi VARCHAR, journal_id VARCHAR,"
             f" citations_total BIGINT, citations_by_year {c.BY_YEAR})[]",
-            "The linked works, lead first. `linked_by` is `doi`, `location_doi` or `correction`.",
+            "The linked works, lead first. `linked_by` is `doi`, `location_doi`, `title` or "
+            "`correction`.",
         ),
         Column(
             "lost_works",
             "STRUCT(work_id VARCHAR, doi VARCHAR, taken_by VARCHAR)[]",
             "Works with one of its DOIs that went to another article, or that a correction "
-            "unlinked (`taken_by` is then null).",
+            "unlinked (`taken_by` is then null). Where many works share a DOI, only some are here.",
         ),
         Column(
             "combined",
@@ -95,7 +114,8 @@ ARTICLE_LINKS = Table(
         ),
         Column("work_id", c.TEXT, "The lead work; the article's id if it is unmatched."),
         Column("publication_year", c.YEAR, "The year of its row in `merged_data`."),
-        c.LANGUAGE,
+        _ROW_LANGUAGE,
+        _LANGUAGES,
         c.DOI_URL,
         Column("journal", c.JOURNAL, "The journal that the row counts for."),
         Column("journal_rule", c.TEXT, "What chose it: `correction`, `issn` or `openalex`."),
@@ -139,7 +159,7 @@ MERGED_DATA = Table(
     "with their citations summed. The indicators are computed from these rows.",
     (
         Column("work_id", c.TEXT, "The lead work's URL, or `scielo:<PID>` if it is unmatched."),
-        *(c.PUBLICATION_YEAR, c.LANGUAGE, c.DOI_URL),
+        *(c.PUBLICATION_YEAR, _ROW_LANGUAGE, c.DOI_URL),
         Column("is_merged", c.FLAG, "1 if the row holds more than one work."),
         Column("all_work_ids", c.TEXTS, "The row's works, lead first."),
         Column(
@@ -152,9 +172,13 @@ MERGED_DATA = Table(
         c.SCIELO_PIDS,
         *c.CATEGORY,
         *c.CITATIONS,
-        Column("is_multilingual", c.FLAG, "1 if the row merges works in two languages."),
+        Column("is_multilingual", c.FLAG, "1 if it has two or more `languages`."),
         replace(c.ARTICLE_ID, meaning="The row's SciELO article, if it has one."),
         *_DETAILS,
+        _LANGUAGES,
+        _COUNTRY,
+        replace(c.JOURNAL_ISSNS, meaning="Every ISSN that OpenAlex or SciELO gives the journal."),
+        Column("journal_other_ids", c.TEXTS, "The other source ids that count as this journal."),
     ),
     key=("work_id",),
     partitioned_by="year",
@@ -197,7 +221,7 @@ COVERAGE = Table(
         Column("matched_count", c.COUNT, "Those that have a row of OpenAlex works."),
         Column("unmatched_count", c.COUNT, "The others."),
         *(Column(f"unmatched_{r}_count", c.COUNT, f"Unmatched as `{r}`.") for r in c.REASONS),
-        Column("with_doi_count", c.COUNT, "Articles that could be looked up."),
+        Column("with_doi_count", c.COUNT, "Articles with a DOI, and those found without one."),
         Column("found_count", c.COUNT, "Those that OpenAlex has, counted or not."),
         Column("coverage_pct", c.REAL, "100 · found / with a DOI; null where none has a DOI."),
     ),
@@ -218,7 +242,8 @@ LINK_REVIEW = Table(
         Column(
             "kind",
             c.TEXT,
-            "`doi_claimed_twice`, `joined_on_title`, `journal_disagreement` or `possible_match`.",
+            "`doi_claimed_twice`, `joined_on_title`, `linked_on_title`, `year_disagreement`, "
+            "`journal_disagreement` or `possible_match`.",
         ),
         Column("note", c.TEXT, "What to look at."),
         c.SCIELO_YEAR,

@@ -31,7 +31,9 @@ IS_RETRACTED = Column("is_retracted", FLAG, "1 if OpenAlex marks a counted work 
 JOURNAL_ID = Column("journal_id", TEXT, "The journal's OpenAlex id, as a URL.")
 JOURNAL_TITLE = Column("journal_title", TEXT, "The journal's title.")
 JOURNAL_PUBLISHER = Column("journal_publisher", TEXT, "The journal's publisher.")
-JOURNAL_COUNTRY = Column("journal_country", TEXT, "The journal's country, from the workbook.")
+JOURNAL_COUNTRY = Column(
+    "journal_country", TEXT, "The journal's country: the workbook's, or else SciELO's code."
+)
 JOURNAL_ISSNS = Column("journal_issns", TEXTS, "The journal's ISSNs.")
 
 ARTICLE_ID = Column(

@@ -103,7 +103,7 @@ def _entry(sheet: Sheet, row: Row) -> Correction:
     letter = "W" if column == "work_id" else "S"
     match = cell(
         column,
-        rf"(?:https?://openalex\.org/)?{letter}([0-9]{{1,18}})",
+        rf"(?:(?:https?://)?openalex\.org/(?:works/|sources/)?)?{letter}([0-9]{{1,18}})/?",
         f"an id such as {letter}123",
     )
     return Correction(action, reference("pid"), number=int(match[1]))

@@ -22,12 +22,13 @@ WORKS = [
     work(4, 2021, cited=8, title=LOST.upper()),
     work(5, 2022, title=LOST),
     work(6, journal=2, title=LOST),
+    work(7, type="preprint"),
 ]
 DUMP = [
     *(record("A", "10.1/w1"), record("B", "10.1/w1")),
     *(record("C", "10.1/w2", [TITLE]), record("D", None, [TITLE])),
     record("E", "10.1/w3"),
-    record("F", None, [LOST]),
+    record("F", "10.1/w7", [LOST]),
     *(record("G", "10.1/none"), record("H", "10.1/none")),
 ]
 
@@ -121,7 +122,7 @@ def test_entries_that_match_nothing_are_reported(db):
         "set_journal,A:scl,,,S2",
     ]
     method = corrected(db, *entries, dump=dump)
-    finding = check_corrections(db, method.corrections, method.links)
+    finding = check_corrections(db, method.corrections, method.links, method.identities)
     assert (finding.passed, finding.blocks) == (False, False)
     assert [row["problem"][:22] for row in finding.examples] == [
         "A names several articl",

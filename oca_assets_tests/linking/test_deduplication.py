@@ -46,6 +46,10 @@ def strategies_used(db, dump):
         (record("A", None, [TITLE]), record("A", None, [TITLE], journal=2, collection="spa"), []),
         (record("A", None, [TITLE]), record("A", collection="spa"), []),
         (record("A", None, [TITLE]), record("B", None, [TITLE], 2021, v881="A"), ["pid"]),
+        (record("A"), record("B", year=2021, v881="A"), ["pid"]),
+        (record("A"), record("B", journal=2, v881="A"), []),
+        (record("A"), record("B", v881="A", v71="re"), []),
+        (record("A", None, [TITLE]), record("B", None, [TITLE], v71="partial-retraction"), []),
         (record("A", None, [TITLE], v881="C"), record("B", None, [TITLE], 2021, v881="C"), []),
         (
             record("A", None, [TITLE]),
@@ -130,7 +134,9 @@ def test_dois_compare_normalised(db):
     assert {db.row("SELECT normal_doi({{ text }})", text=text)[0] for text in spellings} == {
         "10.1/a(b)"
     }
-    for junk in ("", "10.1/", "S0034-8910", "https://example.org/10.1/a", "%ff"):
+    for dash in "\u2010\u2011\u2012\u2013\u2014\u2212\uff0d":
+        assert db.row("SELECT normal_doi({{ text }})", text=f"10.1/a{dash}1. ") == ("10.1/a-1",)
+    for junk in ("", "10.1/", "10.1/.", "S0034-8910", "https://example.org/10.1/a", "%ff"):
         assert db.row("SELECT normal_doi({{ text }})", text=junk) == (None,)
 
 

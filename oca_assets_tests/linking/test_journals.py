@@ -3,6 +3,8 @@
 import pytest
 
 from oca_assets.core.errors import InputError
+from oca_assets.linking.checks import check_corrections, check_workbook_ids
+from oca_assets.sources.workbook import load_workbook
 from oca_assets_tests.support.inputs import record, source, work, write, write_snapshot
 from oca_assets_tests.support.method import Method, by, pick, short
 
@@ -107,3 +109,67 @@ def test_placeholders_and_deleted_sources_are_no_journal_and_no_work(db):
     )
     assert journals_of(method.merged) == {"W2": "S2", "W4": "S4", "W5": "S5", "scielo:A": None}
     assert method.scan.filtered == {"placeholder": 1}
+
+
+def test_the_workbook_and_the_corrections_follow_a_journals_ids(db):
+    works = [work(1, journal=2), work_in(2, twin(3, 2)), work(3, journal=5), work(4, journal=5)]
+    workbook = """journal_id,year,journal,country,is_scielo,is_wos,scielo_collection_acronym,area
+S1,2020,Old name,Chile,1,0,chl,Health
+S2,2020,New name,,0,0,scl,
+S3,2020,,,0,1,,
+S4,2020,,Peru,0,1,,
+S77,2020,,,1,1,,
+"""
+    method = Method(
+        db,
+        with_merges(works, (1, 2), (4, 5)),
+        [record("A", "10.1/w4", journal=5)],
+        journals=write("journals.csv", workbook),
+        corrections=write("c.csv", "action,pid,journal_id\nset_journal,A,S1"),
+    )
+    rows = by("journal_id", method.metrics())
+    names = ("journal_title", "journal_country", "is_scielo", "is_wos", "scielo_collection", "area")
+    assert {id_: pick(row, "journal_publications_count", *names) for id_, row in rows.items()} == {
+        "S2": (3, "New name", "Chile", 1, 1, "chl;scl", "Health"),
+        "S5": (1, "Journal 5", "Peru", 0, 1, None, None),
+    }
+    assert rows["S2"]["journal_issns"] == ["0000-0002"]
+    assert check_corrections(db, method.corrections, method.links, method.identities).passed
+    listed = load_workbook(db, method.settings.journals).rows
+    finding = check_workbook_ids(db, listed, method.identities)
+    assert (finding.passed, finding.blocks) == (False, False)
+    assert [pick(row, "journal_id", "problem") for row in finding.examples] == [
+        ("S77", "matches no journal"),
+        ("S2", "is listed under several ids that differ in journal_title"),
+    ]
+    assert check_workbook_ids(
+        db, listed.filter("journal_country = 'Peru'"), method.identities
+    ).passed
+
+
+def test_a_journals_country_comes_from_its_articles_and_its_issns_from_every_input(db):
+    def article(pid, doi, country, issn, year=2020):
+        document = record(pid, doi, year=year) | {"code_title": [issn]}
+        document["title"]["v310"] = [{"_": country}]
+        return document
+
+    works = [
+        *map(work, (1, 2, 3)),
+        work_in(4, source(1, issn=["1111-1111"]), year=2015, type="book"),
+    ]
+    dump = [
+        *(
+            article(f"P{n}", f"10.1/w{n}", code, None)
+            for n, code in enumerate(("AR", "br", "BR"), 1)
+        ),
+        article("Q", None, "CL", "2222-2222", 2012),
+    ]
+    workbook = write("journals.csv", "journal_id,year,journal_issn,country\nS1,2019,3333-3333,Cuba")
+    row = by(
+        "journal_id", Method(db, [*works, work(5, journal=2)], dump, journals=workbook).metrics()
+    )
+    assert pick(row["S1"], "journal_country", "journal_issns") == (
+        "BR",
+        ["0000-0001", "1111-1111", "2222-2222", "3333-3333"],
+    )
+    assert pick(row["S2"], "journal_country", "journal_issns") == (None, ["0000-0002"])

@@ -86,7 +86,12 @@ def test_the_works_own_doi_goes_before_a_locations(db):
     ids=["title", "not a notice", "main DOI", "PID", "collection"],
 )
 def test_a_work_goes_to_one_claimant(db, winner, loser):
-    method = Method(db, [work(1, cited=6, title=f"<i>{TITLE.upper()}</i>")], [loser, winner])
+    method = Method(
+        db,
+        [work(1, cited=6, title=f"<i>{TITLE.upper()}</i>")],
+        [loser, winner],
+        counted_types="article,erratum",
+    )
     row = by("work_id", method.merged)["W1"]
     assert pick(row, "scielo_pid_v2", "scielo_collection") == (
         [winner["code"]],
@@ -162,7 +167,7 @@ def test_unmatched_articles_and_their_reasons(db):
 
 
 def test_coverage_goes_by_the_scielo_year_and_counts_each_article_once(db):
-    works = [work(1, 2005), work(2, type="editorial")]
+    works = [work(1, 2018), work(2, type="editorial")]
     dump = [
         *(record("A", "10.1/w1", collection=collection) for collection in ("scl", "spa")),
         *(record("B", "10.1/w2"), record("C", "10.1/none"), record("D")),
@@ -179,7 +184,7 @@ def test_coverage_goes_by_the_scielo_year_and_counts_each_article_once(db):
     )
     assert pick(rows["scl;spa"], *names) == ("S1", 2, 1, 1, 0, 100)
     assert pick(rows["scl"], *names) == ("S1", 3, 3, 0, 1, 50)
-    assert "W1" not in by("work_id", method.merged)
+    assert by("work_id", method.merged)["W1"]["publication_year"] == 2018
 
 
 @pytest.mark.parametrize(

@@ -253,4 +253,4 @@ def test_the_workbook_describes_its_journals_and_the_data_the_others(db):
     assert pick(found["S3"], *names) == ("Journal 3", None, 1, 0, "per", 0, None)
     assert pick(
         found["S1"], "journal_issns", "citations_2020", "workbook_citations_2020", "in_scielo"
-    ) == (["1111-2222", "3333-444X"], 0, "9", "?")
+    ) == (["0000-0001", "1111-2222", "3333-444X"], 0, "9", "?")

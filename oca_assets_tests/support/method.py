@@ -116,7 +116,7 @@ class Method:
     @cached_property
     def merged(self):
         rows = merging.merged_rows(
-            self.db, self.works, self.links, self.settings.years, self.periods
+            self.db, self.works, self.links, self.identities, self.settings.years, self.periods
         )
         return self._table(tables.MERGED_DATA, rows)
 

@@ -136,13 +136,14 @@ def clusters(records, strategies, stock_titles):
 
     def joins(a, b):
         titles = a["titles"] & b["titles"]
-        if not titles or a["notice"] != b["notice"]:
+        if a["notice"] != b["notice"]:
             return False
         same_year = a["year"] == b["year"]
         earlier = a["pid"] == b["earlier"] or b["pid"] == a["earlier"]
         rules = {
-            "doi": a["dois"] & b["dois"],
-            "pid": same_journal(a, b) and (earlier or (a["pid"] == b["pid"] and same_year)),
+            "doi": titles and a["dois"] & b["dois"],
+            "pid": same_journal(a, b)
+            and (earlier or (a["pid"] == b["pid"] and same_year and titles)),
             "title": same_journal(a, b)
             and same_year
             and any(not is_generic(t, a) and not is_generic(t, b) for t in titles),

@@ -30,10 +30,26 @@ _ARTICLE_PREVIEW = ("article_id", "collection", "publication_year", "doi", "titl
 
 
 def source_assets(settings: Settings) -> list[dg.AssetsDefinition]:
-    @dg.asset(**options(JOURNALS, settings, "sources"))
-    def journals(context: Context, home: HomeResource) -> Events:
+    @dg.asset(
+        **options(
+            JOURNALS,
+            settings,
+            "sources",
+            warnings={
+                "ids_match": "Every id is a journal of the snapshot, or was merged into one."
+            },
+        )
+    )
+    def journals(context: Context, home: HomeResource, journal_identities: Relation) -> Events:
         yield from materialize(
-            context, home, lambda _: load_workbook(home.db, home.settings.journals)
+            context,
+            home,
+            lambda _: load_workbook(home.db, home.settings.journals),
+            checks={
+                "ids_match": lambda it: checks.check_workbook_ids(
+                    it.db, it.rows, journal_identities
+                )
+            },
         )
 
     @dg.asset(**options(tables.SCIELO_ARTICLES, settings, "sources"))
@@ -94,7 +110,7 @@ def link_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             checks={
                 "conservation": lambda it: checks.check_links(it.db, it.rows, scielo_articles),
                 "corrections_apply": lambda it: checks.check_corrections(
-                    it.db, read_corrections(path), it.rows
+                    it.db, read_corrections(path), it.rows, journal_identities
                 ),
             },
             preview=("article_id", "scielo_year", "title", "work_id", "reason", "citations_total"),
@@ -151,13 +167,22 @@ def year_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         )
     )
     def merged_data(
-        context: Context, home: HomeResource, openalex_works: Relation, article_links: Relation
+        context: Context,
+        home: HomeResource,
+        openalex_works: Relation,
+        article_links: Relation,
+        journal_identities: Relation,
     ) -> Events:
         yield from materialize(
             context,
             home,
             lambda batch: merging.merged_rows(
-                home.db, openalex_works, article_links, batch.years, home.periods
+                home.db,
+                openalex_works,
+                article_links,
+                journal_identities,
+                batch.years,
+                home.periods,
             ),
             checks={
                 "conservation": lambda it: checks.check_merged(

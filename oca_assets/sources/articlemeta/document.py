@@ -10,15 +10,19 @@ import bson
 import pyarrow as pa
 from bson.raw_bson import RawBSONDocument
 
+from oca_assets.sources.articlemeta.document_types import NOT_RESEARCH, NOTICES, document_type
 from oca_assets.sources.titles import normal_title, plain_title
 
-_ARTICLE_TAGS = ("v880", "v881", "v992", "v65", "v223", "v237", "v337", "v12", "v40", "v71", "doi")
+_ARTICLE_TAGS = (
+    *("v880", "v881", "v992", "v65", "v223", "v237", "v337", "doi"),
+    *("v12", "v40", "v601", "v71"),
+)
 _ISSN_TAGS = ("v400", "v435", "v935")
 # What a live database is asked for: a small part of a document.
 FIELDS = (
-    *("code", "collection", "publication_year", "doi", "document_type", "code_title"),
+    *("code", "collection", "publication_year", "doi", "document_type", "code_title", "fulltexts"),
     *(f"article.{tag}" for tag in _ARTICLE_TAGS),
-    *(f"title.{tag}" for tag in ("v100", "v992", *_ISSN_TAGS)),
+    *(f"title.{tag}" for tag in ("v100", "v310", "v992", *_ISSN_TAGS)),
 )
 
 _PLAIN_BSON: bson.CodecOptions[dict[str, Any]] = bson.CodecOptions(
@@ -27,18 +31,6 @@ _PLAIN_BSON: bson.CodecOptions[dict[str, Any]] = bson.CodecOptions(
 )
 # Raw documents decode a field when it is asked for, so references and full texts never are.
 RAW_BSON = _PLAIN_BSON.with_options(document_class=RawBSONDocument)
-
-_TYPES = {
-    "oa": "research-article",
-    "ra": "review-article",
-    "ed": "editorial",
-    "er": "correction",
-    "ax": "addendum",
-    "le": "letter",
-    "rc": "book-review",
-    "cr": "case-report",
-}
-NOTICE_TYPES = ("correction", "retraction", "addendum")
 
 _TEXTS = pa.list_(pa.string())
 RECORD = pa.schema(
@@ -54,11 +46,14 @@ RECORD = pa.schema(
         "title": pa.string(),
         "titles": _TEXTS,
         "language": pa.string(),
+        "languages": _TEXTS,
         "document_type": pa.string(),
+        "non_research_type": pa.string(),
         "is_notice": pa.bool_(),
         "journal_title": pa.string(),
         "journal_name": pa.string(),  # the title, normalised
         "journal_issns": pa.string(),
+        "journal_country": pa.string(),
     }
 )
 
@@ -86,8 +81,12 @@ def extract(document: object) -> dict[str, Any]:
         raise BadRecord(f"{pid[:40]} has no year (publication_year, article.v65 or v223)")
 
     titles = [title for entry in _entries(article.get("v12")) if (title := _title(entry))]
-    coded_type = _TYPES.get((_first(article.get("v71")) or "").lower())
-    named_type = _lower(_first(document.get("document_type")))
+    kind = document_type(
+        _lower(_first(document.get("document_type"))), _lower(_first(article.get("v71")))
+    )
+    original = _language_codes(article.get("v40"))[:1]
+    translated = _language_codes(article.get("v601"), _full_text_languages(document))
+    country = _first(journal.get("v310"))
     journal_title = _first(journal.get("v100"))
     return {
         "pid": pid.upper(),
@@ -104,14 +103,17 @@ def extract(document: object) -> dict[str, Any]:
         ],
         "title": plain_title(titles[0]) if titles else None,
         "titles": sorted({normal_title(title) for title in titles} - {""}),
-        "language": _lower(_first(article.get("v40"))),
-        "document_type": named_type or coded_type,
-        "is_notice": coded_type in NOTICE_TYPES or named_type in NOTICE_TYPES,
+        "language": original[0] if original else None,
+        "languages": sorted({*original, *translated}),
+        "document_type": kind,
+        "non_research_type": NOT_RESEARCH.get(kind or ""),
+        "is_notice": kind in NOTICES,
         "journal_title": journal_title and plain_title(journal_title),
         "journal_name": normal_title(journal_title or "") or None,
         "journal_issns": " ".join(
             _texts(*(journal.get(tag) for tag in _ISSN_TAGS), document.get("code_title"))
         ),
+        "journal_country": country and country.upper(),
     }
 
 
@@ -130,6 +132,20 @@ def _isis_record(document: Mapping[str, Any], key: str) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
         raise BadRecord(f"{key} is not an object")
     return value
+
+
+def _full_text_languages(document: Mapping[str, Any]) -> list[str]:
+    full_texts = document.get("fulltexts")
+    if not isinstance(full_texts, Mapping):
+        return []
+    by_format = (full_texts.get("html"), full_texts.get("pdf"))
+    return [language for urls in by_format if isinstance(urls, Mapping) for language in urls]
+
+
+def _language_codes(*values: object) -> list[str]:
+    """ISO 639-1 codes, as OpenAlex has them: `pt-BR` is `pt`, and no second language."""
+    matches = (re.fullmatch(r"([a-z]{2})([-_].*)?", text.lower()) for text in _texts(*values))
+    return [match[1] for match in matches if match]
 
 
 def _entries(value: object) -> list[Any]:

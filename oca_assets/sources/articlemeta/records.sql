@@ -18,10 +18,13 @@ WITH cleaned AS (
         title,
         titles,
         language,
+        languages,
         document_type,
+        non_research_type,
         is_notice,
         journal_title,
         journal_name,
+        journal_country,
         as_set(issns_in(journal_issns)) AS journal_issns
     FROM {{ parsed }}
     WHERE rejection IS NULL
