@@ -75,7 +75,10 @@ def test_a_missing_or_empty_input_is_one_line_and_changes_nothing(flag):
 def test_errors_reach_the_shell_as_one_line():
     result = process("oca", "run", "--openalex", "nowhere")
     assert result.returncode == 1
-    assert result.stderr == f"oca: error: {Path('nowhere').absolute()}: no such file or folder\n"
+    assert result.stderr == (
+        f"oca: error: {Path('nowhere').absolute()}: no such file or folder"
+        " (given by --openalex or OCA_OPENALEX)\n"
+    )
     assert not Path("oca-data").exists()
     assert "OCA_WINDOWS" in process("oca", "run", env={"OCA_WINDOWS": "2,x"}).stderr
     write(".env", "OCA_OPENALEX=from-the-env-file\n")
