@@ -24,6 +24,11 @@ CREATE MACRO openalex_number(letter, id) AS try_cast(
 );
 CREATE MACRO openalex_url(prefix, number) AS 'https://openalex.org/' || prefix || number;
 
+-- NULL unless it is a whole number of a size that sums can hold.
+CREATE MACRO citation_count(text) AS if(
+    try_cast(text AS DOUBLE) % 1 = 0 AND try_cast(text AS DOUBLE) BETWEEN 0 AND 1e10,
+    try_cast(text AS BIGINT), NULL
+);
 CREATE MACRO citations_between(by_year, first_year, last_year) AS coalesce(list_sum(
     [entry.citations FOR entry IN by_year IF entry.year BETWEEN first_year AND last_year]
 ), 0);

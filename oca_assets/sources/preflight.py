@@ -11,6 +11,7 @@ from oca_assets.schema import linked
 from oca_assets.sources.articlemeta import records as articlemeta
 from oca_assets.sources.linked import dumps
 from oca_assets.sources.openalex.layout import find_snapshot
+from oca_assets.sources.workbook import load_workbook
 
 _DUMPS = {
     table.name: table
@@ -53,6 +54,9 @@ def _try(db: Database, settings: Settings, name: str) -> None:
     if name == "openalex":
         works = [item.file for item in find_snapshot(location).files if item.kind == "works"]
         _refuse_blank(location, works)
+    elif name == "journals":
+        _refuse_blank(location, location.files())
+        load_workbook(db, given)
     elif name in _DUMPS:
         dumps.try_first_records(db, _DUMPS[name], location)
     else:

@@ -170,7 +170,9 @@ def test_a_bad_record_is_listed_and_costs_no_neighbour(db):
     ("good", "bad", "fails"), [(1, 10, False), (10_988, 11, True), (10_989, 11, False)]
 )
 def test_many_rejects_fail_the_file(db, good, bad, fails):
-    method = Method(db, write("w.gz", [{"id": f"W{n}"} for n in range(good)] + [b"junk\n"] * bad))
+    method = Method(
+        db, write("w.gz", [work(0), *({"id": f"W{n}"} for n in range(1, good))] + [b"junk\n"] * bad)
+    )
     if fails:
         with pytest.raises(InputError, match=r"w\.gz: 11 of 10,999 records are unusable"):
             db.count(method.live)

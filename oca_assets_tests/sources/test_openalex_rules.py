@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from oca_assets_tests.support.inputs import source, topic, work, write, write_snapshot
+from oca_assets_tests.support.inputs import record, source, topic, work, write, write_snapshot
 from oca_assets_tests.support.method import Method, by, pick
 
 
@@ -57,6 +57,7 @@ def test_which_works_count(db):
         work(5, is_retracted=True),
         work(6, journal=None),
         work(7, year=None),
+        work(8, is_paratext=True),
     ]
     rows = by("work_id", Method(db, works).works)
     assert {id_: row["is_retracted"] for id_, row in rows.items()} == {"W1": 0, "W2": 0, "W5": 1}
@@ -116,3 +117,24 @@ def test_the_manifests_date_is_the_release_and_sets_the_columns(db):
     years = [name for name in works.columns if name.removeprefix("citations_").isdigit()]
     assert years == [f"citations_{year}" for year in range(2012, 2028)]
     assert by("work_id", works)["W1"]["release_date"] == date(2027, 1, 10)
+
+
+def test_a_date_in_the_future_is_not_the_release(db):
+    future = work(2, cited=1, by_year={2023: 1, 2962: 1}, updated_date="2962-01-01")
+    method = Method(db, write("a.jsonl", [work(1, updated_date="2022-05-01"), future]))
+    assert (method.periods.release_date, method.periods.last_citing_year) == (
+        date(2022, 5, 1),
+        2022,
+    )
+    assert by("journal_id", method.metrics())["S1"]["window_2y_is_complete"] == 0
+    alone = Method(db, write("b.jsonl", [future])).periods
+    assert (alone.release_date, alone.last_citing_year) == (None, 2023)
+
+
+def test_counts_beyond_32_bits_are_kept_and_summed(db):
+    big = 2**31
+    works = [work(n, cited=big, by_year={2021: big}) for n in (1, 2)] + [work(3, cited=2**63 - 1)]
+    method = Method(db, works, [record("A", "10.1/w1", v337=[{"l": "pt", "d": "10.1/w2"}])])
+    row = by("work_id", method.merged)["W1"]
+    assert pick(row, "citations_total", "citations_2021", "citations_window_2y") == (2 * big,) * 3
+    assert method.scan.rejects.select("reason").fetchall() == [("cited_by_count is not a count",)]

@@ -44,10 +44,11 @@ SELECT
 {% endfor %}
     -- The Parquet snapshot holds the score in 32 bits; this makes JSON and Parquet agree.
     round(record.primary_topic.score::DOUBLE, 6) AS topic_score,
-    try_cast(coalesce(record.cited_by_count, '0') AS BIGINT) AS citations_total,
+    citation_count(coalesce(record.cited_by_count, '0')) AS citations_total,
     [
-        {year: entry.year, citations: try_cast(entry.cited_by_count AS BIGINT)}
-        FOR entry IN record.counts_by_year IF entry.cited_by_count <> '0'
+        {year: entry.year, citations: citation_count(entry.cited_by_count)}
+        FOR entry IN record.counts_by_year
+        IF coalesce(entry.cited_by_count <> '0', entry.year IS NOT NULL)
     ] AS citations_by_year,
     ({% if with_details %}{% include "sources/openalex/details.sql" %}{% else %}NULL{% endif %})
         ::{{ details_type }} AS details,
@@ -56,15 +57,23 @@ SELECT
         WHEN work_number IS NULL THEN 'id is not an OpenAlex work id'
         WHEN publication_year IS NULL AND record.publication_year IS NOT NULL
             THEN 'publication_year is not a number'
-        WHEN citations_total IS NULL OR citations_total < 0 THEN 'cited_by_count is not a count'
+        WHEN citations_total IS NULL THEN 'cited_by_count is not a count'
         WHEN is_xpac IS NULL OR is_paratext IS NULL OR is_retracted IS NULL
             THEN 'is_xpac, is_paratext or is_retracted is not true or false'
         WHEN record.updated_date <> '' AND try_cast(record.updated_date AS TIMESTAMP) IS NULL
             THEN 'updated_date is not a date'
-        WHEN list_bool_or(
-            [entry.year IS NULL OR coalesce(entry.citations < 0, true) FOR entry IN citations_by_year]
-        ) THEN 'counts_by_year has an entry that is not a year and a count'
+        WHEN list_bool_or([
+            entry.citations IS NULL OR (entry.year BETWEEN 1000 AND 9999) IS NOT true
+            FOR entry IN citations_by_year
+        ]) THEN 'counts_by_year has an entry that is not a year and a count'
         -- A value of the wrong shape reads as a missing one, so look at the line again.
+        WHEN if(len(citations_by_year) < len(record.counts_by_year)
+                    AND list_bool_or([entry.cited_by_count IS NULL FOR entry IN record.counts_by_year]),
+                try(list_bool_or([
+                    json_type(entry) <> 'NULL' AND NOT json_exists(entry, 'cited_by_count')
+                    FOR entry IN json_extract(decode(line), '$.counts_by_year[*]')
+                ])), false)
+            THEN 'counts_by_year has an entry that is not a year and a count'
         {% for key in ('counts_by_year', 'locations') %}
         WHEN if(record.{{ key | name }} IS NULL,
                 try(json_type(decode(line), {{ key }})) <> 'NULL', false)

@@ -1,0 +1,80 @@
+"""What is missing from OpenAlex's works, or is of the wrong shape, never reads as zero."""
+
+import pytest
+
+from oca_assets.core.errors import InputError
+from oca_assets_tests.support.inputs import source, work, write, write_parquet, write_snapshot
+from oca_assets_tests.support.method import Method, by
+
+REPOSITORY = {"source": source(9, "repository")}
+WHOLE = work(
+    1,
+    cited=5,
+    by_year={2021: 5},
+    primary_location=REPOSITORY,
+    locations=[REPOSITORY, {"source": source(1)}],
+)
+
+
+def without(*fields, **more):
+    return {key: value for key, value in (WHOLE | more).items() if key not in fields}
+
+
+@pytest.mark.parametrize(
+    "field",
+    [
+        *("cited_by_count", "counts_by_year", "type", "publication_year", "doi"),
+        *("primary_topic", "primary_location", "locations"),
+    ],
+)
+def test_one_file_saved_without_a_needed_field_stops_the_scan(db, field):
+    write("saved/a.jsonl", [work(2)])
+    write("saved/b.json", [{"meta": {}, "results": [without(field)]}])
+    with pytest.raises(InputError, match=rf"b\.json: its works have no {field}\. "):
+        _ = Method(db, "saved", scielo="articles.jsonl").scan
+
+
+def test_so_does_a_parquet_file_a_release_or_one_of_its_parts(db):
+    write_parquet("saved/a.parquet", [without("counts_by_year", "type")])
+    inputs = {
+        r"a\.parquet: its works have no counts_by_year and no type": "saved",
+        "works: its works have no primary_topic": write_snapshot("s", [without("primary_topic")]),
+        r"part_0001\.gz: its works have no counts_by_year": write_snapshot(
+            "t", [work(2)], [without(counts_by_year=None)]
+        ),
+    }
+    for message, path in inputs.items():
+        with pytest.raises(InputError, match=message):
+            _ = Method(db, path).scan
+
+
+def test_a_key_may_be_absent_where_that_changes_nothing(db):
+    harmless = [
+        [without("counts_by_year", cited_by_count=0)],
+        [without("primary_topic", topics=[])],
+        [without("primary_topic", "primary_location", "locations", updated_date="2021-11-03")],
+        [without("locations", primary_location={"source": source(1)})],
+        [without("doi", ids={"openalex": WHOLE["id"]})],
+        [without(primary_topic=None, publication_year=None, doi=None)],
+        [without("primary_topic", "counts_by_year"), WHOLE],
+    ]
+    for number, works in enumerate(harmless):
+        write(f"saved/{number}.jsonl", works)
+    assert Method(db, "saved", scielo="articles.jsonl").scan.read == 8
+    assert Method(db, write_snapshot("s", [without("primary_topic")], [work(2)])).scan.read == 2
+
+
+def test_an_entry_of_counts_by_year_of_a_wrong_shape_is_a_reject(db):
+    wrong = [
+        *({"year": 2021, "count": 5}, {"2021": 5}, {"cited_by_count": 5}, [2021, 5], 5, "2021:5"),
+        *({"year": 2021, "cited_by_count": count} for count in (None, 2.5, -1)),
+        {"year": 21, "cited_by_count": 5},
+    ]
+    good = [{"year": "2021", "cited_by_count": "3"}, None, {"year": 2022, "cited_by_count": 0}]
+    works = [work(n, counts_by_year=[*good, entry]) for n, entry in enumerate(wrong, 2)]
+    method = Method(db, [work(1, cited=3, counts_by_year=good), *works])
+    assert {
+        id_: row["citations_window_2y"] for id_, row in by("work_id", method.works).items()
+    } == {"W1": 3}
+    reasons = method.scan.rejects.select("reason").fetchall()
+    assert reasons == [("counts_by_year has an entry that is not a year and a count",)] * len(wrong)
