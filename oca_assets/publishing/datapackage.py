@@ -23,6 +23,14 @@ _TYPES = {
     "DATE": "date",
     "TIMESTAMP": "datetime",
 }
+_BY_FORMAT: dict[str, dict[str, Any]] = {
+    # Stated, or a reader would guess from the text, whose lists are joined by ";".
+    "csv": {"encoding": "utf-8", "dialect": {"delimiter": ",", "skipInitialSpace": False}},
+    "jsonl": {"encoding": "utf-8"},
+    "xlsx": {},
+    # As a table, Frictionless can neither verify its checksum nor read its lists and nulls.
+    "parquet": {"type": "file"},
+}
 
 
 def resource(table: Table, columns: Sequence[Column], path: Path) -> dict[str, Any]:
@@ -36,7 +44,7 @@ def resource(table: Table, columns: Sequence[Column], path: Path) -> dict[str, A
         }
         for column in columns
     ]
-    return {
+    described = {
         "name": path.name.replace(".", "-"),
         "path": path.name,
         "description": table.description,
@@ -44,7 +52,9 @@ def resource(table: Table, columns: Sequence[Column], path: Path) -> dict[str, A
         "bytes": path.stat().st_size,
         "hash": f"sha256:{sha256(path)}",
         "schema": {"fields": fields},
-    } | ({"encoding": "utf-8"} if file_format in ("csv", "jsonl") else {})
+    } | _BY_FORMAT[file_format]
+    # A validator finds no table in a file without even a header.
+    return described if described["bytes"] else described | {"type": "file"}
 
 
 def package(resources: list[dict[str, Any]], origin: Origin, is_synthetic: bool) -> dict[str, Any]:

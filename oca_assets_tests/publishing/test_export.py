@@ -73,9 +73,22 @@ def test_the_data_package_describes_every_file(exported):
         "2026-06-30",
         [2, 3, 5],
     )
-    for resource in frictionless.Package(str(exported / "datapackage.json")).resources:
-        if resource.format == "csv":
-            assert resource.validate().flatten(["type", "message"]) == []
+    assert invalid(exported) == []
+    with open(exported / "merged_data.parquet", "r+b") as file:
+        file.write(b"?")
+    assert [kind for kind, _ in invalid(exported)] == ["hash-count"]
+
+
+def invalid(folder):
+    return frictionless.validate(str(folder / "datapackage.json")).flatten(["type", "message"])
+
+
+def test_the_data_package_is_valid_with_the_observatory_and_with_empty_tables(demo):
+    export(demo, "--end-year", 2020)
+    assert invalid(Path("out")) == []
+    export(demo, "--start-year", 2026, "--end-year", 2026, "--format", "csv", "--format", "xlsx")
+    assert Path("out/scielo_merged.jsonl").read_text() == ""
+    assert invalid(Path("out")) == []
 
 
 def test_rows_past_a_sheets_limit_go_on_to_more_sheets(db):

@@ -22,7 +22,15 @@ from oca_assets_tests.support.commands import (
     small_run,
     value,
 )
-from oca_assets_tests.support.inputs import URL, small_world, write
+from oca_assets_tests.support.inputs import (
+    URL,
+    record,
+    small_world,
+    topic,
+    work,
+    write,
+    write_snapshot,
+)
 
 pytestmark = pytest.mark.slow
 ALIAS = "journal_metrics_by_field"
@@ -117,7 +125,8 @@ def test_documents_have_the_shape_that_scielos_site_filters_on(url):
         "publication_year": 2020,
         "journal.country": "Peru",
         "journal.title": "Journal 1",
-        "journal.collection": "spa",
+        "journal.collection": "scl",
+        "journal.collections": "spa",
         "classification.indexes.scopus": True,
         "classification.indexes.multilingual": False,
     }
@@ -183,6 +192,64 @@ def test_what_is_there_already_is_never_overwritten_by_mistake(url, demo):
     requests.delete(f"{url}/{ALIAS}", timeout=60)
     oca("publish", url, "--home", "home")
     assert "they never mix" in oca("publish", url, "--home", demo, status=1).err
+
+
+def test_whatever_else_the_site_would_add_up_is_refused_by_name(url):
+    build()
+    oca("publish", url, "--home", "home")
+    requests.put(f"{url}/{ALIAS}_backup", timeout=60)
+    requests.put(f"{url}/mine", json={"aliases": {"journal_metrics_by_mine": {}}}, timeout=60)
+    before = indices(url)
+    said = oca("publish", url, "--home", "home", status=1).err
+    assert f"would add {ALIAS}_backup, journal_metrics_by_mine to" in said
+    assert indices(url) == before
+
+    old = json.dumps({"version": {"distribution": "opensearch", "number": "2.9.0"}}).encode()
+    with proxy(url, lambda path, _: path == "/" and (200, old)) as (front, _):
+        said = oca("publish", f"http://{front}", "--home", "home", status=1).err
+    assert "is OpenSearch 2.9.0; publishing needs OpenSearch 2.12" in said
+
+
+def test_a_profile_page_sees_each_subfield_and_one_collection_in_every_year(url):
+    def profile():
+        """The site's query for a journal's categories: its works in each, by name."""
+        works = {"sum": {"field": "journal_metrics.publications_count"}}
+        body = {
+            "query": {"term": {"journal.id": f"{URL}S1"}},
+            "aggs": {"names": {"terms": {"field": "category.id"}, "aggs": {"works": works}}},
+        }
+        reply = requests.post(f"{url}/journal_metrics_by_*/_search", json=body, timeout=60).json()
+        buckets = reply["aggregations"]["names"]["buckets"]
+        journals = [hit["_source"]["journal"] for hit in reply["hits"]["hits"]]
+        assert {(j["collection"], *j["collections"]) for j in journals} == {("scl", "psi", "scl")}
+        return {bucket["key"]: bucket["works"]["value"] for bucket in buckets}
+
+    first, second = topic(1, name="Genetics"), topic(2, field=2, name="Genetics")
+    placed = [(2020, first), (2020, first), (2020, topic(3)), (2021, second), (2022, first)]
+    works = [work(n, year, primary_topic=t) for n, (year, t) in enumerate(placed, 1)]
+    articles = [
+        record(f"A{n}", f"10.1/w{n}", year=year, collection=collection)
+        for n, (year, _) in enumerate(placed, 1)
+        for collection in ("psi", "scl")
+    ]
+    run = ("home", write_snapshot("s", works), "--scielo", write("d.jsonl", articles))
+    oca(*small_run(*run, years=(2020, 2022), levels=["subfield"]))
+    oca("publish", url, "--home", "home", "--year", 2020)
+    assert profile() == {"Genetics": 2, "Subfield 3": 1}
+
+    as_in_0_1_0 = (
+        "ctx._source.journal.collection = ctx._source.journal.remove('collections');"
+        "ctx._source.category.remove('name')"
+    )
+    requests.post(
+        f"{url}/journal_metrics_by_subfield/_update_by_query?refresh",
+        json={"script": as_in_0_1_0},
+        timeout=60,
+    ).raise_for_status()
+    oca("publish", url, "--home", "home", "--year", 2021)
+    assert profile() == {"Genetics (1)": 2, "Genetics (Field 2)": 1, "Subfield 3": 1}
+    oca("publish", url, "--home", "home", "--year", 2022)
+    assert profile() == {"Genetics (Field 1)": 3, "Genetics (Field 2)": 1, "Subfield 3": 1}
 
 
 def test_an_index_of_works_gives_the_rows_of_the_parquet_file(url):

@@ -1,7 +1,7 @@
 """Rows as documents, with a mapping for every field."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from oca_assets.core.database import Database, Relation
@@ -15,7 +15,7 @@ _WINDOW = r"(window_\d+y)"
 _PATHS = (
     ("category_(id|level|openalex_id)", r"category.\1"),
     ("journal_(id|title|issns?|country|publisher)", r"journal.\1"),
-    ("scielo_collection", "journal.collection"),
+    ("scielo_collection", "journal.collections"),
     ("is_journal_multilingual", "classification.indexes.multilingual"),
     ("is_(?!comparable$)(.+)", r"classification.indexes.\1"),
     ("journal_publications_count", "journal_metrics.publications_count"),
@@ -27,6 +27,8 @@ _PATHS = (
     (f"journal_impact_cohort_{_WINDOW}", r"journal_metrics.impact_cohort.\1"),
     (rf"top_(\d+)pct_{_SPAN}_(.+)", r"top_percentiles.p\1.\2.\3"),
 )
+# The site shows one collection for a journal, and the national one says most.
+THEMATIC_COLLECTIONS = ("cic", "psi", "rve", "rvt", "spa", "sss")
 _TYPES = {
     "INTEGER": "integer",
     "BIGINT": "long",
@@ -36,7 +38,9 @@ _TYPES = {
 }
 
 
-def _fields(table: Table, rows: Relation) -> Iterator[tuple[str, str, dict[str, Any]]]:
+def _fields(
+    table: Table, rows: Relation, names: Mapping[str, str]
+) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each column's path, value and mapping."""
     for name, kind in zip(rows.columns, map(str, rows.types), strict=True):
         path, value = name, str(identifier(name))
@@ -49,8 +53,14 @@ def _fields(table: Table, rows: Relation) -> Iterator[tuple[str, str, dict[str, 
                 path = f"workbook_{name}"
         if path.startswith("classification."):
             value, mapping = f"{value} = 1", {"type": "boolean"}
-        elif path == "journal.collection":
-            value = f"string_split({value}, ';')"
+        elif path == "journal.collections":
+            value = f"[trim(c) FOR c IN string_split({value}, ';')]"
+            national = f"[c FOR c IN {value} IF c NOT IN {literal(THEMATIC_COLLECTIONS)}]"
+            yield "journal.collection", f"coalesce({national}[1], {value}[1])", mapping
+        elif path == "category.id":
+            yield "category.name", value, mapping
+            if names:
+                value = f"coalesce(MAP {literal(names)}[category_openalex_id], {value})"
         elif kind == "TIMESTAMP":
             value = f"strftime({value}, '%Y-%m-%dT%H:%M:%S.%f')"
         elif name == "oa_individual_works":  # can be longer than a keyword may be
@@ -78,14 +88,16 @@ def _nested(leaves: dict[str, Any], wrap: Any) -> Any:
 
 
 def mappings(table: Table, rows: Relation) -> dict[str, Any]:
-    leaves = {path: mapping for path, _, mapping in _fields(table, rows)}
+    leaves = {path: mapping for path, _, mapping in _fields(table, rows, {})}
     # Not strict: years that are carried over can have columns that these rows lack.
     return {"dynamic": False, **_nested(leaves, lambda fields: {"properties": fields})}
 
 
-def documents(db: Database, table: Table, rows: Relation) -> Iterator[tuple[str, str]]:
+def documents(
+    db: Database, table: Table, rows: Relation, category_names: Mapping[str, str]
+) -> Iterator[tuple[str, str]]:
     """Each row's id and JSON. The id follows from the key, so a retried request adds no copy."""
-    leaves = {path: Sql(value) for path, value, _ in _fields(table, rows)}
+    leaves = {path: Sql(value) for path, value, _ in _fields(table, rows, category_names)}
     reader = db.sql(
         "SELECT md5(to_json({{ key }})::VARCHAR), to_json({{ document }})::VARCHAR FROM {{ rows }}",
         key={name: identifier(name) for name in table.key},

@@ -9,8 +9,10 @@ from typing import Any
 from oca_assets.core.errors import OcaError
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Level, Settings
+from oca_assets.publishing.search.categories import categories_in, qualified_names
 from oca_assets.publishing.search.client import OpenSearch, connect, exceptions, helpers
-from oca_assets.publishing.search.documents import documents, mappings
+from oca_assets.publishing.search.documents import THEMATIC_COLLECTIONS, documents, mappings
+from oca_assets.publishing.search.server import refuse_an_old_server, refuse_other_matches
 from oca_assets.schema.articles import MERGED_DATA
 from oca_assets.schema.columns import Table
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
@@ -23,6 +25,19 @@ _ALIASES = {
     ENTITY_METRICS: "entity_metrics",
     MERGED_DATA: "merged_data",
 }
+# For the years that are kept. Version 0.1.0 wrote `journal.collection` as a list.
+_UPDATE_KEPT = """
+    def journal = ctx._source.journal, category = ctx._source.category;
+    if (journal?.collection instanceof List) {
+        journal.collections = journal.collection;
+        journal.collection = journal.collections.stream()
+            .filter(c -> !params.thematic.contains(c)).findFirst().orElse(journal.collections[0]);
+    }
+    if (category?.id != null) {
+        category.name = category.name ?: category.id;
+        category.id = params.names.getOrDefault(category.openalex_id, category.name);
+    }
+"""
 
 
 @dataclass(frozen=True)
@@ -46,13 +61,16 @@ def publish(results: Results, settings: Settings, with_works: bool = False) -> d
     results.require(
         METRICS,
         *([MERGED_DATA] if with_works else []),
-        optional=[JOURNAL_SCORES],
+        optional=[JOURNAL_SCORES, MERGED_DATA],
         if_current=[ENTITY_METRICS],
     )
     stamp = datetime.now(UTC).strftime("%Y%m%d-%H%M%S-%f")
     with connect(settings.search_url, settings) as client:
+        refuse_an_old_server(client)
         loads = []
         for table in filter(results.has, _ALIASES):
+            if table is MERGED_DATA and not with_works:
+                continue
             for level in results.levels(table):
                 alias = _ALIASES[table].format(level=level)
                 loads.append(
@@ -64,6 +82,7 @@ def publish(results: Results, settings: Settings, with_works: bool = False) -> d
                         _current(client, alias, results),
                     )
                 )
+        refuse_other_matches(client)
         try:
             counts = {load.alias: _fill(client, results, load) for load in loads}
         except BaseException:
@@ -108,6 +127,11 @@ def _current(client: OpenSearch, alias: str, results: Results) -> list[str]:
 def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
     rows = results.rows(load.table, load.level, with_workbook_columns=True)
     years = [p.year for p in results.partitions(load.table) if p.level == load.level]
+    others = {"bool": {"must_not": {"terms": {"publication_year": years}}}}
+    names = {}
+    if load.table is METRICS and load.level:
+        kept = categories_in(client, load.current, others) if load.current else {}
+        names = qualified_names(results, load.level, kept)
     meta = {"synthetic": results.home.is_synthetic, "origin": results.origin}
     client.indices.create(
         index=load.index, body={"mappings": mappings(load.table, rows) | {"_meta": meta}}
@@ -116,7 +140,7 @@ def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
     log.info(f"Loading {expected:,} documents into {load.index}")
     actions = (
         {"_index": load.index, "_id": id_, "_source": source}
-        for id_, source in documents(results.db, load.table, rows)
+        for id_, source in documents(results.db, load.table, rows, names)
     )
     # The helper retries documents that a busy server turns away only if it may go on past them.
     outcomes = helpers.streaming_bulk(
@@ -125,7 +149,7 @@ def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
     for _, failure in outcomes:
         raise helpers.BulkIndexError("a document was refused", [failure])
     if load.current:
-        expected += _carry_over(client, load, years, results.origin["release_date"])
+        expected += _carry_over(client, load, others, names, results.origin["release_date"])
     client.indices.refresh(index=load.index)
     if (found := client.count(index=load.index)["count"]) != expected:
         raise OcaError(
@@ -135,14 +159,23 @@ def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
 
 
 def _carry_over(
-    client: OpenSearch, load: _Load, years: list[int | None], release: str | None
+    client: OpenSearch,
+    load: _Load,
+    others: dict[str, Any],
+    names: dict[str, str],
+    release: str | None,
 ) -> int:
     """Copy the years that are not being published, on the server."""
-    others = {"bool": {"must_not": {"terms": {"publication_year": years}}}}
     count: int = client.count(index=load.current, body={"query": others})["count"]
     if not count:
         return 0
-    body = {"source": {"index": load.current, "query": others}, "dest": {"index": load.index}}
+    body: dict[str, Any] = {
+        "source": {"index": load.current, "query": others},
+        "dest": {"index": load.index},
+    }
+    if load.level:
+        values = {"names": names, "thematic": THEMATIC_COLLECTIONS}
+        body["script"] = {"source": _UPDATE_KEPT, "params": values}
     task = client.reindex(body=body, wait_for_completion=False)["task"]
     while not client.tasks.get(task_id=task)["completed"]:
         time.sleep(0.2)
