@@ -79,7 +79,9 @@ def test_the_forms_can_be_mixed_in_a_folder(db):
     assert [reject[:2] for reject in method.scan.rejects.fetchall()] == [("array.json", 2)]
 
 
-@pytest.mark.parametrize("cut", [b'{"id": "W5", \n', b'{"id": \n', b'{"id": "W\n', b"junk\n"])
+@pytest.mark.parametrize(
+    "cut", [b'{"id": "W5", \n', b'{"id": \n', b'{"id": "W\n', b'5", "title": "A"}\n']
+)
 def test_a_broken_first_line_costs_no_other(db, cut):
     scan = Method(db, write("w.jsonl", [cut, *WORKS])).scan
     assert (scan.read, [reject[1] for reject in scan.rejects.fetchall()]) == (4, [1])

@@ -25,6 +25,7 @@ def is_table_of_works(head: bytes) -> bool:
     header = head.replace(b"\0", b"").partition(b"\n")[0].lower()
     return (
         not starts_as_json(head)
+        and b'":' not in header  # JSON whose first line is cut
         and not binary_form(head)
         and bool(re.search(rb"[,;\t]", header) and re.search(rb"year|cited|citation|title", header))
         and names_a_work(head)

@@ -148,7 +148,7 @@ def _read_manifest(files: list[SourceFile]) -> tuple[date | None, dict[str, int 
         items = manifest["files"] if "files" in manifest else manifest["entries"]
         sizes = {_key(item["url"]): item.get("meta", {}).get("content_length") for item in items}
         return date.fromisoformat(manifest["date"][:10]) if manifest.get("date") else None, sizes
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(file, f"is not an OpenAlex manifest ({error!r})") from None
 
 
