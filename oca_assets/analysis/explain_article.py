@@ -1,6 +1,7 @@
 """`oca explain DOI`: one article, from its records and works to its cohort."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from oca_assets.analysis.text import find_span, number, short, table
@@ -17,11 +18,17 @@ from oca_assets.storage.results import Results
 Row = dict[str, Any]
 
 _REASONS = {
-    "no_doi": "it has no DOI to look up",
-    "not_in_openalex": "no live OpenAlex work has one of its DOIs",
+    "no_doi": "it has no DOI, and no work was linked by its title",
+    "not_in_openalex": "no live OpenAlex work has one of its DOIs, and its title links none",
     "doi_taken": "its works went to another article",
     "not_countable": "none of its works is of a kind that counts",
     "no_journal": "no OpenAlex journal was found for it",
+}
+_JOIN_RULES = {
+    "doi": "a DOI and a title in common",
+    "pid": "one journal, and either one PID, year and title, or one is the other's earlier PID",
+    "title": "one journal, year and title",
+    "correction": "an entry in the corrections file",
 }
 _JOURNAL_RULES = {
     "issn": "it has the SciELO record's ISSN",
@@ -82,6 +89,7 @@ def _article_lines(article: Row) -> list[str]:
         "Records: " + short([":".join(filter(None, r.values())) for r in article["records"]]),
         *(
             short(f"  {j['record']} + {j['other_record']}, joined by {j['strategy']}")
+            + f" ({_JOIN_RULES[j['strategy']]})"
             for j in article["joins"]
         ),
         f"DOIs: {short(article['dois']) or 'none'}",
@@ -104,9 +112,29 @@ def _article_lines(article: Row) -> list[str]:
             else "was unlinked by a correction"
         )
         lines.append(f"  {short(lost['work_id'])} {fate}")
+    lines += _scielo_rule_lines(article)
     if article["reason"]:
         return [*lines, f"\nUnmatched as {article['reason']}: {_REASONS[article['reason']]}."]
     return [*lines, f"\nIts journal: {_JOURNAL_RULES[article['journal_rule']]}."]
+
+
+def _scielo_rule_lines(article: Row) -> Iterator[str]:
+    """Where SciELO's record, and not a DOI or OpenAlex, decided."""
+    if any(work["linked_by"] == "title" for work in article["works"]):
+        yield (
+            "No DOI finds it, so it takes the works that have its title and journal and are within "
+            "a year of it. An unlink correction undoes that."
+        )
+    if kind := article["non_research_type"]:
+        yield f"SciELO labels it as not research, so its type is {kind}, whatever OpenAlex says."
+    if not article["reason"]:
+        if article["works"][0]["publication_year"] != article["publication_year"]:
+            yield (
+                f"Its year is SciELO's, {article['scielo_year']}, because no countable work is "
+                "dated within two years of that."
+            )
+        if languages := article["languages"]:
+            yield f"Language: {short(article['language'])}, of {short(languages)}"
 
 
 def _lone_works(
@@ -131,14 +159,14 @@ def _lone_works(
     )
     works = results.rows(OPENALEX_SCAN).filter(condition)
     names = (
-        "work_number, type, publication_year::VARCHAR AS year, is_xpac, is_retracted, "
-        "journals[1].title AS journal"
+        "work_number, type, publication_year::VARCHAR AS year, is_xpac, is_paratext, "
+        "is_retracted, journals[1].title AS journal"
     )
     return [
         [
             f"W{work.pop('work_number')} is a live work, but in no row. A row needs a counted "
-            "type, a "
-            "journal, a year that was built, and a work outside the expansion pack.",
+            "type, a journal, a year that was built, and a work that is neither paratext nor in "
+            "the expansion pack.",
             table(list(work), [list(map(short, work.values()))]),
         ]
         for work in records(works.select(names))

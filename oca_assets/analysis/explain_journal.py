@@ -24,7 +24,7 @@ def explain_journal(
     results.require(METRICS, MERGED_DATA, ARTICLE_LINKS, optional=[JOURNAL_SCORES])
     db, span = results.db, find_span(results.periods, span_name)
     metrics, links = results.rows(METRICS, level, year), results.rows(ARTICLE_LINKS)
-    journal_id, title = find_journal(db, text, metrics, links)
+    journal_id, title = find_journal(db, text, metrics, links, results.rows(MERGED_DATA))
     its = f"journal_id = {literal(journal_id)}"
 
     rows = cohort_rows(db, results.rows(MERGED_DATA, year=year), level)
@@ -120,7 +120,7 @@ def _merges(articles: Iterator[Row]) -> Iterator[tuple[str, str, str]]:
                 f"records {join['record']} + {join['other_record']}",
                 join["strategy"],
             )
-        if len(article["works"]) > 1:
+        if len(article["works"]) > 1 or article["works"][0]["linked_by"] == "title":
             for work in article["works"]:
                 what = (
                     f"work {short(work['work_id'])} ({work['language']}), cited "
@@ -132,7 +132,9 @@ def _merges(articles: Iterator[Row]) -> Iterator[tuple[str, str, str]]:
 def _left_out(articles: list[Row], journal_id: str, year: int) -> Iterator[tuple[str, str, str]]:
     for article in articles:
         if article["reason"]:
-            yield article["article_id"], f"unmatched: {article['reason']}", article["title"]
+            label = article["non_research_type"]
+            why = f"unmatched: {article['reason']}" + (f" ({label} in SciELO)" if label else "")
+            yield article["article_id"], why, article["title"]
         elif (article["journal_id"], article["publication_year"]) != (journal_id, year):
             where = f"{short(article['journal_id'])} in {article['publication_year']}"
             yield (

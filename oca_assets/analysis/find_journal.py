@@ -8,13 +8,22 @@ from oca_assets.sources.titles import normal_title
 _MOST_CANDIDATES = 8
 
 
-def find_journal(db: Database, text: str, metrics: Relation, links: Relation) -> tuple[str, str]:
+def find_journal(
+    db: Database, text: str, metrics: Relation, links: Relation, merged: Relation
+) -> tuple[str, str]:
     """Its id and title, from an OpenAlex id, an ISSN or part of a title."""
     journal_id, issn = db.row(
         "SELECT openalex_url('S', openalex_number('S', {{ text }})),"
         " if(len({{ text }}) <= 9, issns_in({{ text }})[1], NULL)",
         text=text,
     )
+    if journal_id:  # it may be one of a journal's other ids
+        (journal_id,) = db.row(
+            "SELECT coalesce(min(journal_id), {{ id }}) FROM {{ merged }}"
+            " WHERE {{ id }} IN journal_other_ids",
+            id=journal_id,
+            merged=merged,
+        )
     # By the links too, since a SciELO journal can have no counted article at all.
     named = db.sql(
         """

@@ -1,5 +1,5 @@
 -- The SciELO articles that SciELO, OpenAlex or the links place in this journal and year.
-SELECT article_id, title, reason, joins, works, work_id, publication_year,
+SELECT article_id, title, reason, non_research_type, joins, works, work_id, publication_year,
     openalex_url('S', journal.number) AS journal_id
 FROM {{ links }}
 -- The first test is cheap, and spares most rows the nested ones.

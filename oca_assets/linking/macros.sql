@@ -1,5 +1,4 @@
--- The rules of linking that several queries use. `work` is a row of `openalex_scan` and `article` one
--- of `scielo_articles`, each by its alias.
+-- The rules of linking that several queries use. `work` is a row of `openalex_scan`, by its alias.
 
 -- Two SciELO records are in the same journal when they have one of these keys in common.
 CREATE MACRO journal_keys(issns, normal_name) AS as_set(list_append(issns, 'title:' || normal_name));
@@ -8,10 +7,6 @@ CREATE MACRO journal_keys(issns, normal_name) AS as_set(list_append(issns, 'titl
 CREATE MACRO telling_titles(titles, generic_titles) AS
     [title FOR title IN titles IF NOT list_contains(generic_titles, title)];
 CREATE MACRO years_around(year) AS [year - 1, year, year + 1];
-
--- A sort key for the articles that claim one work, where its title does not decide.
-CREATE MACRO claimant_order(article, is_main_doi) AS
-    (article.is_notice, NOT is_main_doi, article.pid_v2[1], article.collection[1], article.article_id);
 
 -- A sort key for the versions of one article. It puts the lead first.
 CREATE MACRO version_order(work, is_countable, scielo_year) AS (

@@ -15,12 +15,11 @@ with_its_title AS (
 winners AS (
     SELECT work_number, article_id AS winner
     FROM {{ claims }}
-    JOIN {{ articles }} AS article USING (article_id)
     LEFT JOIN with_its_title USING (work_number, article_id)
     WHERE NOT is_unlinked
     QUALIFY row_number() OVER (
         PARTITION BY work_number
-        ORDER BY precedence, flag(has_its_title) DESC, claimant_order(article, is_main_doi)
+        ORDER BY precedence, flag(has_its_title) DESC, standing, article_id
     ) = 1
 )
 SELECT work_number, article_id, doi, linked_by, is_unlinked, winner

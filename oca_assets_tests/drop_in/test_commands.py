@@ -191,6 +191,9 @@ def test_files_of_oca_metrics_0_2_2_are_valid_input(db):
             ("Genetics", "Health > Biology > Genetics", "0", "0", ""),
             ("Genetics", "Health > Medicine > Genetics", "7", "1", ""),
         ]
+    write("editorial.jsonl", [article | {"document_type": "editorial"}])
+    integrate("editorial.jsonl", "old")
+    assert set(by("work_id", db.parquet(Path("out/merged.parquet")))) == {"W3", "scielo:A"}
     write("bad.jsonl", [article, b"{}\n"])
     assert "bad.jsonl: line 2 is not an article" in integrate("bad.jsonl", "old", status=1).err
 

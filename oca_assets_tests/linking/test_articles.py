@@ -154,18 +154,20 @@ def test_corrections_undo_a_title_link_a_retitled_copy_and_a_label(db):
     assert check_corrections(db, method.corrections, method.links, method.identities).passed
 
 
-@pytest.mark.parametrize("shared", ["doi", "title"])
-def test_articles_that_share_a_doi_or_a_title_cost_rows_in_proportion(db, shared):
-    def sizes(n):
-        doi, titles = ("10.1/x", None) if shared == "doi" else (None, [TITLE])
-        works = [work(i, doi=doi, title=TITLE) for i in range(n)]
-        dump = [record(f"P{i}", doi, titles) for i in range(n)]
-        method = Method(db, works, dump, memory="400MB")
-        links = records(method.links)
-        return len(review(method)), sum(len(a["works"]) + len(a["lost_works"]) for a in links)
-
-    for n in (100, 1000):
-        assert max(sizes(n)) <= 4 * n
+@pytest.mark.parametrize(
+    ("doi", "titles"),
+    [("10.1/x", None), (None, [TITLE]), ("10.1/x", [TITLE])],
+    ids=["DOI", "title", "both"],
+)
+@pytest.mark.parametrize("n", [400, 4000])
+def test_articles_and_works_that_share_a_doi_or_a_title_cost_in_proportion(db, n, doi, titles):
+    works = [work(i, doi=doi, title=TITLE) for i in range(n)]
+    method = Method(db, works, [record(f"P{i}", doi, titles) for i in range(n)])
+    assert db.count(method.live) == n
+    # Too little for every pair of 4,000, with nowhere to spill.
+    db.execute("SET threads = 1; SET memory_limit = '200MB'; SET max_temp_directory_size = '0B'")
+    assert sum(len(a["works"]) + len(a["lost_works"]) for a in records(method.links)) <= 4 * n
+    assert len(review(method)) <= 4 * n
 
 
 def test_among_many_works_of_one_doi_a_title_or_a_correction_still_decides(db):
