@@ -7,7 +7,7 @@ from oca_assets.analysis.text import find_span, short, table
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Level
-from oca_assets.indicators.cohorts import cohort_rows
+from oca_assets.indicators.cohorts import cohort_rows, scored_years
 from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.recognise import named_files
 from oca_assets.schema.articles import MERGED_DATA
@@ -80,7 +80,7 @@ def _changes(
     old: Results, new: Results, level: Level, span_name: str, years: list[int]
 ) -> Relation:
     db = new.db
-    find_span(old.periods, span_name)
+    span = find_span(old.periods, span_name)
     each_year = (
         db.store(
             db.query(
@@ -89,7 +89,9 @@ def _changes(
                 new_rows=cohort_rows(db, new.rows(MERGED_DATA, year=year), level),
                 old_metrics=old.rows(METRICS, level, year),
                 new_metrics=new.rows(METRICS, level, year),
-                span=find_span(new.periods, span_name),
+                old_is_scored=year in scored_years(span, old.periods),
+                new_is_scored=year in scored_years(find_span(new.periods, span_name), new.periods),
+                span=span,
                 year=year,
             )
         )

@@ -9,6 +9,8 @@ from oca_assets.core.database import Database, records
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
+from oca_assets.indicators.cohorts import scored_years
+from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA
 from oca_assets.schema.columns import Span
 from oca_assets.schema.indicators import METRICS
@@ -191,6 +193,10 @@ def _row_lines(results: Results, work_id: str, year: int, level: Level, span: Sp
     )
     (cohort,) = records(results.rows(METRICS, level, year).filter(in_cohort))
     mean = cohort[f"category_citations_mean{span.suffix}"]
+    if mean is None:
+        return [*lines, f"The baselines file has no {span.name} figures for its cohort."]
+    if year not in scored_years(span, results.periods):
+        return [*lines, "No year of this window is in the data, so it has no score."]
     (score,) = results.db.row(
         "SELECT normalised_score({{ c }}, {{ mean }}::DOUBLE)", c=citations, mean=mean
     )
@@ -204,4 +210,4 @@ def _row_lines(results: Results, work_id: str, year: int, level: Level, span: Sp
             f"  {f'top {q}%':<9}cited {threshold:,} or more: "
             f"{'yes' if citations >= threshold else 'no'}"
         )
-    return lines
+    return [*lines, yardstick(results).sentence]

@@ -6,16 +6,18 @@ from typing import Any
 
 from oca_assets.analysis.find_journal import find_journal
 from oca_assets.analysis.text import find_span, number, short, table
-from oca_assets.core.database import Relation, records
+from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
-from oca_assets.indicators.cohorts import cohort_rows
+from oca_assets.indicators.cohorts import cohort_rows, scored_years
+from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA
 from oca_assets.schema.columns import Span
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
 from oca_assets.storage.results import Results
 
 Row = dict[str, Any]
+_COUNTED = {"own": "BIGINT[]", "total": "DOUBLE", "size": "BIGINT"}
 
 
 def explain_journal(
@@ -57,6 +59,7 @@ def explain_journal(
     lines = [
         f"{short(title)} ({short(journal_id)}), {year}, by {level}, {span.name}",
         f"OpenAlex release {results.origin['release_date'] or 'of unknown date'}",
+        yardstick(results).sentence,
     ]
     if published and published[0].get(f"{span.name}_is_complete") == 0:
         lines.append("This window is not complete, so its figures are provisional.")
@@ -86,8 +89,12 @@ def explain_journal(
         lines += _cohort_lines(cohort, span, results.periods.percents)
     if most is not None and len(cohorts) > most:
         lines.append(f"\nand {len(cohorts) - most} more cohorts; --all lists them")
-    if scores:
-        lines += _score_lines(cohorts, scores[0], span)
+    if year not in scored_years(span, results.periods):
+        lines.append("\nNo year of this window is in the data, so there are no scores.")
+    elif any(cohort["total"] is None for cohort in cohorts):
+        lines.append("\nNot all its works have a baseline, so the journal has no scores.")
+    elif scores:
+        lines += _score_lines(results.db, cohorts, scores[0], span)
     return "\n".join(lines)
 
 
@@ -153,13 +160,16 @@ def _result(value: float, published: float) -> str:
 
 def _cohort_lines(cohort: Row, span: Span, percents: tuple[int, ...]) -> list[str]:
     own, size, total = cohort["own"], cohort["size"], cohort["total"]
+    heading = f"\nCohort {short(cohort['category_id'])} ({short(cohort['category_openalex_id'])})"
+    if total is None:
+        return [heading, f"  The baselines file has no {span.name} figures for it."]
     mean, baseline = sum(own) / len(own), total / size
     impact = _result(
         mean / baseline if baseline else 0, cohort[f"journal_impact_cohort{span.suffix}"]
     )
     comparable = "comparable" if cohort["cohort_impact_is_comparable"] else "NOT comparable"
     lines = [
-        f"\nCohort {short(cohort['category_id'])} ({short(cohort['category_openalex_id'])})",
+        heading,
         f"  cohort mean   {total:,} citations / {size:,} works = {number(baseline)}",
         f"  journal mean  {sum(own):,} citations / {len(own):,} works = {number(mean)}",
         "  impact        "
@@ -181,13 +191,22 @@ def _cohort_lines(cohort: Row, span: Span, percents: tuple[int, ...]) -> list[st
     ]
 
 
-def _score_lines(cohorts: list[Row], scores: Row, span: Span) -> list[str]:
+def _score_lines(db: Database, cohorts: list[Row], scores: Row, span: Span) -> list[str]:
     count = sum(len(cohort["own"]) for cohort in cohorts)
-    score_sum = sum(
-        sum(c["own"]) * c["size"] / c["total"] if c["total"] else len(c["own"]) for c in cohorts
-    )
     weight_sum = (
         sum(len(c["own"]) * c[f"top_10pct_{span.name}_fractional_share_pct"] for c in cohorts) / 100
+    )
+    score_sum, mncs, top_share = db.row(
+        """
+        SELECT fsum(normalised_score(citations, total / size)) AS scores,
+            unit_mean(scores, {{ count }}), 100 * unit_mean({{ weights }}::DOUBLE, {{ count }})
+        FROM (SELECT unnest(own) AS citations, total, size FROM {{ cohorts }})
+        """,
+        cohorts=db.from_records(
+            ({name: cohort[name] for name in _COUNTED} for cohort in cohorts), _COUNTED
+        ),
+        weights=weight_sum,
+        count=count,
     )
 
     def line(name: str, value: float) -> str:
@@ -198,8 +217,7 @@ def _score_lines(cohorts: list[Row], scores: Row, span: Span) -> list[str]:
         "\nAcross its cohorts "
         f"({'comparable' if scores['is_comparable'] else 'NOT comparable: too few works'})",
         "  A work's score is its citations over its cohort's mean. Its top weight shares out ties.",
-        f"  MNCS          scores {number(float(score_sum))} / "
-        f"{line(f'mncs_{span.name}', score_sum / count)}",
+        f"  MNCS          scores {number(float(score_sum))} / {line(f'mncs_{span.name}', mncs)}",
         f"  PP(top 10%)   100 × weights {number(weight_sum)} / "
-        + line(f"pp_top_10pct_{span.name}", 100 * weight_sum / count),
+        + line(f"pp_top_10pct_{span.name}", top_share),
     ]

@@ -6,7 +6,7 @@ CREATE MACRO as_set(items) AS list_sort(list_distinct(coalesce(items, [])));
 CREATE MACRO flag(condition) AS coalesce(condition, false)::INTEGER;
 
 -- Floating-point addition depends on the order of the rows; integer addition does not.
-CREATE MACRO stable_sum(x) AS sum((x * 68719476736)::BIGINT) / 68719476736;
+CREATE MACRO stable_sum(x) AS sum((x * 68719476736)::HUGEINT) / 68719476736;
 
 -- The value in the most recently updated row that has one; of equals, the last in sort order.
 CREATE MACRO latest(value, updated_at) AS

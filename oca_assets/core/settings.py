@@ -98,6 +98,9 @@ class _Inputs(_Group, title="Inputs and range"):
     without: OptionalInputs = Field(
         (), description="Inputs to leave out, although the home was built with them."
     )
+    baselines: LocalPath | None = Field(
+        None, description="A `baselines.parquet`: the world's cohorts, to score a subset against."
+    )
     home: LocalPath = Field(Path("oca-data"), description="The folder that holds all results.")
     start_year: Year = Field(2018, description="The first publication year to build.")
     end_year: Year = Field(

@@ -44,9 +44,16 @@ ties AS (
     WHERE 100 * rows_below < (100 - q) * n AND (100 - q) * n <= 100 * (rows_below + rows_at)
 ),
 
+-- Where no year of a span is in the data, nothing is expected of a row and it has no top weight.
 figures AS (
     SELECT publication_year, category_openalex_id, span, q, n, total, total / n AS mean,
-        citations_threshold::BIGINT AS citations_threshold, tie_citations, tie_weight
+        {% for span, years in scored_years.items() %}
+        span = '{{ span }}' AND publication_year BETWEEN {{ years.start }} AND {{ years.stop - 1 }} OR
+        {% endfor %} false AS is_scored,
+        if(is_scored, mean, NULL) AS expected,
+        try_cast(citations_threshold AS BIGINT) AS citations_threshold,
+        tie_citations,
+        if(is_scored, tie_weight, NULL) AS tie_weight
     FROM totals JOIN thresholds USING (id) JOIN ties USING (id, q)
 ),
 
@@ -57,6 +64,7 @@ pivoted AS (
         {% for span in periods.spans %}
         max(if(span = '{{ span.name }}', total, NULL)) AS category_citations_total{{ span.suffix }},
         max(if(span = '{{ span.name }}', mean, NULL)) AS category_citations_mean{{ span.suffix }},
+        max(if(span = '{{ span.name }}', expected, NULL)) AS expected_{{ span.name }},
         {% for q in periods.percents %}
         {% for figure in ('citations_threshold', 'tie_citations', 'tie_weight') %}
         max(if(span = '{{ span.name }}' AND q = {{ q }}, {{ figure | name }}, NULL))

@@ -1,89 +1,145 @@
-"""Checks that the indicators add up."""
+"""Checks that the indicators add up.
+
+Against a baselines file the rows at hand are only a part of each cohort. The journals must then
+add up to what those rows give one by one, and the cohorts' figures must be the file's.
+"""
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Level
+from oca_assets.indicators.cohorts import (
+    Reference,
+    cohort_rows,
+    cohorts,
+    row_scores,
+    scored_years,
+)
 from oca_assets.schema.checks import Finding, expect_none
 from oca_assets.schema.columns import Periods
 
-_TOLERANCE = 1e-9  # for each row of the cohort
+_TOLERANCE = 1e-9
 
 
-def check_cohort_totals(db: Database, metrics: Relation, rows: Relation) -> Finding:
-    """`rows` are the cohorts' merged rows, counted here once more."""
-    violations = """
-        WITH published AS (
-            SELECT category_openalex_id,
-                [sum(journal_publications_count), min(category_publications_count),
-                 max(category_publications_count)] AS counts,
-                [sum(journal_citations_total), min(category_citations_total),
-                 max(category_citations_total)] AS citations
-            FROM {{ metrics }} GROUP BY category_openalex_id
-        ),
-        counted AS (
-            SELECT category_openalex_id, count(*) AS n, sum(citations_total) AS total
-            FROM {{ rows }} GROUP BY category_openalex_id
-        )
-        SELECT category_openalex_id AS cohort, n AS merged_rows, counts[1] AS journal_rows,
-            total AS merged_citations, citations[1] AS journal_citations
-        FROM published FULL JOIN counted USING (category_openalex_id)
-        WHERE counts IS DISTINCT FROM [n, n, n] OR citations IS DISTINCT FROM [total, total, total]
-        """
-    passed = "Each cohort's journals add up to its rows and its citations"
-    return expect_none(
-        db, violations, passed, "A cohort's journals do not add up", metrics=metrics, rows=rows
+def check_baseline_totals(
+    db: Database, merged: Relation, level: Level, reference: Reference
+) -> Finding:
+    violations = db.query(
+        "indicators/check_baseline_totals.sql",
+        baselines=reference.at(level),
+        rows=cohort_rows(db, merged, level),
+        is_from_file=reference.is_from_file,
     )
+    passed = "Each span of a cohort counts all its rows"
+    return _expect_none(db, violations, passed, "A cohort's distribution does not add up")
 
 
-def check_cohort_normalisation(db: Database, metrics: Relation, periods: Periods) -> Finding:
-    violations = """
-        SELECT category_openalex_id AS cohort
-        FROM (SELECT *, journal_publications_count AS n FROM {{ metrics }})
-        GROUP BY category_openalex_id
-        HAVING NOT coalesce(greatest(
-            {% for span in periods.spans %}
-            abs(sum(n * journal_impact_cohort{{ span.suffix }}) / sum(n)
-                - flag(max(category_citations_total{{ span.suffix }}) > 0)),
-            {% for q in periods.percents %}
-            abs(sum(n * top_{{ q }}pct_{{ span.name }}_fractional_share_pct) / sum(n) - {{ q }})
-                / 100,
-            {% endfor %}
-            {% endfor %}
-            0
-        ) < {{ tolerance }}, false)
+def check_baselines_cover(
+    db: Database, merged: Relation, level: Level, reference: Reference
+) -> Finding:
+    """A warning where a baselines file lacks cohorts that have rows."""
+    if not reference.is_from_file:
+        return Finding(True, "The baselines are counted from these works")
+    count, missing = db.row(
         """
-    passed = "In each cohort the top-x weights sum to x·N and the mean score is 1"
-    return expect_none(
-        db,
-        violations,
-        passed,
-        "A cohort's weights or scores do not add up",
+        SELECT count(*), count(*) FILTER (is_known IS NULL)
+        FROM {{ rows }} LEFT JOIN (
+            SELECT DISTINCT publication_year, category_openalex_id, true AS is_known
+            FROM {{ baselines }}
+        ) USING (publication_year, category_openalex_id)
+        """,
+        rows=cohort_rows(db, merged, level),
+        baselines=reference.at(level),
+    )
+    if not missing:
+        return Finding(True, "The baselines file has the cohort of every work")
+    summary = (
+        f"The baselines file lacks the cohorts of {missing:,} of {count:,} works, so their "
+        "journals have no scores"
+    )
+    return Finding(False, summary, is_warning=True, figures={"works": count, "missing": missing})
+
+
+def check_cohort_totals(
+    db: Database, metrics: Relation, merged: Relation, level: Level, reference: Reference
+) -> Finding:
+    violations = db.query(
+        "indicators/check_cohort_totals.sql",
         metrics=metrics,
-        periods=periods,
+        rows=cohort_rows(db, merged, level),
+        baselines=reference.at(level),
+        is_from_file=reference.is_from_file,
+    )
+    passed = "Each cohort's journals add up to its rows and its citations"
+    return _expect_none(db, violations, passed, "A cohort's journals do not add up")
+
+
+def check_cohort_normalisation(
+    db: Database,
+    metrics: Relation,
+    merged: Relation,
+    level: Level,
+    reference: Reference,
+    periods: Periods,
+) -> Finding:
+    found = db.query("indicators/check_cohort_means.sql", metrics=metrics, periods=periods)
+    keys = ["publication_year", "category_openalex_id"]
+    violations = _unexpected_means(db, found, keys, merged, level, reference, periods)
+    passed = (
+        "In each cohort the journals' scores and weights are those of their rows"
+        if reference.is_from_file
+        else "In each cohort the top-x weights sum to x·N and the mean score is 1"
+    )
+    return _expect_none(db, violations, passed, "A cohort's weights or scores do not add up")
+
+
+def check_score_normalisation(
+    db: Database,
+    scores: Relation,
+    merged: Relation,
+    level: Level,
+    reference: Reference,
+    periods: Periods,
+) -> Finding:
+    keys = ["publication_year", *(["journal_id"] if reference.is_from_file else [])]
+    found = db.query("indicators/check_score_means.sql", scores=scores, keys=keys, periods=periods)
+    violations = _unexpected_means(db, found, keys, merged, level, reference, periods)
+    passed = (
+        "Each journal's scores are the means of its rows'"
+        if reference.is_from_file
+        else "Over all journals the mean score is 1 and the top-x share is x"
+    )
+    return _expect_none(db, violations, passed, "The journals' scores do not add up")
+
+
+def _unexpected_means(
+    db: Database,
+    found: Relation,
+    keys: list[str],
+    merged: Relation,
+    level: Level,
+    reference: Reference,
+    periods: Periods,
+) -> Relation:
+    """`found` has the `keys` and a list `means`, in the order of `measures`."""
+    measures = [
+        (name, mean, scored_years(span, periods))
+        for span in periods.spans
+        for name, mean in [
+            (f"score_{span.name}", 1),
+            *((f"top_{q}pct_{span.name}_weight", q / 100) for q in periods.percents),
+        ]
+    ]
+    rows = None
+    if reference.is_from_file:
+        rows = row_scores(db, cohorts(db, merged, level, periods, reference), periods)
+    return db.query(
+        "indicators/check_means.sql",
+        found=found,
+        keys=keys,
+        measures=measures,
+        row_scores=rows,
         tolerance=_TOLERANCE,
     )
 
 
-def check_score_normalisation(db: Database, scores: Relation, periods: Periods) -> Finding:
-    targets = {f"mncs_{span.name}": 1 for span in periods.spans} | {
-        f"pp_top_{q}pct_{span.name}": q for span in periods.spans for q in periods.percents
-    }
-    violations = """
-        FROM (
-            SELECT unnest({{ targets.keys() | list }}) AS measure,
-                unnest({{ targets.values() | list }}) AS expected,
-                unnest([{% for name in targets %}
-                    weighted_avg({{ name | name }}, journal_publications_count),
-                {% endfor %}]) AS found
-            FROM {{ scores }} HAVING count(*) > 0
-        )
-        WHERE NOT coalesce(abs(found / expected - 1) < {{ tolerance }}, false)
-        """
-    passed = "Over all journals the mean score is 1 and the top-x share is x"
-    return expect_none(
-        db,
-        violations,
-        passed,
-        "The journals' scores do not add up",
-        scores=scores,
-        targets=targets,
-        tolerance=_TOLERANCE,
-    )
+def _expect_none(db: Database, violations: Relation, passed: str, failed: str) -> Finding:
+    return expect_none(db, "FROM {{ rows }}", passed, failed, rows=violations)

@@ -4,15 +4,42 @@ from dataclasses import dataclass
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Level
-from oca_assets.core.sql import identifier
-from oca_assets.schema.columns import Periods
+from oca_assets.core.sql import identifier, literal
+from oca_assets.schema.columns import Periods, Span
+from oca_assets.schema.indicators import ReferenceSet
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The works that the cohorts consist of."""
+
+    kind: ReferenceSet
+    baselines: Relation  # rows of `cohort_baselines`
+
+    @property
+    def is_from_file(self) -> bool:
+        """If so, the rows at hand are only a part of each cohort, and a cohort may be missing."""
+        return self.kind == "baselines"
+
+    def at(self, level: Level) -> Relation:
+        return self.baselines.filter(f"category_level = {literal(level)}")
 
 
 @dataclass(frozen=True)
 class Cohorts:
     level: Level
     rows: Relation  # the merged rows that are in a cohort, with `category_openalex_id`
-    baselines: Relation  # one row for each cohort
+    figures: Relation  # one row for each cohort of the reference set
+    reference: Reference
+
+
+def scored_years(span: Span, periods: Periods) -> range:
+    """The publication years that have scores: those whose span has a year in the data."""
+    window = dict(zip(periods.spans[1:], periods.windows, strict=True)).get(span)
+    if window is None:
+        return range(10_000)
+    citing = periods.citing_years
+    return range(citing[0] - window, citing[-1]) if citing else range(0)
 
 
 def cohort_rows(db: Database, merged: Relation, level: Level) -> Relation:
@@ -27,19 +54,31 @@ def cohort_rows(db: Database, merged: Relation, level: Level) -> Relation:
     )
 
 
-def cohort_baselines(db: Database, merged: Relation, level: Level, periods: Periods) -> Relation:
+def count_baselines(db: Database, merged: Relation, level: Level, periods: Periods) -> Relation:
+    """The rows of `cohort_baselines`, where the works at hand are the reference set."""
     rows = cohort_rows(db, merged, level)
     return db.query("indicators/cohort_baselines.sql", rows=rows, level=level, periods=periods)
 
 
-def cohorts(db: Database, merged: Relation, level: Level, periods: Periods) -> Cohorts:
-    baselines = db.store(cohort_baselines(db, merged, level, periods))
-    figures = db.query("indicators/baselines.sql", baselines=baselines, periods=periods)
-    return Cohorts(level, cohort_rows(db, merged, level), db.store(figures))
+def cohorts(
+    db: Database,
+    merged: Relation,
+    level: Level,
+    periods: Periods,
+    reference: Reference | None = None,
+) -> Cohorts:
+    """Without a `reference`, the rows are compared with each other."""
+    if reference is None:
+        reference = Reference("input", db.store(count_baselines(db, merged, level, periods)))
+    figures = db.query(
+        "indicators/baselines.sql",
+        baselines=reference.at(level),
+        scored_years={span.name: scored_years(span, periods) for span in periods.spans},
+        periods=periods,
+    )
+    return Cohorts(level, cohort_rows(db, merged, level), db.store(figures), reference)
 
 
 def row_scores(db: Database, of: Cohorts, periods: Periods) -> Relation:
     """Each row's normalised score and top weights: `score_{span}`, `top_{q}pct_{span}_weight`."""
-    return db.query(
-        "indicators/row_scores.sql", rows=of.rows, baselines=of.baselines, periods=periods
-    )
+    return db.query("indicators/row_scores.sql", rows=of.rows, figures=of.figures, periods=periods)

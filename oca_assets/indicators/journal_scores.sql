@@ -2,6 +2,7 @@
 SELECT
     * EXCLUDE (sums, lower, upper),
     {{ level }} AS category_level,
+    {{ reference_set }} AS reference_set,
     flag(journal_publications_count >= {{ min_publications }}) AS is_comparable,
     {% for name in measures %}
     unit_mean(sums.{{ name | name }}, journal_publications_count) AS {{ name | name }},

@@ -7,13 +7,13 @@ SELECT
     max(is_journal_oa) AS is_journal_oa,
     max(is_multilingual) AS is_journal_multilingual,
     {% for year in periods.citing_years %}
-    sum(citations_{{ year }})::BIGINT AS citations_{{ year }},
+    sum(citations_{{ year }}) AS citations_{{ year }},
     {% endfor %}
     {% for w in periods.windows %}
     count_if(citations_window_{{ w }}y > 0)::BIGINT AS citations_window_{{ w }}y_works,
     {% endfor %}
     {% for span in periods.spans %}
-    sum({{ span.column }})::BIGINT AS {{ span.column }},
+    sum({{ span.column }}) AS {{ span.column }},
     {% for q in periods.percents %}
     {% set top = 'top_%dpct_%s' % (q, span.name) %}
     count_if({{ span.column }} >= {{ (top ~ '_citations_threshold') | name }})::BIGINT
@@ -24,5 +24,5 @@ SELECT
         AS {{ (top ~ '_tied') | name }},
     {% endfor %}
     {% endfor %}
-FROM {{ rows }} JOIN {{ baselines }} USING (publication_year, category_openalex_id)
+FROM {{ rows }} LEFT JOIN {{ figures }} USING (publication_year, category_openalex_id)
 GROUP BY publication_year, category_openalex_id, journal_id

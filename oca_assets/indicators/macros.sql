@@ -13,3 +13,7 @@ CREATE MACRO unit_mean(total, size) AS total / nullif(size, 0);
 
 -- The same as an aggregate, over the rows that have a value.
 CREATE MACRO mean_over_rows(value) AS unit_mean(stable_sum(value), count(value));
+
+-- For the checks: the mean over several journals' rows, from each journal's own. One null makes it null.
+CREATE MACRO mean_of_journals(mean, size) AS
+    if(count(mean) = count(*), weighted_avg(mean, size), NULL);

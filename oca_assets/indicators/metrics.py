@@ -5,6 +5,7 @@ from oca_assets.core.settings import Settings
 from oca_assets.core.sql import identifier
 from oca_assets.indicators.cohorts import Cohorts
 from oca_assets.schema.columns import Periods
+from oca_assets.schema.common import COUNT
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import JOURNALS
 
@@ -35,12 +36,13 @@ def journal_metrics(
     db: Database, of: Cohorts, journals: Relation, settings: Settings, periods: Periods
 ) -> Relation:
     """`journals` is the result of `journal_descriptions`."""
-    inputs = {"rows": of.rows, "baselines": of.baselines, "periods": periods}
+    inputs = {"rows": of.rows, "figures": of.figures, "periods": periods}
     rows = db.query(
         "indicators/metrics.sql",
         sums=db.store(db.query("indicators/journal_sums.sql", **inputs)),
         journals=journals,
         level=of.level,
+        reference=of.reference,
         min_publications=settings.min_publications,
         min_share=settings.min_share(of.level),
         min_median_ratio=settings.min_median_ratio,
@@ -51,4 +53,9 @@ def journal_metrics(
         for name in journals.columns
         if name.startswith(_OWN)
     ]
-    return rows.select(", ".join([*METRICS.types(periods), *own]))
+    # A total that 64 bits cannot hold is null. The means and shares that follow from it are right.
+    declared = [
+        f"try_cast({name} AS {kind}) AS {name}" if kind == COUNT else name
+        for name, kind in METRICS.types(periods).items()
+    ]
+    return rows.select(", ".join([*declared, *own]))

@@ -1,3 +1,4 @@
+-- Each row's normalised score and top weights ("Field-normalised scores" in docs/method.md).
 SELECT
     work_id,
     journal_id,
@@ -6,7 +7,7 @@ SELECT
     is_journal_oa,
     is_multilingual,
     {% for span in periods.spans %}
-    normalised_score({{ span.column }}, category_citations_mean{{ span.suffix }}) AS score_{{ span.name }},
+    normalised_score({{ span.column }}, expected_{{ span.name }}) AS score_{{ span.name }},
     {% for q in periods.percents %}
     top_weight_sum(
         flag({{ span.column }} > top_{{ q }}pct_{{ span.name }}_tie_citations),
@@ -15,4 +16,4 @@ SELECT
     ) AS top_{{ q }}pct_{{ span.name }}_weight,
     {% endfor %}
     {% endfor %}
-FROM {{ rows }} JOIN {{ baselines }} USING (publication_year, category_openalex_id)
+FROM {{ rows }} LEFT JOIN {{ figures }} USING (publication_year, category_openalex_id)

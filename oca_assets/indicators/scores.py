@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Level, Settings
 from oca_assets.indicators.bootstrap import stability_intervals
-from oca_assets.indicators.cohorts import cohort_rows, cohorts, row_scores
+from oca_assets.indicators.cohorts import Reference, cohort_rows, cohorts, row_scores
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.indicators import JOURNAL_SCORES
 
@@ -57,6 +57,7 @@ def journal_scores(
     journals: Relation,
     settings: Settings,
     periods: Periods,
+    reference: Reference | None = None,
 ) -> dict[Level, Relation]:
     """`journals` is the result of `journal_descriptions`."""
     measures = [
@@ -69,7 +70,7 @@ def journal_scores(
     declared = JOURNAL_SCORES.types(periods)
     bounded = [n for n, measure in enumerate(measures) if f"{measure.name}_lower" in declared]
 
-    whole = [cohorts(db, merged, level, periods) for level in levels]
+    whole = [cohorts(db, merged, level, periods, reference) for level in levels]
     needed = [
         *("work_id", "journal_id", "publication_year", "is_journal_oa", "is_multilingual"),
         *(span.column for span in periods.spans),
@@ -91,17 +92,18 @@ def journal_scores(
         for level, part in parts.items():
             figures[level].append(_figures(part, measures, bounded))
     return {
-        level: db.query(
+        of.level: db.query(
             "indicators/journal_scores.sql",
-            figures=db.store_arrow(pa.concat_tables(tables)),
+            figures=db.store_arrow(pa.concat_tables(figures[of.level])),
             measures=[measure.name for measure in measures],
             bounded=[measures[n].name for n in bounded],
             journals=journals,
-            level=level,
+            level=of.level,
+            reference_set=of.reference.kind,
             min_publications=settings.min_publications,
             periods=periods,
         )
-        for level, tables in figures.items()
+        for of in whole
     }
 
 
@@ -153,4 +155,5 @@ def _figures(level: _Level, measures: list[_Measure], bounded: list[int]) -> pa.
 
 
 def _struct(columns: NDArray[np.float64], names: list[str]) -> pa.StructArray:
-    return pa.StructArray.from_arrays([pa.array(column) for column in columns.T], names)
+    # A row without a score is NaN here, and so is any sum that holds it. All those become null.
+    return pa.StructArray.from_arrays([pa.array(c, from_pandas=True) for c in columns.T], names)

@@ -1,10 +1,19 @@
 """The tables of journal indicators."""
 
 from dataclasses import replace
+from typing import Literal
 
 from oca_assets.core.settings import LEVELS
 from oca_assets.schema import common as c
 from oca_assets.schema.columns import Column, Table
+
+ReferenceSet = Literal["release", "baselines", "input"]
+REFERENCE_SET = Column(
+    "reference_set",
+    c.TEXT,
+    "What the cohorts consist of: `release` (a whole OpenAlex release), `baselines` (those of a "
+    "baselines file) or `input` (only the works that were given).",
+)
 
 _JOURNAL = (
     c.JOURNAL_ID,
@@ -96,6 +105,7 @@ METRICS = Table(
         ),
         c.WINDOW_IS_COMPLETE,
         c.RELEASE_DATE,
+        REFERENCE_SET,
     ),
     key=("category_level", "publication_year", "category_openalex_id", "journal_id"),
     partitioned_by="level_year",
@@ -129,6 +139,7 @@ JOURNAL_SCORES = Table(
         *_bounds("pp_top_10pct_{span}"),
         c.WINDOW_IS_COMPLETE,
         c.RELEASE_DATE,
+        REFERENCE_SET,
     ),
     key=("category_level", "publication_year", "journal_id"),
     partitioned_by="level_year",

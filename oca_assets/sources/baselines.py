@@ -1,6 +1,6 @@
 """The baselines file: rows of `cohort_baselines`, with a label that says how they were counted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -13,10 +13,12 @@ from pydantic import BaseModel, ValidationError
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError, first_line
-from oca_assets.core.settings import Settings
+from oca_assets.core.settings import LEVELS, Level, Settings
+from oca_assets.core.sql import literal
 from oca_assets.schema.indicators import COHORT_BASELINES
 
 FILE_NAME = "baselines.parquet"
+MOST_DAYS_APART = 92
 _LABEL_KEY = "oca_baselines"
 
 # A whole release, OpenAlex's API, or some other set of works, which is not the world's.
@@ -32,6 +34,7 @@ class Label(BaseModel, frozen=True):
     maker: Maker
     counted_on: date | None  # the release's date, or the day that the API was asked
     settings: dict[str, Any]
+    is_synthetic: bool = False
 
     @classmethod
     def of(cls, maker: Maker, counted_on: date | None, settings: Settings) -> "Label":
@@ -55,11 +58,64 @@ class BaselinesFile:
     path: Path
     label: Label
 
-    def rows(self, db: Database) -> Relation:
+    def rows(
+        self, db: Database, levels: Sequence[Level] = LEVELS, years: Sequence[int] | None = None
+    ) -> Relation:
+        wanted = f"category_level IN {literal(levels)}"
+        if years is not None:
+            wanted += f" AND publication_year IN {literal(years)}"
+        with (
+            _reading(self.path) as parquet,
+            db.streaming(parquet.iter_batches(), parquet.schema_arrow) as rows,
+        ):
+            return db.store(COHORT_BASELINES.cast(rows).filter(wanted))
+
+    def levels(self) -> tuple[Level, ...]:
+        """Those that it has cohorts of."""
         with _reading(self.path) as parquet:
-            batches = parquet.iter_batches()
-            with db.streaming(batches, parquet.schema_arrow) as rows:
-                return db.store(COHORT_BASELINES.cast(rows))
+            found = {
+                level
+                for batch in parquet.iter_batches(columns=["category_level"])
+                for level in batch[0].unique().to_pylist()
+            }
+        return tuple(level for level in LEVELS if level in found)
+
+    def refuse_unless_comparable(self, settings: Settings) -> None:
+        """It must hold the world's cohorts, counted as this run counts its own works."""
+        if self.label.maker == "input":
+            raise InputError(
+                self.path,
+                "was exported from a subset of OpenAlex, so it holds no world baselines. Use one "
+                "from a whole release with its manifest, or from `oca fetch`",
+            )
+        ours = Label.of(self.label.maker, None, settings).settings
+        differences = [
+            f"OCA_{name.upper()} is {_as_typed(self.label.settings.get(name))} there and "
+            f"{_as_typed(value)} here"
+            for name, value in ours.items()
+            if self.label.settings.get(name) != value
+        ]
+        if differences:
+            raise InputError(self.path, f"was made under other settings: {'; '.join(differences)}")
+
+    def refuse_unless_near(self, works_date: date | None) -> None:
+        """Citations grow, so the works and their baselines must be counted at about one time."""
+        ours = self.label.counted_on
+        if ours is None or works_date is None:
+            undated = "it has" if ours is None else "they have no manifest and"
+            raise InputError(
+                self.path, f"cannot be shown to be of the same time as the works: {undated} no date"
+            )
+        if (days := abs((ours - works_date).days)) > MOST_DAYS_APART:
+            raise InputError(
+                self.path,
+                f"is of {ours}, {days} days from the works of {works_date}. Use baselines that "
+                f"are at most {MOST_DAYS_APART} days from them",
+            )
+
+
+def _as_typed(value: object) -> str:
+    return (",".join(value) or "empty") if isinstance(value, list) else str(value).lower()
 
 
 def read_baselines(path: Path) -> BaselinesFile:

@@ -154,3 +154,17 @@ def test_diff_lists_the_largest_moves_first(demo):
     assert re.findall(r"^  (S\d) ", oca("diff", "old", "new").out, re.M) == ["S1", "S3", "S2"]
     shutil.copytree(demo, "copy")
     assert "differ in: nothing" in oca("diff", demo, "copy", "--year", 2020).out
+
+
+def test_a_window_without_data_is_explained_and_compared_as_having_no_scores():
+    works = [work(n, cited=n, updated_date="2020-03-01") for n in range(1, 4)]
+    oca(*small_run("home", write_snapshot("s", works, date="2020-06-30")))
+    options = ("--year", 2020, "--span", "window_2y")
+    text = oca("explain", "S1", *options, "--home", "home").out
+    assert "No year of this window is in the data" in text
+    assert "MNCS" not in text
+    assert "so it has no score" in oca("explain", "W2", *options, "--home", "home").out
+    oca("diff", "home", "home", *options, "--out", "changes.csv")
+    with open("changes.csv", newline="") as file:
+        (row,) = csv.DictReader(file)
+    assert [row[name] for name in ("new_count", "new_mncs", "from_works")] == ["3", "", ""]

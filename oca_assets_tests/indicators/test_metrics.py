@@ -7,7 +7,6 @@ import pytest
 from oca_assets.core.database import records
 from oca_assets.core.settings import LEVELS
 from oca_assets.indicators import checks
-from oca_assets.indicators.cohorts import cohort_rows
 from oca_assets.schema.checks import check_schema, check_unique_key
 from oca_assets.schema.indicators import METRICS
 from oca_assets_tests.support import reference
@@ -140,22 +139,22 @@ def test_metrics_equal_the_plain_calculation(db, seed):
 
 def test_checks_catch_what_they_are_for(db):
     method = Method(db, cohort([0, 3, 9], [1, 1]))
-    metrics, rows, periods = (
-        method.metrics(),
-        cohort_rows(db, method.merged, "field"),
-        method.periods,
-    )
+    metrics, periods = method.metrics(), method.periods
+    against = (method.merged, "field", method.reference("field"))
 
     def changed(column, value):
         return metrics.select(f"* REPLACE ({value} AS {column})")
 
-    assert checks.check_cohort_totals(db, metrics, rows).passed
-    assert not checks.check_cohort_totals(db, metrics.limit(1), rows).passed
-    assert not checks.check_cohort_totals(db, metrics.limit(0), rows).passed
-    assert not checks.check_cohort_totals(db, changed("journal_citations_total", 1), rows).passed
-    assert checks.check_cohort_normalisation(db, metrics, periods).passed
+    assert checks.check_cohort_totals(db, metrics, *against).passed
+    assert not checks.check_cohort_totals(db, metrics.limit(1), *against).passed
+    assert not checks.check_cohort_totals(db, metrics.limit(0), *against).passed
+    assert not checks.check_cohort_totals(
+        db, changed("journal_citations_total", 1), *against
+    ).passed
+    assert checks.check_cohort_normalisation(db, metrics, *against, periods).passed
     for column in ("journal_impact_cohort", "top_5pct_window_3y_fractional_share_pct"):
-        assert not checks.check_cohort_normalisation(db, changed(column, 2), periods).passed
+        for wrong in (changed(column, 2), changed(column, "NULL::DOUBLE")):
+            assert not checks.check_cohort_normalisation(db, wrong, *against, periods).passed
     assert check_schema(db, METRICS, periods, metrics).passed
     wrong_type = check_schema(db, METRICS, periods, changed("is_scielo", "true"))
     assert wrong_type.summary == "is_scielo is BOOLEAN, declared as INTEGER"

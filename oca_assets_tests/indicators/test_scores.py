@@ -10,7 +10,7 @@ from oca_assets.core.settings import LEVELS
 from oca_assets.indicators import checks, scores
 from oca_assets.indicators.bootstrap import stability_intervals
 from oca_assets_tests.support import reference
-from oca_assets_tests.support.inputs import cohort, random_works, topic, work
+from oca_assets_tests.support.inputs import URL, cohort, random_works, topic, work
 from oca_assets_tests.support.method import Method, by, pick
 
 
@@ -55,8 +55,9 @@ def test_scores_equal_the_plain_calculation(db, seed):
             assert {name: found[journal][name] for name in figures} == pytest.approx(
                 figures, rel=1e-12
             )
-        assert checks.check_score_normalisation(db, rows, method.periods).passed
-        assert not checks.check_score_normalisation(db, rows.limit(2), method.periods).passed
+        against = (method.merged, level, method.reference(level), method.periods)
+        assert checks.check_score_normalisation(db, rows, *against).passed
+        assert not checks.check_score_normalisation(db, rows.limit(2), *against).passed
 
 
 def test_intervals_repeat_whatever_is_computed_beside_them(db, monkeypatch):
@@ -93,3 +94,57 @@ def test_each_journal_has_draws_of_its_own():
     assert (bounds == stability_intervals("S1", values)).all()
     assert (bounds != stability_intervals("S2", values)).all()
     assert np.ptp(bounds) == pytest.approx(2 * 1.96 * values.std() / 5000**0.5, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("year", "unscored"), [(2006, (2, 3, 5)), (2009, (2,)), (2025, ()), (2026, (2, 3, 5))]
+)
+def test_a_window_without_a_year_in_the_data_has_no_scores(db, year, unscored):
+    works = [work(n, year, 1 + n % 2, n, {2012: n % 3, 2026: n % 2}) for n in range(9)]
+    method = Method(db, works, start_year=2000)
+    scores, metrics = method.scores("field", year=year)["field"], method.metrics()
+    score, metric = by("journal_id", scores)["S1"], by("journal_id", metrics)["S1"]
+    row = records(method.row_scores(year=year))[0]
+    for window in (2, 3, 5):
+        span = f"window_{window}y"
+        figures = [
+            *(value for name, value in score.items() if f"_{span}" in name),
+            *(value for name, value in row.items() if f"_{span}" in name),
+            metric[f"top_10pct_{span}_fractional_share_pct"],
+        ]
+        assert {value is None for value in figures} == {window in unscored}
+    for found, expected in (
+        (score, reference.journal_scores(works, "field", year)[score["journal_id"]]),
+        (metric, reference.metrics(works, "field")[year, f"{URL}fields/1", score["journal_id"]]),
+    ):
+        assert {name: found[name] for name in expected} == pytest.approx(expected)
+    against = (method.merged, "field", method.reference("field"), method.periods)
+    assert checks.check_score_normalisation(db, scores, *against).passed
+    assert checks.check_cohort_normalisation(db, metrics, *against).passed
+    ones = scores.select("* REPLACE (1.0 AS mncs_window_2y)")
+    assert checks.check_score_normalisation(db, ones, *against).passed == (2 not in unscored)
+
+
+@pytest.mark.parametrize("count", [2**31, 2**62])
+def test_a_huge_count_is_scored_like_any_other(db, count):
+    cited = {1: (1, count), 2: (1, count - 1), 3: (1, count), 4: (2, 0), 5: (2, 7)}
+    works = [work(n, 2020, journal, c, {2021: c}) for n, (journal, c) in cited.items()]
+    method = Method(db, works)
+    scores, metrics = method.scores("field")["field"], method.metrics()
+    for id_, expected in reference.journal_scores(works, "field", 2020).items():
+        found = by("journal_id", scores)[id_.removeprefix(URL)]
+        assert {name: found[name] for name in expected} == pytest.approx(expected)
+    found = by("journal_id", metrics)["S1"]
+    for name, value in reference.metrics(works, "field")[
+        2020, f"{URL}fields/1", f"{URL}S1"
+    ].items():
+        if isinstance(value, int):
+            assert found[name] == (value if value < 2**63 else None), name
+        else:
+            assert found[name] == pytest.approx(value), name
+    against = (method.merged, "field", method.reference("field"))
+    assert checks.check_cohort_totals(db, metrics, *against).passed
+    assert checks.check_cohort_normalisation(db, metrics, *against, method.periods).passed
+    assert db.row(f"SELECT stable_sum(x) FROM unnest([{count}::DOUBLE, 0.5]) t(x)") == (
+        count + 0.5,
+    )

@@ -1,12 +1,13 @@
 """Rows in, rows out: the functions that the assets call, without Dagster."""
 
 import tempfile
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 
-from oca_assets.core.database import records
+from oca_assets.core.database import Relation, records
 from oca_assets.core.settings import Settings
-from oca_assets.indicators.cohorts import cohorts, row_scores
+from oca_assets.indicators.cohorts import Reference, cohorts, count_baselines, row_scores
+from oca_assets.indicators.from_file import baselines_from_file
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
 from oca_assets.indicators.scores import journal_scores
 from oca_assets.linking import merging
@@ -14,9 +15,10 @@ from oca_assets.linking.deduplicate import deduplicate
 from oca_assets.linking.journals import identified_works, journal_identities
 from oca_assets.linking.links import link_articles
 from oca_assets.schema import articles as tables
-from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
 from oca_assets.schema.sources import JOURNAL_IDENTITIES
 from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
+from oca_assets.sources.baselines import read_baselines
 from oca_assets.sources.corrections import read_corrections
 from oca_assets.sources.openalex.countable import openalex_works
 from oca_assets.sources.openalex.merged_sources import merged_sources
@@ -131,19 +133,36 @@ class Method:
             self.db, self.merged, load_workbook(self.db, self.settings.journals).rows
         )
 
+    def reference(self, *levels):
+        if self.settings.baselines:
+            file = read_baselines(self.settings.baselines)
+            rows = baselines_from_file(self.db, file, levels, self.settings.years, self.periods)
+            return Reference("baselines", rows)
+        each = (count_baselines(self.db, self.merged, level, self.periods) for level in levels)
+        return Reference("release", self._table(COHORT_BASELINES, reduce(Relation.union, each)))
+
     def metrics(self, level="field"):
-        of = cohorts(self.db, self.merged, level, self.periods)
+        of = cohorts(self.db, self.merged, level, self.periods, self.reference(level))
         return self._table(
             METRICS, journal_metrics(self.db, of, self.journals, self.settings, self.periods)
         )
 
     def row_scores(self, level="field", year=2020):
         merged = self.merged.filter(f"publication_year = {year}")
-        return row_scores(self.db, cohorts(self.db, merged, level, self.periods), self.periods)
+        of = cohorts(self.db, merged, level, self.periods, self.reference(level))
+        return row_scores(self.db, of, self.periods)
 
     def scores(self, *levels, year=2020):
         merged = self.merged.filter(f"publication_year = {year}")
-        scores = journal_scores(self.db, merged, levels, self.journals, self.settings, self.periods)
+        scores = journal_scores(
+            self.db,
+            merged,
+            levels,
+            self.journals,
+            self.settings,
+            self.periods,
+            self.reference(*levels),
+        )
         return {level: self._table(JOURNAL_SCORES, rows) for level, rows in scores.items()}
 
     def _table(self, table, rows):

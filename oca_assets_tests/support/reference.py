@@ -19,6 +19,11 @@ def citations(work, window):
     )
 
 
+def has_data(year, window):
+    """Whether a year of the window is between 2012 and the release of 2026."""
+    return window is None or any(2012 <= y <= 2026 for y in range(year + 1, year + window + 1))
+
+
 def threshold(values, q):
     ordered = sorted(values)
     place = Fraction(100 - q, 100) * (len(ordered) - 1)
@@ -78,11 +83,12 @@ def metrics(works, level):
                     span,
                     [citations(w, window) for w in own],
                     [citations(w, window) for w in cohort],
+                    has_data(key[0], window),
                 )
     return rows
 
 
-def _span_figures(span, own, everyone):
+def _span_figures(span, own, everyone, is_scored):
     suffix = "" if span == "all_time" else f"_{span}"
     mean, baseline = sum(own) / len(own), sum(everyone) / len(everyone)
     row = {
@@ -101,7 +107,7 @@ def _span_figures(span, own, everyone):
         row[f"{name}_publications_count"] = reached
         row[f"{name}_publications_share_pct"] = 100 * reached / len(own)
         weights = sum(own.count(value) * top_weight(value, everyone, q) for value in set(own))
-        row[f"{name}_fractional_share_pct"] = float(100 * weights / len(own))
+        row[f"{name}_fractional_share_pct"] = float(100 * weights / len(own)) if is_scored else None
     return row
 
 
@@ -116,8 +122,12 @@ def journal_scores(works, level, year):
                 own[f"mncs_{span}"].append(score(value, everyone))
                 for q in (1, 5, 10, 50):
                     own[f"pp_top_{q}pct_{span}"].append(100 * top_weight(value, everyone, q))
+    unscored = tuple(span for span, window in SPANS.items() if not has_data(year, window))
     return {
-        journal: {name: float(sum(each) / len(each)) for name, each in own.items()}
+        journal: {
+            name: None if name.endswith(unscored) else float(sum(each) / len(each))
+            for name, each in own.items()
+        }
         for journal, own in values.items()
     }
 
