@@ -10,6 +10,7 @@ from oca_assets.core.settings import Level
 from oca_assets.indicators.cohorts import cohort_rows, scored_years
 from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.recognise import named_files
+from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import MERGED_DATA
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.observatory import TOPIC_LEADERS
@@ -48,6 +49,10 @@ def diff(
         f"Release {old.origin['release_date']} to {new.origin['release_date']}. The homes differ "
         "in: "
         f"{name_facts(differences(old.origin, new.origin)) or 'nothing'}.",
+        *(
+            f"The {name} home's reference set is {against.kind}. {against.sentence}"
+            for name, against in (("old", yardstick(old)), ("new", yardstick(new)))
+        ),
         f"Of {count(changes):,} journal-years, {count(moved):,} moved, "
         f"{count(changes.filter('old_count = 0')):,} are new and "
         f"{count(changes.filter('new_count = 0')):,} are gone.",

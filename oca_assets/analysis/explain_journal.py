@@ -9,11 +9,11 @@ from oca_assets.analysis.text import find_span, number, short, table
 from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
-from oca_assets.indicators.cohorts import cohort_rows, scored_years
+from oca_assets.indicators.cohorts import cohort_rows, reference_set, scored_years
 from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA
 from oca_assets.schema.columns import Span
-from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
 from oca_assets.storage.results import Results
 
 Row = dict[str, Any]
@@ -23,7 +23,9 @@ _COUNTED = {"own": "BIGINT[]", "total": "DOUBLE", "size": "BIGINT"}
 def explain_journal(
     results: Results, text: str, year: int, level: Level, span_name: str, most: int | None
 ) -> str:
-    results.require(METRICS, MERGED_DATA, ARTICLE_LINKS, optional=[JOURNAL_SCORES])
+    results.require(
+        METRICS, MERGED_DATA, ARTICLE_LINKS, optional=[JOURNAL_SCORES, COHORT_BASELINES]
+    )
     db, span = results.db, find_span(results.periods, span_name)
     metrics, links = results.rows(METRICS, level, year), results.rows(ARTICLE_LINKS)
     journal_id, title = find_journal(db, text, metrics, links, results.rows(MERGED_DATA))
@@ -38,7 +40,7 @@ def explain_journal(
         id=journal_id,
     )
     published = records(metrics.filter(its).order("journal_publications_count DESC, category_id"))
-    cohorts = list(_cohorts(results, rows, works, published, span))
+    cohorts = list(_cohorts(results, _counts(results, level, year, span), works, published))
     articles = records(
         db.query("analysis/journal_articles.sql", links=links, id=journal_id, year=year)
     )
@@ -98,25 +100,33 @@ def explain_journal(
     return "\n".join(lines)
 
 
+def _counts(results: Results, level: Level, year: int, span: Span) -> Relation:
+    """The cohorts' citations: those of the rows themselves, unless a baselines file gave them."""
+    if reference_set(results.origin) == "baselines":
+        return results.rows(COHORT_BASELINES, level, year).filter(f"span = '{span.name}'")
+    rows = cohort_rows(results.db, results.rows(MERGED_DATA, year=year), level)
+    return rows.select(f"category_openalex_id, {span.column} AS citations, 1 AS publications_count")
+
+
 def _cohorts(
-    results: Results, rows: Relation, works: list[Row], published: list[Row], span: Span
+    results: Results, counts: Relation, works: list[Row], published: list[Row]
 ) -> Iterator[Row]:
-    """Each published row, with its cohort's size and sum counted again from `merged_data`."""
+    """Each published row, with its cohort's size and sum counted again."""
     counted = results.db.records(
         """
-        SELECT category_openalex_id, count(*) AS size, sum({{ span.column }}) AS total
-        FROM {{ rows }}
+        SELECT category_openalex_id, sum(publications_count) AS size,
+            sum(citations::HUGEINT * publications_count) AS total
+        FROM {{ counts }}
         WHERE category_openalex_id IN (SELECT unnest({{ ids }}::VARCHAR[])) GROUP BY ALL
         """,
-        rows=rows,
-        span=span,
+        counts=counts,
         ids=[row["category_openalex_id"] for row in published],
     )
     by_id = {row["category_openalex_id"]: row for row in counted}
     for row in published:
         id_ = row["category_openalex_id"]
         own = [work["citations"] for work in works if work["category_openalex_id"] == id_]
-        yield row | by_id[id_] | {"own": own}
+        yield row | by_id.get(id_, {"size": None, "total": None}) | {"own": own}
 
 
 def _merges(articles: Iterator[Row]) -> Iterator[tuple[str, str, str]]:

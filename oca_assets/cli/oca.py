@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     run = command(_run, "build every year from a snapshot, or what changed since the last run")
     _add_settings(run, "PATH", "openalex", "scielo")
-    _add_settings(run, "FILE", "journals", "corrections")
+    _add_settings(run, "FILE", "journals", "corrections", "baselines")
     run.add_argument(
         "--without",
         action="append",
@@ -134,8 +134,9 @@ def _demo(arguments: argparse.Namespace) -> None:
 def _run(arguments: argparse.Namespace) -> None:
     from oca_assets.defs.run import run_pipeline
     from oca_assets.publishing.summary import summarise
+    from oca_assets.sources.baselines import with_levels_of_baselines
 
-    settings = settings_from(arguments)
+    settings = with_levels_of_baselines(settings_from(arguments))
     print(summarise(run_pipeline(settings), settings))
 
 

@@ -33,7 +33,7 @@ Strategy = Literal["doi", "pid", "title"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
 OBSERVATORY_SOURCES = ("crossref", "unpaywall", "opencitations", "crossref_events", "ror", "groups")
-SOURCES = ("openalex", "scielo", "journals", "corrections", *OBSERVATORY_SOURCES)
+SOURCES = ("openalex", "scielo", "journals", "corrections", "baselines", *OBSERVATORY_SOURCES)
 
 
 def _split(value: object) -> object:

@@ -10,6 +10,7 @@ from oca_assets.core.settings import Settings
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.schema.tables import TABLES_BY_NAME, tables_of
 from oca_assets.sources.articlemeta.records import open_articlemeta
+from oca_assets.sources.baselines import read_baselines
 from oca_assets.sources.corrections import LINK_ACTIONS, RECORD_ACTIONS, read_corrections
 from oca_assets.sources.linked.dumps import LinkedDump
 from oca_assets.sources.openalex.scan import Scan
@@ -21,7 +22,7 @@ _CORRECTIONS = {"record_corrections": RECORD_ACTIONS, "link_corrections": LINK_A
 
 
 def setting_of(fact: str) -> str:
-    return "corrections" if fact in _CORRECTIONS else fact
+    return "corrections" if fact in _CORRECTIONS else fact.removesuffix("_label")
 
 
 @contextmanager
@@ -48,6 +49,8 @@ def look_at(fact: str, settings: Settings) -> str | None:
             return open_articlemeta(given, settings.s3_anonymous).fingerprint()
         if fact in _CORRECTIONS:
             return read_corrections(given).fingerprint(*_CORRECTIONS[fact])
+        if fact == "baselines_label":
+            return read_baselines(given).label.model_dump_json()
         if isinstance(given, Path):
             return fingerprint([single_file(given)])
         location = Location.parse(given, settings.s3_anonymous)

@@ -6,7 +6,9 @@ from oca_assets.core.code_version import code_version, defines
 from oca_assets.core.files import digest
 from oca_assets.core.settings import Settings
 from oca_assets.core.sql import PACKAGE
+from oca_assets.defs.inputs import look_at
 from oca_assets.schema.columns import Periods, Table
+from oca_assets.schema.indicators import COHORT_BASELINES
 from oca_assets.schema.tables import tables_of
 from oca_assets.storage.manifest import Tables
 from oca_assets.storage.origins import Origin, code_fact, combined, settings_facts
@@ -18,7 +20,9 @@ def own_facts(table: Table, settings: Settings) -> Origin:
 
 def current_facts(tables: Tables, settings: Settings) -> Origin:
     """These settings and this code, and the inputs as the tables that read them last saw them."""
-    return combined(own_facts(t, settings) for t in tables_of(settings)) | tables.input_facts()
+    facts = combined(own_facts(t, settings) for t in tables_of(settings)) | tables.input_facts()
+    # Each partition of `cohort_baselines` reads the file for itself, so none has the last word.
+    return facts | {fact: look_at(fact, settings) for fact in COHORT_BASELINES.inputs}
 
 
 @cache

@@ -4,13 +4,20 @@ import dagster as dg
 
 from oca_assets.core.settings import Settings
 from oca_assets.schema.columns import Table
+from oca_assets.schema.indicators import COHORT_BASELINES
 from oca_assets.storage.partitions import WHOLE, Partition
+
+
+def levels_of(table: Table, settings: Settings) -> list[str]:
+    """`outputs` are scored by subfield, whichever levels the journals are scored at."""
+    also = ["subfield"] if table is COHORT_BASELINES and settings.observatory else []
+    return sorted({*settings.levels, *also})
 
 
 def partitions_def(table: Table, settings: Settings) -> dg.PartitionsDefinition[str] | None:
     years = dg.StaticPartitionsDefinition([str(year) for year in settings.years])
     if table.partitioned_by == "level_year":
-        levels = dg.StaticPartitionsDefinition(list(settings.levels))
+        levels = dg.StaticPartitionsDefinition(levels_of(table, settings))
         return dg.MultiPartitionsDefinition({"level": levels, "year": years})
     return years if table.partitioned_by == "year" else None
 

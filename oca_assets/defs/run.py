@@ -34,7 +34,7 @@ from oca_assets.sources.preflight import check_sources_exist
 from oca_assets.storage import commits
 from oca_assets.storage.home import Home
 from oca_assets.storage.origins import name_facts
-from oca_assets.storage.partitions import describe
+from oca_assets.storage.partitions import WHOLE, describe
 from oca_assets.storage.queries import read
 
 _SILENT = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -57,7 +57,7 @@ def refresh(settings: Settings, is_sample: bool, instance: dg.DagsterInstance) -
     with _alone_in(outcome.home):
         assets = table_assets(settings)
         try:
-            for tables in _runs(assets):
+            for tables in _runs(assets, settings):
                 _run(settings, is_sample, instance, assets, tables, outcome)
             _publish(settings, outcome)
         except OcaError:
@@ -90,7 +90,7 @@ def _alone_in(home: Home) -> Iterator[None]:
         lock.release()
 
 
-def _runs(assets: Sequence[dg.AssetsDefinition]) -> Iterator[list[Table]]:
+def _runs(assets: Sequence[dg.AssetsDefinition], settings: Settings) -> Iterator[list[Table]]:
     """The small inputs go first, so that a fault in one is found before hours of scanning."""
     waiting = {
         TABLES_BY_NAME[asset.key.path[-1]]: {key.path[-1] for key in asset.dependency_keys}
@@ -102,18 +102,19 @@ def _runs(assets: Sequence[dg.AssetsDefinition]) -> Iterator[list[Table]]:
         yield run
         done |= {table.name for table in run}
         waiting = {table: needs for table, needs in waiting.items() if table not in run}
-        run = _next_run(waiting, done)
+        run = _next_run(waiting, done, settings)
 
 
-def _next_run(waiting: dict[Table, set[str]], done: set[str]) -> list[Table]:
+def _next_run(waiting: dict[Table, set[str]], done: set[str], settings: Settings) -> list[Table]:
     """As many tables as can be built in one run."""
+    keys = {table: tuple(partitions_of(table, settings)) for table in waiting}
     run: list[Table] = []
     while ready := [
         table
         for table, needs in waiting.items()
         if table not in run
         and needs <= done | {each.name for each in run}
-        and len({each.partitioned_by for each in (*run, table)} - {"none"}) <= 1
+        and len({keys[each] for each in (*run, table)} - {(WHOLE,)}) <= 1
     ]:
         run.append(ready[0])
     assert run or not waiting

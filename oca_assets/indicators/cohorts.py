@@ -1,5 +1,6 @@
 """Cohorts: the rows of one year in one category, and the baselines that they are measured by."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from oca_assets.core.database import Database, Relation
@@ -7,6 +8,13 @@ from oca_assets.core.settings import Level
 from oca_assets.core.sql import identifier, literal
 from oca_assets.schema.columns import Periods, Span
 from oca_assets.schema.indicators import ReferenceSet
+
+
+def reference_set(origin: Mapping[str, object]) -> ReferenceSet:
+    """What the cohorts consist of. Results that do not know theirs claim the least."""
+    if origin.get("baselines"):
+        return "baselines"
+    return "release" if origin.get("is_whole_release") else "input"
 
 
 @dataclass(frozen=True)

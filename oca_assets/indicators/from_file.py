@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.settings import Level
+from oca_assets.core.settings import Level, Settings
 from oca_assets.indicators.cohorts import scored_years
 from oca_assets.schema.columns import Periods
 from oca_assets.sources.baselines import BaselinesFile
@@ -13,11 +13,14 @@ from oca_assets.sources.baselines import BaselinesFile
 def baselines_from_file(
     db: Database,
     file: BaselinesFile,
+    settings: Settings,
     levels: Sequence[Level],
     years: Sequence[int],
     periods: Periods,
 ) -> Relation:
     """The rows of `cohort_baselines` for these levels and years, and for the run's spans."""
+    file.refuse_unless_comparable(settings)
+    file.refuse_unless_near(periods.release_date)
     counted_on = file.label.counted_on
     then = replace(periods, last_citing_year=counted_on.year) if counted_on else periods
     # A window that began after the file was counted is all zeros there. That is no baseline for

@@ -135,7 +135,7 @@ def check_world(
     return expect_none(
         db,
         "FROM {{ means }} WHERE abs(world - expected) > 1e-6 * greatest(expected, 1)",
-        "The fractional figures of countries, and of institutions, put the world at 1",
-        "The fractional figures do not add up to the world's",
+        "The fractional figures of countries, and of institutions, add up to the outputs'",
+        "The fractional figures do not add up to the outputs'",
         means=means,
     )

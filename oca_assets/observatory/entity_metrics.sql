@@ -4,6 +4,7 @@ WITH sums AS (
     SELECT
         entity_type, entity_id, publication_year,
         min(entity_name) AS entity_name, min(orcid) AS orcid, min(ror) AS ror,
+        min(reference_set) AS reference_set,
         count(*) AS outputs_count,
         round(stable_sum(fractional_weight), 9) AS fractional_count,
         {% for name in classes %}

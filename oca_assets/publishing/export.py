@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from oca_assets.core.database import Relation
 from oca_assets.core.outputs import Output
@@ -9,6 +10,7 @@ from oca_assets.core.progress import log
 from oca_assets.core.settings import LEVELS
 from oca_assets.publishing.datapackage import exported_files, package, resource, write_package
 from oca_assets.publishing.files import write_csv, write_ordered_parquet
+from oca_assets.publishing.reference import Yardstick, yardstick
 from oca_assets.publishing.xlsx import write_xlsx
 from oca_assets.schema.articles import (
     COVERAGE,
@@ -18,8 +20,9 @@ from oca_assets.schema.articles import (
     UNMATCHED_SCIELO,
 )
 from oca_assets.schema.columns import Column, Table
-from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
 from oca_assets.schema.tables import OBSERVATORY_TABLES
+from oca_assets.sources import baselines
 from oca_assets.storage.results import Results
 
 # For spreadsheets. The others are large or nested, and keep the format that they are stored in.
@@ -29,7 +32,9 @@ _OBSERVATORY = tuple(table for table in OBSERVATORY_TABLES if table.partitioned_
 
 
 def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> None:
-    results.require(METRICS, optional=(*_FOR_PEOPLE, *_FOR_PROGRAMS), if_current=_OBSERVATORY)
+    optional = (*_FOR_PEOPLE, *_FOR_PROGRAMS, COHORT_BASELINES)
+    results.require(METRICS, optional=optional, if_current=_OBSERVATORY)
+    against = yardstick(results)
     tables = (*_FOR_PEOPLE, *_FOR_PROGRAMS, *_OBSERVATORY)
     resources = []
     keys = {_stem(table, level): table.key for table in tables for level in (None, *LEVELS)}
@@ -43,13 +48,28 @@ def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> No
                     log.info(f"Writing {out / path.name}: {_extent(results, rows)}")
                     _write(results, table, rows, columns, path)
                     resources.append(resource(table, columns, path))
-        write_package(package(resources, results.origin, results.home.is_synthetic), aside)
+        if results.has(COHORT_BASELINES):
+            log.info(f"Writing {out / baselines.FILE_NAME}")
+            resources.append(_write_baselines(results, against, aside / baselines.FILE_NAME))
+        write_package(package(resources, results.origin, against, results.home.is_synthetic), aside)
         written = {path.name for path in aside.iterdir()}
-    names = tuple(table.name for table in tables)
+    names = (*(table.name for table in tables), baselines.FILE_NAME)
     if others := sorted(
         p.name for p in out.iterdir() if p.name.startswith(names) and p.name not in written
     ):
         log.warning(f"Not part of this export, and left as they were: {', '.join(others)}")
+
+
+def _write_baselines(results: Results, against: Yardstick, path: Path) -> dict[str, Any]:
+    """Returns its entry in the data package."""
+    baselines.write_baselines(results.rows(COHORT_BASELINES), against.label, path)
+    use = (
+        "It is counted from only the works that were given, so `oca run --baselines` refuses it."
+        if against.kind == "input"
+        else "`oca run --baselines` scores any subset against it."
+    )
+    entry = resource(COHORT_BASELINES, COHORT_BASELINES.columns, path)
+    return entry | {"description": f"{COHORT_BASELINES.description} {use}"}
 
 
 def _stem(table: Table, level: str | None) -> str:

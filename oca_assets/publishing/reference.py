@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from oca_assets.indicators.cohorts import reference_set
 from oca_assets.schema.indicators import METRICS, ReferenceSet
+from oca_assets.sources.baselines import METHOD_SETTINGS, Label
 from oca_assets.storage.results import Results
 
 _MAKERS = {"release": "exported from a whole release", "api": "counted by OpenAlex's API"}
@@ -11,27 +13,28 @@ _MAKERS = {"release": "exported from a whole release", "api": "counted by OpenAl
 @dataclass(frozen=True)
 class Yardstick:
     kind: ReferenceSet
-    date: str | None  # when the cohorts were counted
+    label: Label  # who counted the cohorts, when, and under which settings
     works: int  # in the results' own cohorts
-    maker: str | None = None  # of the baselines file
-    is_synthetic: bool = False  # whether that file is of the demo
 
     @property
     def sentence(self) -> str:
         if self.kind == "release":
             return "A score of 1 is the world's mean, in the whole OpenAlex release."
         if self.kind == "input":
-            return f"A score of 1 is the mean of only the {self.works:,} works in these results."
-        if self.is_synthetic:
-            return "A score of 1 is the mean of the SYNTHETIC works of the demo's baselines file."
+            return (
+                f"A score of 1 is only the mean of these {self.works:,} works, in each year and "
+                "category."
+            )
+        if self.label.is_synthetic:
+            return "A score of 1 is the mean of the demo's SYNTHETIC works, from a baselines file."
         return (
-            f"A score of 1 is the world's mean on {self.date}, from a baselines file "
-            f"{_MAKERS[self.maker or 'release']}."
+            f"A score of 1 is the world's mean on {self.label.counted_on}, from a baselines file "
+            f"{_MAKERS[self.label.maker]}."
         )
 
 
 def yardstick(results: Results) -> Yardstick:
-    """The results must have `metrics`. Those that do not name their reference set claim none."""
+    """`metrics` must be among the tables that the results require."""
     (works,) = results.db.row(
         """
         SELECT coalesce(max(works), 0) FROM (
@@ -42,8 +45,13 @@ def yardstick(results: Results) -> Yardstick:
         metrics=results.rows(METRICS),
     )
     origin = results.origin
-    kind: ReferenceSet = origin.get("reference_set") or "input"
-    if kind != "baselines":
-        return Yardstick(kind, origin["release_date"], works)
-    label = origin["baselines_label"]
-    return Yardstick(kind, label["counted_on"], works, label["maker"], label["is_synthetic"])
+    kind = reference_set(origin)
+    if kind == "baselines":
+        return Yardstick(kind, Label.model_validate_json(origin["baselines_label"]), works)
+    label = Label(
+        maker=kind,
+        counted_on=results.periods.release_date,
+        settings={name: origin.get(name) for name in METHOD_SETTINGS},
+        is_synthetic=results.home.is_synthetic,
+    )
+    return Yardstick(kind, label, works)

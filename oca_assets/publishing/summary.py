@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from oca_assets.core.settings import Settings
 from oca_assets.linking.merging import coverage
+from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.tables import tables_of
@@ -30,6 +31,7 @@ def summarise(outcome: Outcome, settings: Settings) -> str:
             *_inputs(results, settings),
             *_articles(results, settings),
             ("Indicators", _indicators(results, settings)),
+            *_reference(results),
             ("Partitions", f"{outcome.rebuilt} built, {outcome.unchanged} unchanged"),
             (
                 "Results",
@@ -93,6 +95,15 @@ def _articles(results: Results, settings: Settings) -> list[tuple[str, str]]:
         ),
         ("Coverage", f"{share}; {db.count(results.rows(LINK_REVIEW)):,} links to review"),
     ]
+
+
+def _reference(results: Results) -> list[tuple[str, str]]:
+    against = yardstick(results)
+    lines = [("Reference set", f"{against.kind}. {against.sentence}")]
+    if against.kind == "input":
+        advice = "To compare them with all of OpenAlex, add --baselines FILE or use `oca fetch`."
+        lines.append(("", f"They are not a release with its manifest. {advice}"))
+    return lines
 
 
 def _indicators(results: Results, settings: Settings) -> str:

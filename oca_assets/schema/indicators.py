@@ -62,6 +62,7 @@ COHORT_BASELINES = Table(
     ),
     key=("category_level", "publication_year", "category_openalex_id", "span", "citations"),
     partitioned_by="level_year",
+    inputs=("baselines", "baselines_label"),
 )
 
 METRICS = Table(

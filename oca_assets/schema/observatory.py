@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from oca_assets.schema import common as c
 from oca_assets.schema.columns import Column, Table
+from oca_assets.schema.indicators import REFERENCE_SET
 from oca_assets.schema.linked import COUNTRY_CODE, MENTION_SOURCE, ROR_ID
 from oca_assets.schema.work_details import DETAILS
 
@@ -116,6 +117,7 @@ OUTPUTS = Table(
         Column("details", DETAILS, "Its authors, funders and publisher, as OpenAlex has them."),
         c.IS_RETRACTED,
         c.RELEASE_DATE,
+        REFERENCE_SET,
     ),
     key=("output_id",),
     partitioned_by="year",
@@ -176,13 +178,13 @@ ENTITY_METRICS = Table(
             "fractional_mncs_{span}",
             c.REAL,
             "Their mean normalised score, each weighted by its fractional weight. Compare "
-            "countries and institutions by this: the world is at 1.",
+            "countries and institutions by this: the reference set is at 1.",
         ),
         *(
             Column(
                 f"fractional_pp_top_{q}pct_{{span}}",
                 c.REAL,
-                f"The share of them in the top {q}%, weighted likewise. The world is at {q}.",
+                f"The share of them in the top {q}%, weighted likewise. The reference set has {q}.",
             )
             for q in LEADING_PERCENTS
         ),
@@ -205,6 +207,7 @@ ENTITY_METRICS = Table(
         _ORCID,
         ROR_ID,
         c.RELEASE_DATE,
+        REFERENCE_SET,
     ),
     key=_ENTITY_KEY,
     partitioned_by="year",
@@ -259,6 +262,7 @@ TOPIC_LEADERS = Table(
         _CITATIONS[0],
         replace(_OUTPUTS_COUNT, meaning="Its outputs in the topic."),
         Column("open_pct", c.REAL, "The share of those that are open, 0 to 100."),
+        REFERENCE_SET,
     ),
     key=("topic_id", *_ENTITY_KEY),
     partitioned_by="year",

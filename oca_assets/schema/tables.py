@@ -17,6 +17,7 @@ JOURNAL_TABLES = (
     articles.MERGED_DATA,
     articles.UNMATCHED_SCIELO,
     articles.COVERAGE,
+    indicators.COHORT_BASELINES,
     indicators.METRICS,
     indicators.JOURNAL_SCORES,
 )

@@ -1,7 +1,7 @@
 """The baselines file: rows of `cohort_baselines`, with a label that says how they were counted."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -128,6 +128,15 @@ def read_baselines(path: Path) -> BaselinesFile:
         return BaselinesFile(path, Label.model_validate_json(text))
     except ValidationError:
         raise InputError(path, "has a label that this version cannot read") from None
+
+
+def with_levels_of_baselines(settings: Settings) -> Settings:
+    """Unless levels are asked for, only those are built that the baselines file can score."""
+    if settings.baselines and "levels" not in settings.model_fields_set:
+        with suppress(InputError):  # a run says what is wrong with the file, and who named it
+            if levels := read_baselines(settings.baselines).levels():
+                return settings.model_copy(update={"levels": levels})
+    return settings
 
 
 @contextmanager

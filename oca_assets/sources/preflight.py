@@ -9,6 +9,7 @@ from oca_assets.core.files import Location, SourceFile
 from oca_assets.core.settings import OBSERVATORY_SOURCES, SOURCES, Settings
 from oca_assets.schema import linked
 from oca_assets.sources.articlemeta import records as articlemeta
+from oca_assets.sources.baselines import BaselinesFile, read_baselines
 from oca_assets.sources.linked import dumps
 from oca_assets.sources.openalex.layout import find_snapshot
 from oca_assets.sources.workbook import load_workbook
@@ -50,6 +51,9 @@ def _try(db: Database, settings: Settings, name: str) -> None:
             db, articlemeta.open_articlemeta(given, settings.s3_anonymous)
         )
         return
+    if name == "baselines":
+        _try_baselines(db, settings, read_baselines(given))
+        return
     location = Location.parse(given, settings.s3_anonymous)
     if name == "openalex":
         works = [item.file for item in find_snapshot(location).files if item.kind == "works"]
@@ -61,6 +65,14 @@ def _try(db: Database, settings: Settings, name: str) -> None:
         dumps.try_first_records(db, _DUMPS[name], location)
     else:
         _refuse_blank(location, location.files())
+
+
+def _try_baselines(db: Database, settings: Settings, file: BaselinesFile) -> None:
+    file.refuse_unless_comparable(settings)
+    snapshot = find_snapshot(Location.parse(str(settings.openalex), settings.s3_anonymous))
+    if snapshot.release_date:  # without a manifest, only the scan finds the date
+        file.refuse_unless_near(snapshot.release_date)
+    file.rows(db, settings.levels, settings.years)
 
 
 def _refuse_blank(location: Location, files: list[SourceFile]) -> None:

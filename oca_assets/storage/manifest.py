@@ -105,7 +105,7 @@ class Tables:
         return combined(
             {fact: stored.origin.get(fact) for fact in (*table.inputs, *table.learns)}
             for table in TABLES
-            if (stored := self.get(table.name))
+            for stored in self.of(table.name)[-1:]
         )
 
     def outdated(

@@ -115,7 +115,9 @@ def test_two_workers_share_the_work_and_survive_the_loss_of_one(monkeypatch):
             "survivor",
             "newcomer",
         }
-        finish(materialize("metrics", "--partition-range", "field|2020...field|2021"))
+        finish(
+            materialize("cohort_baselines,metrics", "--partition-range", "field|2020...field|2021")
+        )
 
     oca(
         *small_run(

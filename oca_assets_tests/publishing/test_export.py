@@ -161,7 +161,7 @@ def test_an_export_replaces_what_any_earlier_one_left(demo, is_sealed):
     if not is_sealed:  # as version 0.1.0 left it
         Path("out", LEDGER).unlink()
         described = json.loads(Path("out/datapackage.json").read_text())
-        del described["oca"]["checksum"]
+        del described["oca"]["checksum"], described["description"]
         write("out/datapackage.json", json.dumps(described))
     assert "left as they were: coverage.xlsx" in export(demo).err
     export(demo, out="fresh")

@@ -3,6 +3,7 @@
 import re
 import shutil
 import tomllib
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,10 @@ from playwright.sync_api import expect, sync_playwright
 
 import oca_assets
 from oca_assets.core.outputs import LEDGER
+from oca_assets.sources.baselines import Label, write_baselines
 from oca_assets_tests.support.commands import catalog, oca, small_run, value
-from oca_assets_tests.support.inputs import source, topic, work, write, write_snapshot
+from oca_assets_tests.support.inputs import cohort, source, topic, work, write, write_snapshot
+from oca_assets_tests.support.method import Method
 from oca_assets_tests.support.servers import needed
 
 RANKED = "#table tbody tr"
@@ -189,3 +192,21 @@ def test_a_second_report_removes_only_its_own_pages(demo, has_ledger):
     oca("report", "--home", demo, "--out", out, "--start-year", 2020, "--level", "field")
     assert not (out / "data/field-2019.js").exists()
     assert [(out / name).read_text() for name in theirs] == ["mine"] * 4
+
+
+def test_against_baselines_there_are_no_ranks_and_a_missing_score_comes_last(db, page):
+    works = cohort([6] * 12, [1] * 12, [2] * 12)
+    whole = Method(db, works)
+    label = Label.of("api", date(2026, 3, 5), whole.settings)
+    write_baselines(whole.reference("field").baselines, label, Path("b.parquet"))
+    unknown = [work(99 + n, journal=4, primary_topic=topic(2, field=2)) for n in range(12)]
+    oca(*small_run("home", write("w.jsonl", works[:24] + unknown), "--baselines", "b.parquet"))
+    index = Path(oca("report", "--home", "home", "--out", "out").out.strip()).as_uri()
+    page.goto(f"{index}#span=all_time")
+    expect(page.locator("#reference")).to_contain_text("the world average on 2026-03-05")
+    expect(page.locator("#table th").first).to_have_text("Journal")
+    expect(page.locator(f"{RANKED} td:nth-child(5)")).to_have_text(
+        [re.compile(r"^2\.00"), re.compile(r"^0\.33"), "–"]
+    )
+    page.get_by_role("button", name="MNCS").click()
+    expect(titles(page)).to_have_text(["Journal 2", "Journal 1", "Journal 4"])

@@ -136,7 +136,9 @@ class Method:
     def reference(self, *levels):
         if self.settings.baselines:
             file = read_baselines(self.settings.baselines)
-            rows = baselines_from_file(self.db, file, levels, self.settings.years, self.periods)
+            rows = baselines_from_file(
+                self.db, file, self.settings, levels, self.settings.years, self.periods
+            )
             return Reference("baselines", rows)
         each = (count_baselines(self.db, self.merged, level, self.periods) for level in levels)
         return Reference("release", self._table(COHORT_BASELINES, reduce(Relation.union, each)))

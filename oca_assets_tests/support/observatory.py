@@ -81,7 +81,16 @@ class Observatory(Method):
     @cached_property
     def outputs(self):
         years = self.settings.years
-        rows = outputs(self.db, self.live, self.links, self.merged, self.dumps, years, self.periods)
+        rows = outputs(
+            self.db,
+            self.live,
+            self.links,
+            self.merged,
+            self.reference("subfield"),
+            self.dumps,
+            years,
+            self.periods,
+        )
         return self._table(tables.OUTPUTS, rows)
 
     @cached_property

@@ -9,6 +9,7 @@ from oca_assets.defs.checks import ROW_COUNT, Written, row_count
 from oca_assets.defs.materialize import Batch, Events, materialize
 from oca_assets.defs.options import options
 from oca_assets.defs.resources import HomeResource
+from oca_assets.indicators.cohorts import Reference, reference_set
 from oca_assets.linking.journals import identified_works
 from oca_assets.observatory import checks, entities
 from oca_assets.observatory.bridge import output_entities as find_entities
@@ -69,6 +70,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         journal_identities: Relation,
         article_links: Relation,
         merged_data: Relation,
+        cohort_baselines: Relation,
         crossref: Relation,
         unpaywall: Relation,
         opencitations: Relation,
@@ -83,8 +85,9 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             }
             live = identified_works(home.db, _with_details(home, openalex_scan), journal_identities)
             merged = batch.of(merged_data)
+            reference = Reference(reference_set(home.current), batch.of(cohort_baselines))
             return find_outputs(
-                home.db, live, article_links, merged, dumps, batch.years, home.periods
+                home.db, live, article_links, merged, reference, dumps, batch.years, home.periods
             )
 
         yield from materialize(
@@ -137,7 +140,7 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             _GROUP,
             checks={
                 "access_classes": "The access classes add up to the outputs.",
-                "normalisation": "The fractional figures put the world at 1.",
+                "normalisation": "The fractional figures put the reference set at 1.",
             },
         )
     )
@@ -150,7 +153,8 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     ) -> Events:
         def normalisation(it: Written) -> Finding:
             bridge, rows, merged = map(it.in_year, (output_entities, outputs, merged_data))
-            return checks.check_world(it.db, it.rows, bridge, rows, merged, it.periods)
+            is_own = reference_set(it.stored.origin) != "baselines"
+            return checks.check_world(it.db, it.rows, bridge, rows, merged, it.periods, is_own)
 
         yield from materialize(
             context,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.indicators.cohorts import cohorts, row_scores
+from oca_assets.indicators.cohorts import Reference, cohorts, row_scores
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES
 from oca_assets.sources.titles import normal_title
@@ -17,6 +17,7 @@ def outputs(
     live_works: Relation,
     links: Relation,
     merged: Relation,
+    reference: Reference,
     dumps: Mapping[str, Relation],
     years: Sequence[int],
     periods: Periods,
@@ -53,7 +54,7 @@ def outputs(
         given=given,
         **dumps,
     )
-    subfields = cohorts(db, merged, "subfield", periods)
+    subfields = cohorts(db, merged, "subfield", periods, reference)
     scored = replace(subfields, rows=query("scored_rows", rows=subfields.rows, versions=versions))
     return query(
         "outputs",
@@ -62,6 +63,7 @@ def outputs(
         links=links,
         access=db.store(access),
         other_citations=db.store(other_citations),
+        reference_set=reference.kind,
         scores=row_scores(db, scored, periods),
     )
 

@@ -50,7 +50,8 @@ SELECT
     citations_total AS citations_openalex,
     count_authors(details) AS authors_count,
     flag(is_list_cut(details) OR details.is_authors_truncated) AS is_authors_truncated,
-    {{ periods.release_date }}::DATE AS release_date
+    {{ periods.release_date }}::DATE AS release_date,
+    {{ reference_set }} AS reference_set
 FROM described
 JOIN {{ access }} USING (output_id)
 LEFT JOIN {{ other_citations }} USING (output_id)

@@ -15,6 +15,7 @@ from oca_assets.core.errors import InputError
 from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
+from oca_assets.publishing.reference import Yardstick, yardstick
 from oca_assets.publishing.report.rankings import write_data, write_rankings
 from oca_assets.publishing.report.unlisted import unlisted_report
 from oca_assets.schema.articles import COVERAGE
@@ -63,7 +64,8 @@ def _write_site(results: Results, folder: Path, language: str, all_journals: boo
     (folder / "assets").chmod(0o755)  # the package's own folder may be read-only
     (folder / "assets/plotly.min.js").write_text(get_plotlyjs(), "utf-8")
 
-    words = tomllib.loads((_HERE / f"wording/{language}.toml").read_text("utf-8"))
+    against = yardstick(results)
+    words = _words(language, against)
     has_entities = results.has(ENTITY_METRICS) and results.has(ENTITY_COLLABORATIONS)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE / "templates"),
@@ -77,10 +79,12 @@ def _write_site(results: Results, folder: Path, language: str, all_journals: boo
         "language": language,
         "origin": results.origin,
         "version": __version__,
-        "is_synthetic": results.home.is_synthetic,
+        "is_synthetic": results.home.is_synthetic or against.label.is_synthetic,
         "has_entities": has_entities,
+        "reference_set": against.kind,
     }
     site = _site_data(results) | {"language": language, "words": words}
+    site["hasRanks"] = against.kind != "baselines"  # a rank needs every journal
     (folder / "assets/site.js").write_text(f"const site = {json.dumps(site)};\n")
     (folder / "index.html").write_text(templates.get_template("index.html").render(), "utf-8")
     write_rankings(results, journals, folder / "data")
@@ -115,6 +119,17 @@ def _write_site(results: Results, folder: Path, language: str, all_journals: boo
             )
         for name, rows in listed.items():
             write_data(folder / "data", name, json.dumps(sorted(rows)))
+
+
+def _words(language: str, against: Yardstick) -> dict[str, Any]:
+    """The phrases, with those that explain a score as the reference set has them."""
+    words = tomllib.loads((_HERE / f"wording/{language}.toml").read_text("utf-8"))
+    values = {
+        "works": f"{against.works:,}".replace(",", words["thousands"]),
+        "date": against.label.counted_on,
+    }
+    own = words.pop("reference_sets")[against.kind]
+    return words | {name: phrase.format(**values) for name, phrase in own.items()}
 
 
 def _journals(results: Results, all_journals: bool) -> Relation:

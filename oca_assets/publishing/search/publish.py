@@ -9,6 +9,7 @@ from typing import Any
 from oca_assets.core.errors import OcaError
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Level, Settings
+from oca_assets.publishing.reference import yardstick
 from oca_assets.publishing.search.categories import categories_in, qualified_names
 from oca_assets.publishing.search.client import OpenSearch, connect, exceptions, helpers
 from oca_assets.publishing.search.documents import THEMATIC_COLLECTIONS, documents, mappings
@@ -132,7 +133,13 @@ def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
     if load.table is METRICS and load.level:
         kept = categories_in(client, load.current, others) if load.current else {}
         names = qualified_names(results, load.level, kept)
-    meta = {"synthetic": results.home.is_synthetic, "origin": results.origin}
+    against = yardstick(results)
+    meta = {
+        "synthetic": results.home.is_synthetic,
+        "origin": results.origin,
+        "reference_set": against.kind,
+        "description": against.sentence,
+    }
     client.indices.create(
         index=load.index, body={"mappings": mappings(load.table, rows) | {"_meta": meta}}
     )

@@ -52,6 +52,7 @@ class Snapshot:
     files: list[SnapshotFile]  # works first, from the earliest file to the latest
     release_date: date | None  # the manifest's
     warnings: list[str]  # of the files that are not read
+    is_whole_release: bool = False  # whether it has a manifest, and so matches it
 
 
 def find_snapshot(location: Location) -> Snapshot:
@@ -80,7 +81,7 @@ def find_snapshot(location: Location) -> Snapshot:
         cause = "holds no OpenAlex works (JSON or Parquet files)"
         raise InputError(location, "; ".join([cause, *warnings]))
     found = [SnapshotFile(file, "works") for file in works] + lists
-    return Snapshot(tree, found, release_date, warnings)
+    return Snapshot(tree, found, release_date, warnings, is_whole_release=sizes is not None)
 
 
 def _is_a_tree(folder: Location, files: list[SourceFile]) -> bool:

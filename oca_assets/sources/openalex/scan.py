@@ -56,7 +56,8 @@ class Scan:
 
     def fingerprint(self) -> str:
         keys = [part.key for part in self._parts]
-        return f"{len(keys)} files {digest(keys, self.snapshot.release_date)}"
+        manifest = self.snapshot.release_date, self.snapshot.is_whole_release
+        return f"{len(keys)} files {digest(keys, manifest)}"
 
     def uncached(self) -> list[int]:
         """The positions, among the snapshot's files, of those still to be read."""
@@ -87,7 +88,8 @@ class Scan:
             read=db.count(usable) + db.count(rejects),
             filtered=dict(dropped.aggregate("reason, count(*)").order("reason").fetchall()),
             rejects=rejects,
-            facts=release_facts(db, usable, self.snapshot.release_date),
+            facts=release_facts(db, usable, self.snapshot.release_date)
+            | {"is_whole_release": self.snapshot.is_whole_release},
             warnings=self.snapshot.warnings,
             cache_files=[part.path.name for part in self._parts],
             row_files=[part.path.name for part in self._parts if part.name.startswith("works-")],

@@ -16,7 +16,7 @@ function plot(id, traces, layout) {
   }, { staticPlot: true, responsive: true });
 }
 
-function plotScores(id, rows, name, world) {
+function plotScores(id, rows, name, average) {
   const kinds = [
     [(row) => !row.few && !row.open, "--accent", "circle"],
     [(row) => !row.few && row.open, "--open", "circle-open"],
@@ -37,7 +37,7 @@ function plotScores(id, rows, name, world) {
   const line = { color: css("--quiet"), width: 1, dash: "dot" };
   plot(id, traces, {
     yaxis: { rangemode: "tozero", gridcolor: css("--rule"), zerolinecolor: css("--rule") },
-    shapes: [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: world, y1: world, line }],
+    shapes: [{ type: "line", xref: "paper", x0: 0, x1: 1, y0: average, y1: average, line }],
   });
 }
 

@@ -30,6 +30,7 @@ function scoresOf([key, articles, comparable, ...spans], span, year = key) {
 }
 
 function figure(row, [value, low, high], digits) {
+  if (value == null) return element("span", { className: "figure", title: t.no_score }, format(value));
   const marks = (row.few ? " †" : "") + (row.open ? " ○" : "");
   const className = ["figure", row.few && "few", row.open && "open"].filter(Boolean).join(" ");
   const title = [row.few && t.few, row.open && t.open_window].filter(Boolean).join("; ");

@@ -100,12 +100,12 @@ async function entities(folder, name) {
 
 function sortAndRank(rows, column, ascending) {
   const compare = column.text ? collator.compare : (a, b) => (a ?? -1) - (b ?? -1);
-  // A score on too few articles sorts after all others, whichever way they run.
-  const last = (row) => Boolean(column.isScore && row.few);
+  // A score on too few articles sorts after all others, whichever way they run, and none after that.
+  const last = (row) => (!column.isScore ? 0 : column.value(row) == null ? 2 : Number(row.few));
   rows.sort((a, b) => last(a) - last(b) || (ascending ? 1 : -1) * compare(column.value(a), column.value(b)));
   if (!column.isScore || ascending) return;
   rows.forEach((row, n) => {
-    if (row.few || row.open) return;
+    if (last(row) || row.open) return;
     row.rank = n && column.value(rows[n - 1]) === column.value(row) ? rows[n - 1].rank : n + 1;
   });
 }
@@ -151,7 +151,7 @@ async function draw() {
     const ariaSort = position !== sorted ? null : ascending ? "ascending" : "descending";
     return element("th", { ariaSort }, element("button", { type: "button", onclick }, column.name));
   };
-  const rank = name === "ranking" ? [{ name: "#", value: (row) => row.rank }] : [];
+  const rank = name === "ranking" && site.hasRanks ? [{ name: "#", value: (row) => row.rank }] : [];
   byId("table").replaceChildren(table([...rank, ...view.columns], shown, heading));
   byId("table").dataset.view = name;
   Object.assign(byId("notice"), { hidden: !view.notice, textContent: view.notice || "" });
