@@ -66,6 +66,13 @@ def test_meta_gives_the_doi_of_each_omid(db):
     assert [warning[:28] for warning in loaded.warnings] == ["1 citations are not counted:"]
 
 
+def test_a_work_with_two_dois_stands_under_each(db):
+    write("oc/meta.csv", meta({1: ["10.1/pt", "10.1/en"], 2: []}))
+    write("oc/index.csv", index((2, 1)))
+    rows = load(db, "oc")[1].rows.select("doi, records_count, first_doi").fetchall()
+    assert sorted(rows) == [("10.1/en", 1, "10.1/en"), ("10.1/pt", 1, "10.1/en")]
+
+
 def test_the_downloads_are_read_as_they_come(db):
     inner = write_zip(
         "1.zip", {"a.csv": index((2, 1)), "b.csv": "cited,citing\nomid:br/061,10.1/c"}
