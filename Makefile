@@ -19,6 +19,8 @@ $(BIN)/python:
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev,cluster,search]'
+	# The client that BI tools and R ship, which a test opens the catalog with.
+	$(BIN)/python -m pip install --quiet --upgrade --no-deps --target .venv/duckdb-1.4 'duckdb==1.4.*'
 	touch $@ .venv/.installed
 
 test: dev

@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,9 @@ from filelock import FileLock
 
 from oca_assets.core.database import scratch_database
 from oca_assets.core.settings import Settings
-from oca_assets_tests.support.commands import process
+from oca_assets.storage.commits import repair
+from oca_assets_tests.support.commands import oca, process, small_run
+from oca_assets_tests.support.inputs import small_world
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared/data"
 
@@ -34,6 +37,27 @@ def real_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the real records are not beside this checkout")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def built_once(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("built")
+    snapshot, dump = small_world(folder)
+    oca(*small_run(folder / "home", snapshot, "--scielo", dump))
+    return folder
+
+
+@pytest.fixture
+def run(built_once):
+    """`small_world` and a `home` built from it, in the working folder; and a way to run again."""
+    shutil.copytree(built_once, ".", dirs_exist_ok=True)
+    repair(Path("home"))
+
+    def run_into(home, *more, status=0, **options):
+        arguments = small_run(home, "openalex", "--scielo", "articles.jsonl", *more, **options)
+        return oca(*arguments, status=status)
+
+    return run_into
 
 
 @pytest.fixture(scope="session")

@@ -25,12 +25,17 @@ _MACROS = PACKAGE / "macros"
 @cache
 def code_version(file: str, name: str) -> str:
     """`file` is named by its path in the package, and `name` is a function or class in it."""
-    texts, pending = {}, [(PACKAGE / file, name)]
+    texts = sorted(_read(piece)[0] for piece in pieces(PACKAGE / file, name))
+    return hashlib.sha256("\n".join(texts).encode()).hexdigest()[:12]
+
+
+def pieces(file: Path, name: str) -> set[Piece]:
+    found, pending = set(), [(file, name)]
     while pending:
-        if (piece := pending.pop()) not in texts:
-            texts[piece], uses = _read(piece)
-            pending += uses
-    return hashlib.sha256("\n".join(sorted(texts.values())).encode()).hexdigest()[:12]
+        if (piece := pending.pop()) not in found:
+            found.add(piece)
+            pending += _read(piece)[1]
+    return found
 
 
 def defines(file: Path, name: str) -> bool:

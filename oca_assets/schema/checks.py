@@ -74,7 +74,7 @@ def check_row_drop(before: int | None, now: int, allowed: Decimal) -> Finding:
         return Finding(True, "No earlier run to compare with")
     return Finding(
         now >= before * (1 - allowed),
-        f"{now:,} rows, against {before:,} in the last run",
+        f"{now:,} rows, against {before:,} before",
         is_warning=True,
         figures={"rows_before": before, "rows": now},
     )

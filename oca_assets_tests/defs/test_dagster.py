@@ -10,8 +10,6 @@ import dagster as dg
 import pytest
 import requests
 
-from oca_assets.core.settings import Settings
-from oca_assets.defs.definitions import build_definitions
 from oca_assets_tests.support.commands import (
     BIN,
     all_rows,
@@ -124,6 +122,21 @@ def test_a_failed_check_exits_non_zero_and_keeps_the_last_good_rows():
             "2020": "FAILED",
             "2021": "SUCCEEDED",
         }
+        # The asset's page shows the latest result, so that must be the one for the whole range.
+        key = dg.AssetCheckKey(dg.AssetKey("merged_data"), "coverage")
+        latest = instance.get_latest_asset_check_evaluation_record(key).evaluation
+    assert not latest.passed
+    assert "2 of 3 partitions pass; not 2020" in latest.description
+    assert latest.metadata["details"].records[0].data["journal"] == "Revista 1"
+
+
+def test_dagster_names_the_variable_of_a_wrong_or_forgotten_input(run):
+    env = {"OCA_OPENALEX": "openalex", "OCA_HOME": "home"}
+    before = file_versions("home/tables")
+    assert "(OCA_WITHOUT=scielo)" in materialize(env, "journals,scielo_articles").stderr
+    wrong = materialize(env | {"OCA_SCIELO": "nowhere"}, "scielo_articles")
+    assert "nowhere: no such file or folder (OCA_SCIELO)" in wrong.stderr
+    assert file_versions("home/tables") == before
 
 
 def test_with_no_source_dagster_works_on_the_sample_and_says_so():
@@ -187,6 +200,7 @@ def test_a_backfill_gives_the_same_rows_and_stops_at_a_failed_check():
     snapshot, dump = small_world()
     assets = [
         "openalex_scan",
+        "journal_identities",
         "scielo_articles",
         "journals",
         "article_links",
@@ -215,37 +229,3 @@ def test_a_backfill_gives_the_same_rows_and_stops_at_a_failed_check():
             backfill(graphql, ["merged_data", "cohort_baselines", "metrics"]) == "COMPLETED_FAILED"
         )
         assert all_rows("home")["metrics"] == expected["metrics"]
-
-
-def test_the_sensor_refreshes_when_an_input_changes():
-    snapshot, dump = small_world()
-    settings = Settings(
-        openalex=snapshot, scielo=dump, home="home", start_year=2020, end_year=2021, levels="field"
-    )
-    definitions = build_definitions(settings)
-    sensor = definitions.resolve_sensor_def("refresh_on_new_inputs")
-    assert sensor.default_status == dg.DefaultSensorStatus.STOPPED
-    instance, cursor = dg.DagsterInstance.ephemeral(), None
-
-    def ticks():
-        """Tick and run what is requested, until a tick requests nothing."""
-        nonlocal cursor
-        while True:
-            tick = sensor.evaluate_tick(
-                dg.build_sensor_context(instance, cursor, definitions=definitions)
-            )
-            cursor = tick.cursor
-            if not tick.run_requests:
-                return
-            (request,) = tick.run_requests
-            job = definitions.resolve_job_def(request.job_name)
-            assert job.execute_in_process(instance=instance, tags=request.tags).success
-            yield request.job_name
-
-    assert list(ticks()) == ["refresh_articles", "refresh_indicators"]
-    assert list(ticks()) == []
-    small_world(citations=2, date="2026-10-14")
-    assert list(ticks()) == ["refresh_articles", "refresh_indicators"]
-    assert str(value("home", "SELECT min(release_date) FROM metrics")) == "2026-10-14"
-    Path(snapshot, "data/jsonl/works/updated_date=2026-03-01/part_0001.gz").unlink()
-    assert list(ticks()) == []

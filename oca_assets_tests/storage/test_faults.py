@@ -1,16 +1,20 @@
 """Real processes that are killed, run out of disk or run at once."""
 
+import os
 import resource
+import shutil
 import signal
 import subprocess
 from pathlib import Path
+from unittest.mock import Mock
 
 import duckdb
 import pytest
 
 from oca_assets.core.atomic import scratch_folder
+from oca_assets.core.database import records
 from oca_assets.core.errors import OcaError
-from oca_assets.storage.commits import publish
+from oca_assets.storage import commits
 from oca_assets.storage.home import Home
 from oca_assets_tests.support.commands import (
     BIN,
@@ -24,15 +28,12 @@ from oca_assets_tests.support.inputs import small_world
 
 
 @pytest.fixture
-def refresh():
+def refresh(run):
     """A home with results, a newer release, and the rows that it should lead to."""
-    snapshot, dump = small_world()
-    arguments = small_run("home", snapshot, "--scielo", dump)
-    oca(*arguments)
     old = all_rows("home")
     small_world(citations=2, date="2026-10-14")
-    oca(*small_run("fresh", snapshot, "--scielo", dump))
-    return arguments, old, all_rows("fresh")
+    run("fresh")
+    return small_run("home", "openalex", "--scielo", "articles.jsonl"), old, all_rows("fresh")
 
 
 def leftovers():
@@ -48,12 +49,50 @@ def test_sigkill_at_each_stage(refresh):
             run.kill()
             run.wait()
         assert leftovers()
-        for name, rows in all_rows("home").items():
-            assert rows in (old[name], new[name])
+        assert all_rows("home") in (old, new)
     assert "Scanning" not in oca(*arguments).err
     assert all_rows("home") == new
     assert not leftovers()
     assert len(list(Path("home/cache/openalex_scan").iterdir())) == 2
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_a_stop_between_any_two_renames_leaves_one_whole_release(refresh, monkeypatch):
+    arguments, old, new = refresh
+    with monkeypatch.context() as patch:
+        patch.setattr(commits, "_show", Mock(side_effect=OSError("before publishing")))
+        patch.setattr(commits, "repair", Mock())
+        oca(*arguments, status=1)
+    Path("home").rename("held")
+    replace, seen = Path.replace, []
+    for renames in range(5):  # the manifest, its copy, the catalog, and then the links
+        shutil.rmtree("home", ignore_errors=True)
+        home = Home.open(shutil.copytree("held", Path("home"), copy_function=os.link))
+        left = iter(range(renames))
+
+        def counted(path, target, left=left):
+            if next(left, None) is None:
+                raise Killed
+            return replace(path, target)
+
+        with (
+            monkeypatch.context() as patch,
+            scratch_folder(home.path) as scratch,
+            pytest.raises(Killed),
+        ):
+            patch.setattr(Path, "replace", counted)
+            commits.publish(home, home.manifest().pending, scratch, is_refresh=True)
+        seen.append(all_rows("home"))
+        assert seen[-1] in (old, new)
+        commits.repair(home.path)
+        assert all_rows("home") == (new if renames else old)
+        for table in ("openalex_works", "metrics"):
+            files = duckdb.sql(f"FROM 'home/tables/{table}/*.parquet' ORDER BY ALL")
+            assert records(files) == all_rows("home")[table]
+    assert (seen[0], seen[-1]) == (old, new)
 
 
 def test_a_full_disk(refresh):
@@ -67,7 +106,7 @@ def test_a_full_disk(refresh):
     assert result.returncode == 1
     assert result.stderr.splitlines()[-1].startswith("oca: error: ")
     assert "File too large" in result.stderr
-    assert all_rows("home")["metrics"] == old["metrics"]
+    assert all_rows("home") == old
     oca(*arguments)
     assert all_rows("home") == new
     assert not leftovers()
@@ -82,9 +121,8 @@ def test_two_runs_at_once_while_an_analyst_holds_the_catalog(refresh):
     ):
         summaries = [run.communicate()[0] for run in (first, second)]
         assert (first.returncode, second.returncode) == (0, 0)
-        assert analyst.sql("SELECT DISTINCT release_date::VARCHAR FROM metrics").fetchall() == [
-            ("2026-10-14",)
-        ]
+        with pytest.raises(duckdb.IOException):  # and not rows of both releases
+            analyst.sql("FROM metrics").fetchall()
     assert sum(" 0 built" in summary for summary in summaries) == 1
     assert all_rows("home") == new
 
@@ -100,5 +138,5 @@ def test_a_step_whose_input_is_replaced_meanwhile_commits_nothing(refresh):
         scratch_folder(home.path) as scratch,
         pytest.raises(OcaError, match="Another run replaced"),
     ):
-        publish(home, built_on_the_old_release, scratch)
+        commits.publish(home, built_on_the_old_release, scratch)
     assert all_rows("home") == new

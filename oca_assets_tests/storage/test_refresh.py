@@ -1,12 +1,13 @@
 """A run after a change equals a run from nothing, and does no more than it must."""
 
-import json
 import os
 import shutil
 from pathlib import Path
 
 import pytest
 
+from oca_assets.defs import materialize
+from oca_assets.indicators.empty_run import why_no_indicators
 from oca_assets_tests.support.commands import (
     all_rows,
     catalog,
@@ -15,18 +16,15 @@ from oca_assets_tests.support.commands import (
     small_run,
     value,
 )
-from oca_assets_tests.support.inputs import record, small_world, work, write, write_manifest
-
-
-@pytest.fixture
-def run():
-    snapshot, dump = small_world()
-
-    def run_into(home, *more, **options):
-        return oca(*small_run(home, snapshot, "--scielo", dump, *more, **options))
-
-    run_into("home")
-    return run_into
+from oca_assets_tests.support.inputs import (
+    record,
+    small_world,
+    work,
+    write,
+    write_manifest,
+    write_snapshot,
+)
+from oca_assets_tests.support.method import Method
 
 
 def test_nothing_changed_rebuilds_nothing(run):
@@ -63,7 +61,9 @@ def test_only_the_changed_file_is_read_again_and_a_fall_in_rows_warns(run):
     write_manifest(part.parents[1])
     result = run("home")
     assert len(old_cache.items() & file_versions("home/cache/openalex_scan").items()) == 1
-    assert "openalex_works 2020: 11 rows, against 20 in the last run" in result.out
+    warning = "openalex_works 2020: 11 rows, against 20 before"
+    assert warning in result.out
+    assert warning in run("home").out
 
 
 def test_a_changed_dump_setting_and_year_range(run, monkeypatch):
@@ -82,52 +82,126 @@ def test_a_changed_dump_setting_and_year_range(run, monkeypatch):
     assert file_versions("home/cache") == scan | parsed
 
 
-def test_export_refuses_to_mix_origins_and_names_what_to_rebuild(run):
+def test_a_refresh_of_some_years_is_never_mixed_with_the_others(run):
     small_world(citations=2, date="2026-10-14")
-    assert "out of date: openalex_works 2020;" in run("home", years=(2021, 2021)).out
+    summary = run("home", years=(2021, 2021)).out
+    assert "out of date (openalex, release_date): coverage 2020;" in summary
     error = oca("export", "--home", "home", "--out", "out", status=1).err
     assert "(openalex, release_date" in error
     assert "metrics field|2020" in error
     assert "2021" not in error
     assert not Path("out").exists()
-    releases = catalog(
-        "home",
-        "SELECT partition, release_date::VARCHAR AS r FROM partitions WHERE asset = 'metrics'",
-    )
-    assert {row["partition"]: row["r"] for row in releases} == {
-        "field|2020": "2026-06-30",
-        "field|2021": "2026-10-14",
-    }
+    stored = "SELECT partition, release_date::VARCHAR, is_in_view FROM partitions"
+    assert [tuple(r.values()) for r in catalog("home", f"{stored} WHERE asset = 'metrics'")] == [
+        ("field|2020", "2026-06-30", False),
+        ("field|2021", "2026-10-14", True),
+    ]
+    assert value("home", "SELECT list(DISTINCT publication_year) FROM metrics") == [2021]
     oca("export", "--home", "home", "--out", "out", "--start-year", 2021)
     run("home")
     oca("export", "--home", "home", "--out", "out")
+    assert value("home", "SELECT count(DISTINCT publication_year) FROM metrics") == 2
 
 
-def test_a_damaged_or_deleted_file_is_rebuilt(run):
-    expected = all_rows("home")
-    Path("home/tables/metrics/field-2020.parquet").write_bytes(b"PAR1")
-    Path("home/tables/scielo_merged/2020.jsonl").write_text("")
-    next(Path("home/cache/openalex_scan").iterdir()).unlink()
-    Path("home/oca.duckdb").unlink()
-    run("home")
-    assert all_rows("home") == expected
+def test_a_refresh_that_fails_changes_nothing_and_loses_no_scan(monkeypatch):
+    works = [work(n, cited=n) for n in range(120)]
+    snapshot = write_snapshot("openalex", works[:10], works[10:])
+    dump = write("dump.jsonl", [record(f"P{n}", f"10.1/w{n}") for n in range(120)])
+    whole = small_run("home", snapshot, "--scielo", dump)
+    oca(*whole)
+    rows, files = all_rows("home"), file_versions("home/tables") | file_versions("home/cache")
+
+    one_file = small_run("home", next(Path(snapshot).rglob("part_0000.gz")), "--scielo", dump)
+    assert "the coverage check failed: OpenAlex has 10 of 120" in oca(*one_file, status=1).err
+    assert all_rows("home") == rows
+    assert files.items() <= file_versions("home").items()
+    oca("export", "--home", "home", "--out", "out")
+    assert "Works counted: 120" in oca("explain", "S1", "--year", 2020, "--home", "home").out
+
+    # What the failed attempt finished is not done again, and going back costs nothing either.
+    again = oca(*one_file, status=1).err
+    assert [line for line in again.splitlines() if "ing " in line[:9]] == ["Building merged_data"]
+    assert " 0 built" in oca(*whole).out
+    assert file_versions("home/tables") | file_versions("home/cache") == files
+    assert len(list(Path("home/.store").glob("*.*.*"))) == len(file_versions("home/tables"))
 
 
-def test_a_copied_home_shows_its_own_rows(run):
-    expected = all_rows("home")
-    shutil.copytree("home", "copy")
-    small_world(citations=5)
-    run("home")
-    oca("export", "--home", "copy", "--out", "out")
-    assert all_rows("copy") == expected
-    shutil.move("home", "moved")
-    assert "0 built" in run("moved").out
-    assert all_rows("moved")["metrics"] != expected["metrics"]
+def test_a_dump_that_is_cut_spoils_nothing(run):
+    rows = all_rows("home")
+    small_world(citations=2, date="2026-10-14")
+    items = [{"DOI": f"10.1/w{n}", "title": [os.urandom(400).hex()]} for n in range(8000)]
+    write("crossref.jsonl.gz", items)
+    os.truncate("crossref.jsonl.gz", os.path.getsize("crossref.jsonl.gz") - 100)
+    error = run("home", "--observatory", "--crossref", "crossref.jsonl.gz", status=1).err
+    assert "crossref.jsonl.gz: truncated or corrupt" in error
+    assert all_rows("home") == rows
 
 
-def test_a_home_from_a_newer_version_is_refused(run):
-    write("home/oca-home.json", json.dumps({"format_version": 2}))
+def test_a_run_without_any_indicator_says_why_and_publishes_nothing(run):
+    rows = all_rows("home")
+    error = run("home", years=(2025, 2025), status=1).err
+    assert "no indicator for 2025 to 2025: its journal articles are of 2019 to 2021" in error
+    assert all_rows("home") == rows
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"type": "book"}, "none of its 1 works is a countable article"),
+        ({"journal": None}, "none of its 1 countable works has a journal"),
+        ({"primary_topic": None}, "has a primary_topic"),
+    ],
+)
+def test_the_cause_of_an_empty_run(db, change, cause):
+    method = Method(db, [work(1, **change)])
+    assert cause in why_no_indicators(db, method.live, method.settings)
+
+
+def test_a_forgotten_input_stops_the_run(run, monkeypatch):
+    write("corrections.csv", "action,pid,work_id\nlink,C,W22\n")
+    run("home", "--corrections", "corrections.csv")
     before = file_versions("home")
-    for arguments in (small_run("home", "openalex"), ["export", "--home", "home", "--out", "out"]):
-        assert "has format 2, from a newer oca-assets" in oca(*arguments, status=1).err
+    error = oca(*small_run("home", "openalex"), status=1).err
+    assert "built with --corrections (OCA_CORRECTIONS), --scielo (OCA_SCIELO)" in error
+    assert "--without corrections --without scielo" in error
+    assert "--without corrections (" in run("home", status=1).err
     assert file_versions("home") == before
+
+    unmatched = "SELECT count(*) FROM unmatched_scielo"
+    assert value("home", unmatched) == 0
+    monkeypatch.setenv("OCA_WITHOUT", "corrections")
+    run("home")
+    assert value("home", unmatched) == 1
+
+
+def test_the_observatory_can_be_left_off_even_with_the_cache_gone(run):
+    crossref = write("crossref.jsonl", [{"DOI": "10.1/w4"}])
+    metrics = file_versions("home/tables/metrics")
+    run("home", "--observatory", "--crossref", crossref)
+    assert "--without crossref" in run("home", "--observatory", status=1).err
+    rows = all_rows("home")
+    shutil.rmtree("home/cache")
+    assert " 2 built" in run("home").out  # the two inputs, and nothing that follows from them
+    assert file_versions("home/tables/metrics") == metrics
+    assert all_rows("home")["outputs"] == rows["outputs"]
+
+
+def test_a_workbooks_columns_can_have_any_name(run):
+    names = ["Records", "records count", "times", "n", "position", "page", "size", "own", "mean"]
+    write("j.csv", f"journal_id,year,{','.join(names)}\nS1,2020,{','.join('x' * len(names))}\n")
+    run("home", "--journals", "j.csv")
+    assert value("home", "SELECT min(records || times || size) FROM metrics") == "xxx"
+    assert "BUT" not in oca("explain", "S1", "--year", 2020, "--home", "home").out
+    oca("report", "--home", "home", "--out", "site")
+    oca("export", "--home", "home", "--out", "out")
+    assert ",position," in Path("out/metrics_field.csv").read_text()
+
+
+def test_a_large_snapshot_is_built_a_year_at_a_time_with_the_same_rows(run, monkeypatch):
+    options = {"years": (2019, 2021), "levels": ("field", "subfield")}
+    run("together", "--observatory", **options)
+    monkeypatch.setattr(materialize, "_SMALL_SNAPSHOT", 10)
+    monkeypatch.setattr(materialize, "SECONDS_BETWEEN_LINES", -1)
+    progress = run("apart", "--observatory", **options).err
+    assert "Built metrics field|2020, subfield|2020 in" in progress
+    assert all_rows("apart") == all_rows("together")

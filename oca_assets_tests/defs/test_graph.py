@@ -1,0 +1,51 @@
+"""The asset graph, as users select from it and depend on it."""
+
+from pathlib import Path
+
+from oca_assets.core.settings import Settings
+from oca_assets.defs.definitions import build_definitions
+from oca_assets.schema.tables import tables_of
+
+SNAPSHOT = Path(__file__).with_name("graph.txt")
+SETTINGS = Settings(
+    openalex="snapshot",
+    observatory=True,
+    search_url="https://localhost",
+    start_year=2020,
+    end_year=2021,
+    levels="field,topic",
+)
+
+
+def graph_as_text():
+    definitions = build_definitions(SETTINGS)
+    graph, lines = definitions.resolve_asset_graph(), []
+    for key in sorted(graph.get_all_asset_keys()):
+        node = graph.get(key)
+        parts = {
+            "partitions": node.partitions_def.get_partition_keys() if node.partitions_def else [],
+            "from": [parent.to_user_string() for parent in node.parent_keys],
+            "checks": [check.name for check in node.check_keys],
+        }
+        lines.append(f"{key.to_user_string()} ({node.group_name})")
+        lines += [f"  {name}: {' '.join(sorted(each))}" for name, each in parts.items() if each]
+    lines += [f"job {job.name}" for job in definitions.jobs]
+    lines += [f"sensor {s.name}: {s.default_status.value}" for s in definitions.sensors]
+    return "\n".join(lines) + "\n"
+
+
+def test_the_graph_is_the_one_in_the_snapshot():
+    assert graph_as_text() == SNAPSHOT.read_text(), f"if that is meant, run python -m {__name__}"
+
+
+def test_column_lists_have_every_column_by_its_name():
+    specs = {s.key.path[0]: s for s in build_definitions(SETTINGS).resolve_all_asset_specs()}
+    for table in tables_of(SETTINGS):
+        names = [c.name for c in specs[table.name].metadata["dagster/column_schema"].columns]
+        assert "{" not in "".join(names)
+        if table.name == "metrics":
+            assert {"top_5pct_window_3y_citations_threshold", "citations_2019"} <= set(names)
+
+
+if __name__ == "__main__":
+    SNAPSHOT.write_text(graph_as_text())
