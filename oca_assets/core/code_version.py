@@ -100,9 +100,10 @@ def _resolve(file: Path | None, name: str) -> Iterator[Piece]:
 
 @cache
 def _file_of(module: str) -> Path | None:
-    file = PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
-    is_followed = module.startswith("oca_assets.") and not _NOT_FOLLOWED.match(module)
-    return file if is_followed and file.is_file() else None
+    if not module.startswith("oca_assets.") or _NOT_FOLLOWED.match(module):
+        return None
+    path = PACKAGE.parent.joinpath(*module.split("."))
+    return next((f for f in (path.with_suffix(".py"), path / "__init__.py") if f.is_file()), None)
 
 
 @cache

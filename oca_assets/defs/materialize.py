@@ -117,7 +117,7 @@ def _stored_already(
         if stored and set(differences(stored.origin, origin)) <= set(table.learns):
             if not (damaged := home.writer.home.damaged(stored.files)):
                 return stored
-            log.warning(f"Missing or damaged, and built again: {damaged[0].path}")
+            log.warning(f"Missing or damaged, and built again: {stored.name_of(damaged[0])}")
     return None
 
 

@@ -88,11 +88,10 @@ class Home:
 
     def verified(self, stored: StoredPartition, files: Sequence[File]) -> list[Path]:
         """Some of a partition's files, about to be read."""
-        names = {file: name for name, file in stored.links.items()}
         for file in self.damaged(files):
             state = "damaged" if (self.path / file.path).exists() else "missing"
             raise InputError(
-                self.path / names.get(file, file.path),
+                self.path / stored.name_of(file),
                 f"is {state}; `oca run`, or materializing {stored.table}, builds it again",
             )
         return [self.path / file.path for file in files]

@@ -72,6 +72,10 @@ class StoredPartition(BaseModel, frozen=True):
             links[f"tables/{REJECTED_RECORDS.name}/{self.table}.parquet"] = self.rejects
         return links
 
+    def name_of(self, file: File) -> str:
+        """The path that users know one of its files by."""
+        return next((name for name, linked in self.links.items() if linked == file), file.path)
+
     @property
     def files(self) -> list[File]:
         return [*self.links.values(), *self.cache, *self.row_files]

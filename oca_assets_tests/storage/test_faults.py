@@ -78,13 +78,10 @@ def test_a_stop_between_any_two_renames_leaves_one_whole_release(refresh, monkey
                 raise Killed
             return replace(path, target)
 
-        with (
-            monkeypatch.context() as patch,
-            scratch_folder(home.path) as scratch,
-            pytest.raises(Killed),
-        ):
+        with monkeypatch.context() as patch, scratch_folder(home.path) as scratch:
             patch.setattr(Path, "replace", counted)
-            commits.publish(home, home.manifest().pending, scratch, is_refresh=True)
+            with pytest.raises(Killed):
+                commits.publish(home, home.manifest().pending, scratch, is_refresh=True)
         seen.append(all_rows("home"))
         assert seen[-1] in (old, new)
         commits.repair(home.path)

@@ -42,7 +42,7 @@ def test_readers_name_a_damaged_file_and_a_run_rebuilds_it(run):
     flip_a_bit(next(Path("home/cache/scielo_articles").iterdir()))
     Path("home/tables/scielo_merged/2020.jsonl").write_text("")
     os.truncate("home/oca.duckdb", 5000)
-    assert " 4 built" in run("home").out
+    assert f"built again: {METRICS.relative_to('home')}" in run("home").err
     assert all_rows("home") == expected
     oca("export", "--home", "home", "--out", "out")
 
