@@ -116,7 +116,8 @@ def _into_store(home: Home, stored: StoredPartition, scratch: Path) -> StoredPar
         if not (home.path / file.path).is_relative_to(scratch):
             return file
         kept = _in_store(stored, file, kind)
-        move_into_place(home.path / file.path, home.path / kept.path)
+        if not home.is_intact(kept):
+            move_into_place(home.path / file.path, home.path / kept.path)
         return kept
 
     rejects = stored.rejects and moved(stored.rejects, "rejects")
@@ -155,21 +156,13 @@ def _remove_unused(home: Home, manifest: Manifest, refreshed: set[str]) -> None:
     inputs = tables.input_facts()
     # Steps that are run one by one may yet fail, and the earlier scan would then be wanted again.
     is_settled = all(_has_inputs(s, inputs) for s in tables.all if s.table in TABLES_BY_NAME)
-    for stored in tables.all:
-        if stored.rejects and (stored.table in refreshed or is_settled):
-            file = home.path / stored.file.path
-            unused.update(
-                path
-                for path in Cache(home.cache(stored.table)).files()
-                # A newer file is from a read that is under way, or that will be resumed.
-                if stored.table in refreshed or _is_older(path, file)
-            )
+    for stored in (stored for stored in tables.all if stored.rejects):
+        cached = Cache(home.cache(stored.table)).files()
+        if stored.table in refreshed:
+            unused.update(cached)
+        elif is_settled:
+            # A newer file is from a read that is under way, or that will be resumed.
+            newest = max((path.stat().st_mtime_ns for path in cached if path in used), default=0)
+            unused.update(path for path in cached if path.stat().st_mtime_ns < newest)
     for path in unused - used:
         path.unlink(missing_ok=True)
-
-
-def _is_older(path: Path, other: Path) -> bool:
-    try:
-        return path.stat().st_mtime_ns < other.stat().st_mtime_ns
-    except FileNotFoundError:
-        return False

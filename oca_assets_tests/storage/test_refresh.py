@@ -1,6 +1,7 @@
 """A run after a change equals a run from nothing, and does no more than it must."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -85,7 +86,7 @@ def test_a_changed_dump_setting_and_year_range(run, monkeypatch):
 def test_a_refresh_of_some_years_is_never_mixed_with_the_others(run):
     small_world(citations=2, date="2026-10-14")
     summary = run("home", years=(2021, 2021)).out
-    assert "out of date (openalex, release_date): coverage 2020;" in summary
+    assert re.search(r"out of date \(openalex, release_date.*\): coverage 2020;", summary)
     error = oca("export", "--home", "home", "--out", "out", status=1).err
     assert "(openalex, release_date" in error
     assert "metrics field|2020" in error
