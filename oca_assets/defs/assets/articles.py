@@ -6,7 +6,7 @@ import dagster as dg
 
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Settings
-from oca_assets.defs.checks import ROW_COUNT, row_count
+from oca_assets.defs.checks import ROW_COUNT, Written, row_count
 from oca_assets.defs.materialize import Batch, Events, materialize
 from oca_assets.defs.options import options
 from oca_assets.defs.resources import HomeResource
@@ -15,6 +15,7 @@ from oca_assets.linking import journals as identity
 from oca_assets.linking.deduplicate import deduplicate
 from oca_assets.linking.links import link_articles
 from oca_assets.schema import articles as tables
+from oca_assets.schema.checks import Finding
 from oca_assets.schema.sources import JOURNAL_IDENTITIES, JOURNALS, OPENALEX_SCAN
 from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
 from oca_assets.sources.corrections import read_corrections
@@ -30,26 +31,10 @@ _ARTICLE_PREVIEW = ("article_id", "collection", "publication_year", "doi", "titl
 
 
 def source_assets(settings: Settings) -> list[dg.AssetsDefinition]:
-    @dg.asset(
-        **options(
-            JOURNALS,
-            settings,
-            "sources",
-            warnings={
-                "ids_match": "Every id is a journal of the snapshot, or was merged into one."
-            },
-        )
-    )
-    def journals(context: Context, home: HomeResource, journal_identities: Relation) -> Events:
+    @dg.asset(**options(JOURNALS, settings, "sources"))
+    def journals(context: Context, home: HomeResource) -> Events:
         yield from materialize(
-            context,
-            home,
-            lambda _: load_workbook(home.db, home.settings.journals),
-            checks={
-                "ids_match": lambda it: checks.check_workbook_ids(
-                    it.db, it.rows, journal_identities
-                )
-            },
+            context, home, lambda _: load_workbook(home.db, home.settings.journals)
         )
 
     @dg.asset(**options(tables.SCIELO_ARTICLES, settings, "sources"))
@@ -116,19 +101,31 @@ def link_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             preview=("article_id", "scielo_year", "title", "work_id", "reason", "citations_total"),
         )
 
-    @dg.asset(**options(tables.LINK_REVIEW, settings, "articles"))
+    # The workbook's check is here and not on `journals`, which must not wait for the scan.
+    @dg.asset(
+        **options(
+            tables.LINK_REVIEW,
+            settings,
+            "articles",
+            warnings={"workbook_ids": "Every id of the workbook is a journal of the snapshot."},
+        )
+    )
     def link_review(
         context: Context,
         home: HomeResource,
         article_links: Relation,
         openalex_scan: Relation,
         journal_identities: Relation,
+        journals: Relation,
     ) -> Events:
+        def workbook_ids(it: Written) -> Finding:
+            return checks.check_workbook_ids(it.db, journals, journal_identities)
+
         def rows(_: Batch) -> Relation:
             live = identity.identified_works(home.db, openalex_scan, journal_identities)
             return review.link_review(home.db, article_links, live, home.settings)
 
-        yield from materialize(context, home, rows)
+        yield from materialize(context, home, rows, {"workbook_ids": workbook_ids})
 
     return [journal_identities, article_links, link_review]
 
