@@ -34,13 +34,20 @@ def link_articles(
         "doi_works": doi_works,
     }
     searches = db.store(db.query("linking/title_searches.sql", **known))
+    # Few works are candidates. They are found by narrow columns, and only then read whole.
+    candidates = db.query(
+        "linking/candidates.sql",
+        live_works=live_works,
+        searches=searches,
+        has_searches=db.count(searches) > 0,
+        **known,
+    )
     known["works"] = db.store(
-        db.query(
-            "linking/candidate_works.sql",
+        db.sql(
+            "SELECT * EXCLUDE (details, location_dois)"
+            " FROM {{ live_works }} SEMI JOIN {{ candidates }} USING (work_number)",
             live_works=live_works,
-            searches=searches,
-            has_searches=db.count(searches) > 0,
-            **known,
+            candidates=db.store(candidates),
         )
     )
     claims = db.store(db.query("linking/claims.sql", listed_works=LISTED_WORKS_PER_DOI, **known))
