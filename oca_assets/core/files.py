@@ -25,7 +25,8 @@ HOME_MARKER = "oca-home.json"
 _TAIL_BYTES = 4096
 _LOCAL_READ_BYTES = 1 << 20
 _S3_READ_BYTES = 16 << 20  # each read is a request, which costs time and money
-_FIRST_READ_BYTES = 1 << 18  # many files are opened only for a look at how they start
+# Many files are opened only for a look at how they start, so the first reads are short.
+_FIRST_READS_BYTES = (1 << 16, 1 << 20)
 
 
 def digest(*parts: object) -> str:
@@ -120,8 +121,8 @@ class SourceFile:
         return digest(self.name, self.size, self.modified_ns, tail)
 
     @contextmanager
-    def open_raw(self) -> Iterator[pa.NativeFile]:
-        """For Arrow's own readers. Wrap each read in `location.patiently`."""
+    def open_native(self) -> Iterator[pa.NativeFile]:
+        """Lets Arrow fetch ranges side by side. Wrap each read in `location.patiently`."""
         place = self.location
         with (
             read_errors(self),
@@ -130,11 +131,18 @@ class SourceFile:
             yield raw
 
     @contextmanager
+    def open_raw(self) -> Iterator[io.RawIOBase]:
+        """The file as it is stored, of which only the bytes that are asked for are fetched."""
+        with self.open_native() as native:
+            yield _Reads(self.location, native, None)
+
+    @contextmanager
     def open_bytes(self, progress: Progress | None = None) -> Iterator[io.BufferedReader]:
         """The file's bytes as they are stored."""
         size = _S3_READ_BYTES if self.location.is_on_s3 else _LOCAL_READ_BYTES
-        with self.open_raw() as raw:
-            yield io.BufferedReader(_Reads(self.location, raw, progress), size)
+        with self.open_native() as native:
+            reads = _Reads(self.location, native, progress, _FIRST_READS_BYTES)
+            yield io.BufferedReader(reads, size)
 
     @contextmanager
     def open(self, progress: Progress | None = None) -> Iterator[io.BufferedReader]:
@@ -148,8 +156,15 @@ class SourceFile:
 class _Reads(io.RawIOBase):
     """Keeps the position itself, so that a read that failed can be made again."""
 
-    def __init__(self, location: Location, raw: pa.NativeFile, progress: Progress | None) -> None:
+    def __init__(
+        self,
+        location: Location,
+        raw: pa.NativeFile,
+        progress: Progress | None,
+        first_sizes: Iterable[int] = (),
+    ) -> None:
         self._location, self._raw, self._progress = location, raw, progress
+        self._first_sizes = iter(first_sizes)
         self._position, self._size = 0, int(raw.size())
 
     def readable(self) -> bool:
@@ -165,7 +180,7 @@ class _Reads(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         if self._position >= self._size:
             return 0
-        view = memoryview(buffer)[: None if self._position else _FIRST_READ_BYTES]
+        view = memoryview(buffer)[: next(self._first_sizes, None)]
 
         def read() -> int:
             self._raw.seek(self._position)

@@ -41,9 +41,9 @@ def is_note(name: str) -> bool:
     return bool(_NOTE.fullmatch(posixpath.basename(name)))
 
 
-def head_of(file: SourceFile, size: int = HEAD_BYTES) -> bytes:
+def head_of(file: SourceFile) -> bytes:
     with file.open() as stream:
-        return stream.read(size)
+        return stream.read(HEAD_BYTES)
 
 
 def binary_form(head: bytes) -> str | None:

@@ -42,7 +42,7 @@ def parquet_records(
 ) -> Iterator[Relation]:
     """`position` and `record`, in the shape that `parse_json` gives the same structure."""
     wanted = set(_leaves(structure))
-    with file.open_raw() as raw:
+    with file.open_native() as raw:
         parquet = file.location.patiently(
             lambda: pq.ParquetFile(raw, pre_buffer=True, page_checksum_verification=True)
         )

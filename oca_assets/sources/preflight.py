@@ -78,7 +78,7 @@ def _try_baselines(db: Database, settings: Settings, file: BaselinesFile) -> Non
 def _refuse_blank(location: Location, files: list[SourceFile]) -> None:
     for file in files:
         with file.open() as stream:
-            while block := stream.read(1 << 16):
+            while block := stream.read(4096):
                 if block.removeprefix(codecs.BOM_UTF8).strip():
                     return
     raise InputError(location, "holds no records")

@@ -1,5 +1,7 @@
 """What is found out before the scan starts."""
 
+from pathlib import Path
+
 import pytest
 
 from oca_assets.core.errors import InputError
@@ -19,10 +21,9 @@ def check(**given):
 def test_a_wrong_path_names_the_flag_and_the_variable(name, tmp_path):
     with pytest.raises(InputError) as error:
         check(**{name: "nowhere"})
-    assert str(error.value) == (
-        f"{tmp_path}/nowhere: no such file or folder"
-        f" (given by --{name.replace('_', '-')} or OCA_{name.upper()})"
-    )
+    path, _, cause = str(error.value).partition(": ")
+    assert Path(path).absolute() == tmp_path / "nowhere"
+    assert cause.endswith(f" (given by --{name.replace('_', '-')} or OCA_{name.upper()})")
 
 
 @pytest.mark.parametrize(

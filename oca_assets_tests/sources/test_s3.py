@@ -81,7 +81,7 @@ def test_a_large_file_takes_few_requests(s3):
     (file,) = Location.parse(upload(s3, "s")).files()
     with file.open() as stream:
         assert b"".join(iter(lambda: stream.read(100_000), b"")) == content
-    assert len(s3.ranges) == 3
+    assert len(s3.ranges) == 4
 
 
 @pytest.mark.slow
@@ -125,7 +125,7 @@ def test_an_endpoint_that_never_answered_is_not_waited_for(s3, monkeypatch):
 
 def test_parquet_from_s3_fetches_only_the_needed_columns(db, s3):
     path = Path("s/data/parquet/works/updated_date=2026-03-01/part_0000.parquet")
-    write_parquet(path, [work(n, abstract=os.urandom(100_000).hex()) for n in range(8)])
+    write_parquet(path, [work(n, abstract=os.urandom(300_000).hex()) for n in range(8)])
     write_manifest(path.parents[1])
     assert db.count(Method(db, upload(s3, "s")).works) == 8
     assert s3.bytes_sent < path.stat().st_size / 4

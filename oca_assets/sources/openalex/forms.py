@@ -36,15 +36,19 @@ def refuse_flattened(file: SourceFile, head: bytes) -> None:
     """Read as they are, their works would have no journal and no topic."""
     if is_table_of_works(head):
         raise InputError(file, f"is a flattened table (CSV), which cannot be used. {_ADVICE}")
-    if head.startswith(b"PAR1"):
-        with file.open_raw() as raw:
-            names = file.location.patiently(lambda: pq.read_schema(raw).names)
-        lacks_sources = not {"primary_location", "locations"} & set(names)
-        lacked = _flattened_key(names) or ("primary_location" if lacks_sources else None)
-    else:
-        lacked = _flattened_key(_first_keys(head))
-    if lacked:
-        raise InputError(file, f"is a flattened table, with no nested {lacked}. {_ADVICE}")
+    _refuse_without(file, _flattened_key(_first_keys(head)))
+
+
+def refuse_flattened_parquet(file: SourceFile) -> None:
+    with file.open_raw() as raw:
+        names = pq.read_schema(raw).names
+    has_sources = {"primary_location", "locations"} & set(names)
+    _refuse_without(file, _flattened_key(names) or (None if has_sources else "primary_location"))
+
+
+def _refuse_without(file: SourceFile, key: str | None) -> None:
+    if key:
+        raise InputError(file, f"is a flattened table, with no nested {key}. {_ADVICE}")
 
 
 def _flattened_key(names: Collection[str]) -> str | None:

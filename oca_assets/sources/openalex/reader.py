@@ -5,24 +5,26 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError, first_line
+from oca_assets.core.files import SourceFile
 from oca_assets.core.progress import Progress
 from oca_assets.core.sql import Sql
 from oca_assets.schema.work_details import DETAILS
-from oca_assets.sources.file_forms import head_of
-from oca_assets.sources.json_records import json_lines
+from oca_assets.sources.json_records import json_records
 from oca_assets.sources.lines import (
     LINES,
     csv_header,
+    line_batches,
     line_blocks,
     numbered,
     parse_json,
 )
 from oca_assets.sources.openalex.detail_fields import WORK_WITH_DETAILS
 from oca_assets.sources.openalex.fields import WORK
-from oca_assets.sources.openalex.forms import refuse_flattened
+from oca_assets.sources.openalex.forms import refuse_flattened, refuse_flattened_parquet
 from oca_assets.sources.openalex.layout import SnapshotFile
 from oca_assets.sources.openalex.merged_sources import read_merged_sources
 from oca_assets.sources.openalex.placeholders import PLACEHOLDER_SOURCE
@@ -78,15 +80,25 @@ def _works(
             details_type=Sql(DETAILS),
         )
 
-    head = head_of(item.file, _FIRST_RECORD_BYTES)
-    refuse_flattened(item.file, head)
-    if head.startswith(b"PAR1") or item.file.name.endswith(".parquet"):
+    if item.file.name.endswith(".parquet") or _starts_as_parquet(item.file):
+        refuse_flattened_parquet(item.file)
         with parquet_records(db, item.file, keys) as records:
             yield typed(records)
         progress.advance(item.file.size)
     else:
-        with db.streaming(json_lines(item.file, progress, ["results"]), LINES) as lines:
+        with db.streaming(_json_works(item.file, progress), LINES) as lines:
             yield typed(parse_json(db, lines, keys))
+
+
+def _starts_as_parquet(file: SourceFile) -> bool:
+    with file.open_raw() as raw:
+        return raw.read(4) == b"PAR1"
+
+
+def _json_works(file: SourceFile, progress: Progress) -> Iterator[pa.RecordBatch]:
+    with file.open(progress) as stream:
+        refuse_flattened(file, stream.peek(1)[:_FIRST_RECORD_BYTES])
+        yield from line_batches(json_records(file, stream, ["results"]))
 
 
 @contextmanager
