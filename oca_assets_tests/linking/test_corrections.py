@@ -94,7 +94,7 @@ def test_review_rows_can_be_pasted_in_and_apply_on_every_run():
         (["G", "H"], "scielo:G", None),
     ]
     assert catalog("home", "FROM link_review") == []
-    assert "Reading ArticleMeta" not in oca(*run).err
+    assert "Reading ArticleMeta" not in oca(*run, "--without", "corrections").err
     assert len(catalog("home", "FROM link_review")) == 5
 
 
