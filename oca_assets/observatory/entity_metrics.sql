@@ -25,13 +25,16 @@ WITH sums AS (
         count(*) FILTER (citations_openalex > 0) AS cited_count,
         count(score_all_time) AS scored_count,
         count(fractional_weight * score_all_time) AS weighted_count,
-        round(weight_behind(score_all_time, fractional_weight), 9) AS fractional_scored_count,
         {% for span in periods.spans %}
-        round(weighted_mean(score_{{ span.name }}, fractional_weight), 9) AS fractional_mncs_{{ span.name }},
+        -- An output has all of a span's scores or none, so one weight serves them all.
+        stable_sum(if(score_{{ span.name }} IS NULL, NULL, fractional_weight)) AS weight_{{ span.name }},
+        round(unit_mean(stable_sum(score_{{ span.name }} * fractional_weight), weight_{{ span.name }}), 9)
+            AS fractional_mncs_{{ span.name }},
         round(mean_over_rows(score_{{ span.name }}), 9) AS mncs_{{ span.name }},
         {% for q in percents %}
-        round(100 * weighted_mean(top_{{ q }}pct_{{ span.name }}_weight, fractional_weight), 7)
-            AS fractional_pp_top_{{ q }}pct_{{ span.name }},
+        round(100 * unit_mean(
+            stable_sum(top_{{ q }}pct_{{ span.name }}_weight * fractional_weight), weight_{{ span.name }}
+        ), 7) AS fractional_pp_top_{{ q }}pct_{{ span.name }},
         round(100 * mean_over_rows(top_{{ q }}pct_{{ span.name }}_weight), 7)
             AS pp_top_{{ q }}pct_{{ span.name }},
         {% endfor %}
@@ -46,6 +49,7 @@ SELECT
     100 * {{ (name ~ '_count') | name }} / outputs_count AS {{ (name ~ '_pct') | name }},
     {% endfor %}
     outputs_count - cited_count AS uncited_count,
+    round(weight_all_time, 9) AS fractional_scored_count,
     flag(weighted_count >= {{ min_publications }}) AS fractional_is_comparable,
     flag(scored_count >= {{ min_publications }}) AS is_comparable,
     {% include "indicators/completeness.sql" %}

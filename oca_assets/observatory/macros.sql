@@ -2,7 +2,7 @@
 
 -- OpenAlex's catch-all ids for authors and institutions are no ids.
 CREATE MACRO stands_for_nobody(id) AS coalesce(
-    replace(id, 'https://openalex.org/', '') IN ('A9999999999', 'A5317838346', 'I4389424196'), false
+    ends_with(id, 'A9999999999') OR ends_with(id, 'A5317838346') OR ends_with(id, 'I4389424196'), false
 );
 
 -- An author's key. A name alone would merge namesakes, so without an identifier it is NULL.
@@ -35,11 +35,6 @@ CREATE MACRO status_of(access) AS CASE
     WHEN access.has_repository_copy THEN 'green'
     WHEN NOT access.is_oa THEN 'closed'
 END;
-
--- Aggregates of fractional counting, over the outputs that have a value.
-CREATE MACRO weight_behind(value, weight) AS stable_sum(if(value IS NULL, NULL, weight));
-CREATE MACRO weighted_mean(value, weight) AS
-    unit_mean(stable_sum(value * weight), weight_behind(value, weight));
 
 -- What a work's access is judged by. `work` is a row of `openalex_scan`, by its alias.
 CREATE MACRO access_facts(work) AS

@@ -1,5 +1,6 @@
 """What is one output, one author and one institution; how open it is; and its impact."""
 
+import json
 import random
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from oca_assets.core.database import records
 from oca_assets.observatory import checks, entities
 from oca_assets_tests.support import observatory_reference as reference
-from oca_assets_tests.support.inputs import URL, record, source, topic, work
+from oca_assets_tests.support.inputs import URL, record, source, topic, work, write_parquet
 from oca_assets_tests.support.method import by, pick, short
 from oca_assets_tests.support.observatory import Observatory, by_, institution, ror, ror_record
 
@@ -210,6 +211,51 @@ def test_only_fractional_counting_puts_the_world_at_one(db):
         found.entity_metrics.select("* REPLACE (2 AS fractional_mncs_all_time)"),
         found.outputs.select("* REPLACE (2 * score_all_time AS score_all_time)"),
     ).passed
+
+
+def test_a_window_with_no_year_in_the_data_has_no_means(db):
+    works = [work(n, 2026, cited=n, authorships=[by_(1, institution(1, "BR"))]) for n in (1, 2)]
+    found = Observatory(db, works)
+    row = by("entity_id", found.entity_metrics)["BR"]
+    assert pick(row, "fractional_mncs_all_time", "mncs_all_time") == (1, 1)
+    assert {value for name, value in row.items() if name.endswith("_window_2y")} == {None}
+    assert found.check_world().passed
+
+
+def test_the_parquet_snapshot_gives_the_same_details(db):
+    works = [
+        work(1, authorships=[by_(1, institution(1, "BR"), countries=["BR"])], authors_count=4)
+        | with_status("diamond")
+    ]
+    write_parquet("works.parquet", works)
+    found = Observatory(db, "works.parquet")
+    assert columns(found.outputs, "output_id", "authors_count", "is_diamond") == {"W1": (4, 1)}
+
+
+def test_a_page_offers_fractional_counting_only_where_there_are_weights(db):
+    hospital = institution(2, "BR", 1)
+    found = Observatory(db, [work(1, authorships=[by_(1, hospital)])])
+    db.execute("CREATE MACRO page_name(id) AS id")
+
+    def countings(metrics):
+        pages = db.query(
+            "publishing/report/entity_pages.sql",
+            metrics=metrics,
+            collaborations=entities.collaborations(db, found.bridge, found.organisations),
+            periods=found.periods,
+            classes=["closed"],
+            most=9,
+        )
+        return {
+            page: [name for name, rows in json.loads(row["data"])["scores"].items() if rows]
+            for page, row in by("page", pages).items()
+        }
+
+    both = ["fractional", "full"]
+    assert countings(found.entity_metrics) == {"BR": both, "I2": both, "I1": ["full"]}
+    # As results from before these columns are read.
+    older = found.entity_metrics.select("* REPLACE (NULL::BIGINT AS weighted_count)")
+    assert countings(older) == {"BR": ["full"], "I2": ["full"], "I1": ["full"]}
 
 
 def random_world(seed):
