@@ -125,6 +125,21 @@ def test_what_is_an_output_and_a_doi_counts_once(db):
     assert columns(alone.outputs, "output_id", *names) == {"W12": (None, None, None)}
 
 
+def test_an_articles_output_has_the_year_type_and_language_of_its_links(db):
+    works = [work(1, 1970, cited=2), work(2, cited=1), work(3, 1970), work(4)]
+    dump = [
+        record("A", "10.1/w1", v337=[{"l": "pt", "d": "10.1/w2"}], v40="pt"),
+        record("B", "10.1/w3", v40="es"),
+        record("C", "10.1/w4", v40="es", v71="ed"),
+    ]
+    names = ("publication_year", "output_type", "language", "citations_openalex")
+    assert columns(Observatory(db, works, dump).outputs, "output_id", *names) == {
+        "W2": (2020, "article", "pt", 3),
+        "W3": (2020, "article", "es", 0),
+        "W4": (2020, "editorial", "es", 0),
+    }
+
+
 def test_a_withdrawn_institution_counts_as_its_successor(db):
     registry = [
         *(ror_record(1, "AR", successors=[2]), ror_record(2, "BR", successors=[3])),

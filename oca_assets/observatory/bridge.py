@@ -1,4 +1,4 @@
-"""The bridge from each output to its entities. There is a query for each kind."""
+"""The bridge from each output to its entities. `entity_kinds/` has a query for each kind."""
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.observatory.geography import countries
@@ -8,7 +8,7 @@ def output_entities(
     db: Database, outputs: Relation, organisations: Relation, crossref: Relation, groups: Relation
 ) -> Relation:
     def query(name: str, **values: object) -> Relation:
-        return db.query(f"observatory/bridge/{name}.sql", **values)
+        return db.query(f"observatory/entity_kinds/{name}.sql", **values)
 
     institutions, funders, publishers = (
         organisations.filter(f"entity_type = '{kind}'")

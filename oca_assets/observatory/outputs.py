@@ -1,4 +1,4 @@
-"""Research outputs of every type, with their versions merged."""
+"""Research outputs of every type, with their versions merged. `output_steps/` has the queries."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -25,7 +25,9 @@ def outputs(
     """`dumps` holds `crossref`, `unpaywall`, `opencitations` and `crossref_events`."""
 
     def query(name: str, **values: object) -> Relation:
-        return db.query(f"observatory/outputs/{name}.sql", years=years, periods=periods, **values)
+        return db.query(
+            f"observatory/output_steps/{name}.sql", years=years, periods=periods, **values
+        )
 
     linked = db.store(query("linked_works", links=links))
     other_works = query("other_works", live_works=live_works, linked=linked)
