@@ -1,1 +1,1 @@
-"""Answers to "why is my number this?": `oca explain` and `oca diff`."""
+"""Answers to "why is my number this?", as data. `cli` puts them into words."""

@@ -1,8 +1,8 @@
 """The journal that a user means."""
 
-from oca_assets.analysis.text import short
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import OcaError
+from oca_assets.core.text import short
 from oca_assets.sources.titles import normal_title
 
 _MOST_CANDIDATES = 8

@@ -1,1 +1,1 @@
-"""Argument parsing. Commands import their work late, so that each starts quickly."""
+"""Arguments in, and text out. Commands import their work late, so that each starts quickly."""

@@ -53,12 +53,13 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def settings_from(arguments: argparse.Namespace) -> Settings:
+def setting_flags(arguments: argparse.Namespace) -> dict[str, Any]:
     """A flag sets the setting of its name."""
-    given = vars(arguments)
-    return load_settings(
-        **{name: given[name] for name in given.keys() & Settings.model_fields.keys()}
-    )
+    return {name: value for name, value in vars(arguments).items() if name in Settings.model_fields}
+
+
+def settings_from(arguments: argparse.Namespace) -> Settings:
+    return load_settings(**setting_flags(arguments))
 
 
 def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:

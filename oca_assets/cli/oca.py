@@ -6,11 +6,18 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from oca_assets.cli.common import Parser, add_years, positive, run_command, settings_from
-from oca_assets.core.errors import OcaError
+from oca_assets.cli.common import (
+    Parser,
+    add_years,
+    positive,
+    run_command,
+    setting_flags,
+    settings_from,
+)
 from oca_assets.core.settings import LEVELS, Settings, load_settings
 
 if TYPE_CHECKING:
+    from oca_assets.api import OpenHome
     from oca_assets.storage.results import Results
 
 Command = Callable[[argparse.Namespace], None]
@@ -132,12 +139,11 @@ def _demo(arguments: argparse.Namespace) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> None:
-    from oca_assets.defs.run import run_pipeline
+    from oca_assets.api import run
     from oca_assets.publishing.summary import summarise
-    from oca_assets.sources.baselines import with_levels_of_baselines
 
-    settings = with_levels_of_baselines(settings_from(arguments))
-    print(summarise(run_pipeline(settings), settings))
+    outcome = run(**setting_flags(arguments))
+    print(summarise(outcome, outcome.settings))
 
 
 def _export(arguments: argparse.Namespace) -> None:
@@ -148,38 +154,25 @@ def _export(arguments: argparse.Namespace) -> None:
 
 
 def _explain(arguments: argparse.Namespace) -> None:
-    from oca_assets.analysis.explain_article import explain_article, names_an_article
-    from oca_assets.analysis.explain_journal import explain_journal
+    from oca_assets.cli.show_article import articles_text
+    from oca_assets.cli.show_journal import journal_text
 
-    subject, year, level, span = (
-        arguments.subject.strip(),
-        arguments.year,
-        arguments.level,
-        arguments.span,
-    )
-    with _results(arguments) as results:
-        if names_an_article(results.db, subject):
-            text = explain_article(results, subject, level, span)
-        elif year is None:
-            raise OcaError("give --year to explain a journal")
-        else:
-            text = explain_journal(
-                results, subject, year, level, span, None if arguments.all else 12
-            )
-    print(text)
+    with _repaired(load_settings(home=arguments.home).home) as home:
+        found = home.explain(arguments.subject, arguments.year, arguments.level, arguments.span)
+    if isinstance(found, list):
+        print(articles_text(found))
+    else:
+        print(journal_text(found, most=None if arguments.all else 12))
 
 
 def _diff(arguments: argparse.Namespace) -> None:
-    from oca_assets.analysis.diff import diff
-    from oca_assets.storage.commits import repair
-    from oca_assets.storage.home import Home
-    from oca_assets.storage.results import Results
+    from oca_assets.cli.show_diff import diff_text
 
-    arguments.home = arguments.new
-    with _results(arguments) as new:
-        repair(arguments.old)
-        old = Results(Home.open(arguments.old), new.db, new.selection)
-        print(diff(old, new, arguments.level, arguments.span, arguments.top, arguments.out))
+    with _repaired(arguments.old) as old, _repaired(arguments.new) as new:
+        diff = old.diff(new, arguments.year, arguments.level, arguments.span)
+        if arguments.out:
+            diff.write_changes(arguments.out)
+        print(diff_text(diff, arguments.top))
 
 
 def _report(arguments: argparse.Namespace) -> None:
@@ -197,6 +190,14 @@ def _publish(arguments: argparse.Namespace) -> None:
         publish(results, load_settings(search_url=arguments.url), arguments.works)
 
 
+def _repaired(path: Path) -> "OpenHome":
+    from oca_assets.api import open_home
+    from oca_assets.storage.commits import repair
+
+    repair(path.expanduser())
+    return open_home(path)
+
+
 def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]":
     from oca_assets.storage.commits import repair
     from oca_assets.storage.results import Selection, open_results
@@ -205,7 +206,7 @@ def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]"
     selection = Selection(
         given.get("year") or given.get("start_year"),
         given.get("year") or given.get("end_year"),
-        [given["level"]] if "level" in given else given["levels"],
+        given["levels"],
     )
     settings = load_settings(home=arguments.home)
     repair(settings.home)

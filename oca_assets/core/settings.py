@@ -233,7 +233,11 @@ def load_settings(**given: Any) -> Settings:
         for layer in (
             settings_among(env_file_variables(), names, str(ENV_FILE)),
             settings_among(os.environ, names, "the environment"),
-            {name: value for name, value in given.items() if value not in (None, "")},
+            {
+                name: os.fspath(value) if isinstance(value, os.PathLike) else value
+                for name, value in given.items()
+                if value not in (None, "")
+            },
         ):
             values = _overridden(values, layer)
         return Settings(**values)

@@ -1,6 +1,7 @@
-"""Text as people save and type it."""
+"""Text as people save, type and read it."""
 
 import difflib
+import re
 from collections.abc import Iterable
 
 import charset_normalizer
@@ -12,6 +13,14 @@ def decode_saved(data: bytes) -> str | None:
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
     ).best()
     return None if text is None else str(text)
+
+
+def short(value: object) -> str:
+    """A value on one line, without OpenAlex's prefix or anything that a terminal would obey."""
+    if isinstance(value, list):
+        return ", ".join(map(short, value))
+    text = "" if value is None else str(value).removeprefix("https://openalex.org/")
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 
 def suggestion(typed: str, known: Iterable[str], otherwise: str | None = None) -> str:

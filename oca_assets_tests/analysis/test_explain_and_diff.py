@@ -3,12 +3,10 @@
 import csv
 import re
 import shutil
-from pathlib import Path
 
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 import pytest
 
+from oca_assets.storage.results import Results
 from oca_assets_tests.support.commands import catalog, oca, small_run, value
 from oca_assets_tests.support.inputs import URL, cohort, small_world, work, write_snapshot
 
@@ -87,7 +85,7 @@ def test_a_journal_is_found_by_issn_id_or_part_of_its_title(demo):
     assert "no journal" in heading("x' OR '1'='1", 1)
 
 
-def test_explain_follows_one_article_and_notices_a_wrong_figure():
+def test_explain_follows_one_article_and_notices_a_wrong_figure(monkeypatch):
     snapshot, dump = small_world()
     oca(*small_run("home", snapshot, "--scielo", dump))
 
@@ -104,11 +102,13 @@ def test_explain_follows_one_article_and_notices_a_wrong_figure():
     assert "W3 is a live work, but in no row" in explain("10.1/w3")
     assert "neither a SciELO article nor" in explain("10.1/none", status=1)
 
-    path = Path("home/tables/metrics/field-2020.parquet")
-    table = pq.read_table(path)
-    column = table.schema.get_field_index("journal_impact_cohort")
-    wrong = table.set_column(column, "journal_impact_cohort", pc.add(table[column], 1))
-    pq.write_table(wrong.replace_schema_metadata(pq.read_metadata(path).metadata), path)
+    def rows(results, table, *more, stored=Results.rows, **named):
+        """As if a bug had stored a wrong impact, under a right checksum."""
+        found = stored(results, table, *more, **named)
+        wrong = "* REPLACE (journal_impact_cohort + 1 AS journal_impact_cohort)"
+        return found.select(wrong) if table.name == "metrics" else found
+
+    monkeypatch.setattr(Results, "rows", rows)
     assert "IS PUBLISHED" in explain("S1", "--year", 2020)
 
 

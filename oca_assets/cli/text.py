@@ -1,20 +1,10 @@
 """Plain text for a terminal."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from tabulate import tabulate
 
-from oca_assets.core.errors import OcaError
-from oca_assets.schema.columns import Periods, Span
-
-
-def short(value: object) -> str:
-    """A value on one line, without OpenAlex's prefix or anything that a terminal would obey."""
-    if isinstance(value, list):
-        return ", ".join(map(short, value))
-    text = "" if value is None else str(value).removeprefix("https://openalex.org/")
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+from oca_assets.core.text import short
 
 
 def number(value: float) -> str:
@@ -32,10 +22,3 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], most: int | N
     if len(rows) > len(shown):
         lines.append(f"and {len(rows) - len(shown):,} more; --all lists them")
     return "\n".join(f"  {line}".rstrip() for line in lines)
-
-
-def find_span(periods: Periods, name: str) -> Span:
-    for span in periods.spans:
-        if span.name == name:
-            return span
-    raise OcaError(f"--span is one of {', '.join(span.name for span in periods.spans)}")

@@ -1,0 +1,172 @@
+"""What `explain` finds, as data. Ids are as in the tables."""
+
+import math
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Literal
+
+from oca_assets.core.settings import Level
+from oca_assets.publishing.reference import Yardstick
+
+Row = dict[str, Any]
+# Why there is no score: no category at that level, no figures for the cohort in the baselines
+# file, or no year of the window in the data.
+NoScore = Literal["no_category", "no_baseline", "no_citing_year"]
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A figure worked out again, beside the one in the tables."""
+
+    value: float
+    published: float
+
+    @property
+    def agrees(self) -> bool:
+        return math.isclose(self.value, self.published, rel_tol=1e-9, abs_tol=1e-9)
+
+
+@dataclass(frozen=True)
+class CountedWork:
+    work_id: str
+    doi: str | None
+    category_openalex_id: str
+    category_name: str
+    citations: int
+
+
+@dataclass(frozen=True)
+class RecordJoin:
+    """Two SciELO records of the row `work_id`."""
+
+    work_id: str
+    record: str
+    other_record: str
+    rule: str
+
+
+@dataclass(frozen=True)
+class LinkedVersion:
+    """One of the OpenAlex works that make the row `work_id`."""
+
+    work_id: str
+    version_id: str
+    language: str | None
+    citations_total: int
+    rule: str
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """A SciELO article or a work. `reason` is that of `unmatched_scielo`, or one of two others:
+    `elsewhere`, where it counts for another journal or year, and `no_category`.
+    """
+
+    id: str
+    reason: str
+    title: str | None = None
+    non_research_type: str | None = None
+    # Where it counts instead.
+    work_id: str | None = None
+    journal_id: str | None = None
+    year: int | None = None
+
+
+@dataclass(frozen=True)
+class TopShare:
+    percent: int
+    threshold: int
+    works: int  # the journal's that reach the threshold
+    share_pct: Figure
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A journal's works against their cohort."""
+
+    cohort_works: int
+    cohort_citations: int
+    cohort_mean: float
+    journal_mean: float
+    impact: Figure
+    top_shares: list[TopShare]
+    works_required: int
+    is_comparable: bool
+
+
+@dataclass(frozen=True)
+class Cohort:
+    category_openalex_id: str
+    category_name: str
+    journal_works: int
+    journal_citations: int
+    comparison: Comparison | None  # None if the baselines file lacks the cohort
+
+
+@dataclass(frozen=True)
+class Score(Figure):
+    total: float  # of its works' scores, or of their top weights
+    lower: float  # of the 95% stability interval
+    upper: float
+
+
+@dataclass(frozen=True)
+class JournalScores:
+    works: int
+    is_comparable: bool
+    mncs: Score
+    pp_top_10pct: Score
+
+
+@dataclass(frozen=True)
+class JournalExplanation:
+    journal_id: str
+    title: str
+    year: int
+    level: Level
+    span: str
+    release_date: date | None
+    reference: Yardstick
+    counted_types: list[str]
+    is_provisional: bool  # the window is not complete
+    works: list[CountedWork]
+    merges: list[RecordJoin | LinkedVersion]
+    left_out: list[LeftOut]
+    cohorts: list[Cohort]
+    scores: JournalScores | None
+    no_score: NoScore | None
+
+
+@dataclass(frozen=True)
+class WorkScore:
+    category_name: str
+    cohort_works: int
+    cohort_mean: float
+    value: float
+    thresholds: dict[int, int]  # by top percent, the fewest citations that reach it
+    reference: Yardstick
+
+
+@dataclass(frozen=True)
+class CountedRow:
+    """A row of `merged_data`."""
+
+    work_id: str
+    journal_id: str
+    journal_title: str | None
+    level: Level
+    span: str
+    citations: int
+    score: WorkScore | None
+    no_score: NoScore | None
+
+
+@dataclass(frozen=True)
+class ArticleExplanation:
+    """A SciELO article, or an OpenAlex work that belongs to none."""
+
+    id: str
+    year: int | None
+    link: Row | None = None  # a SciELO article's row of `article_links`
+    row: CountedRow | None = None  # None if it is unmatched, or its year is not among the results
+    uncounted_work: Row | None = None  # for a live work that is in no row, the facts that decide it

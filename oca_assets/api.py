@@ -1,0 +1,175 @@
+"""The Python API: what the commands do, returning data. `oca_assets` exports its functions."""
+
+import atexit
+import os
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from oca_assets.analysis.diff import Diff, diff
+from oca_assets.analysis.explain_article import explain_article, names_an_article
+from oca_assets.analysis.explain_journal import explain_journal
+from oca_assets.analysis.explanations import ArticleExplanation, JournalExplanation
+from oca_assets.core.database import Relation
+from oca_assets.core.errors import InputError, OcaError, machine_errors
+from oca_assets.core.settings import LEVELS, Level, Settings, load_settings
+from oca_assets.core.sql import identifier
+from oca_assets.core.text import suggestion
+from oca_assets.publishing.summary import Outcome
+from oca_assets.schema.sources import REJECTED_RECORDS
+from oca_assets.sources.baselines import with_levels_of_baselines
+from oca_assets.storage.catalog import PARTITIONS_VIEW, in_view, views
+from oca_assets.storage.home import Home
+from oca_assets.storage.queries import read
+from oca_assets.storage.results import Results, Selection, open_results
+
+__all__ = ["OcaError", "OpenHome", "open_home", "run"]
+
+HomePath = str | os.PathLike[str] | Home
+
+
+@dataclass(kw_only=True)
+class Run(Outcome):
+    settings: Settings  # as they were used
+
+
+def run(**settings: Any) -> Run:
+    """What `oca run` does. Each argument is a setting, and overrides its `OCA_` variable."""
+    from oca_assets.defs.run import run_pipeline  # late, since reading needs no Dagster
+
+    with machine_errors():
+        used = with_levels_of_baselines(load_settings(**settings))
+        return Run(**vars(run_pipeline(used)), settings=used)
+
+
+def open_home(
+    path: HomePath | None = None, *, memory: str | int | None = None, threads: int | None = None
+) -> "OpenHome":
+    """The results in a home; by default that of `OCA_HOME`, or `./oca-data`."""
+    return OpenHome(path, memory, threads)
+
+
+class OpenHome:
+    """A home's results as they were when it was opened. Reading them writes nothing to the home.
+
+    Its relations are lazy, and can be read until it is closed.
+    """
+
+    def __init__(
+        self, path: HomePath | None, memory: str | int | None = None, threads: int | None = None
+    ) -> None:
+        settings = load_settings(home=_path_of(path), memory=memory, threads=threads)
+        self._closing = ExitStack()
+        with machine_errors():
+            self._opened = self._closing.enter_context(
+                open_results(settings.home, settings, Selection())
+            )
+        self._db, self._home = self._opened.db, self._opened.home
+        # So that a query can name the caller's data frames, as it can in `duckdb.sql`.
+        self._db.execute("SET python_scan_all_frames = true")
+        self._is_closed = False
+        # This also keeps it alive for relations that outlast the last name for it.
+        atexit.register(self.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._is_closed = True
+        atexit.unregister(self.close)
+        self._closing.__exit__(*error)
+
+    def close(self) -> None:
+        self.__exit__(None, None, None)
+
+    def __repr__(self) -> str:
+        return f"open_home({str(self.path)!r})"
+
+    @property
+    def path(self) -> Path:
+        return self._home.path
+
+    @property
+    def is_synthetic(self) -> bool:
+        return self._home.is_synthetic
+
+    @property
+    def tables(self) -> list[str]:
+        """The names that `table` and `sql` take: those of the views in `oca.duckdb`."""
+        return sorted({*self._opened.tables.names, REJECTED_RECORDS.name, PARTITIONS_VIEW})
+
+    def table(self, name: str) -> Relation:
+        """A table's rows, once the checksums of its files are verified."""
+        self._confirm_current()
+        if name not in self.tables:
+            raise InputError(self.path, f"has no table {name}; {suggestion(name, self.tables)}")
+        return self._rows(name).set_alias(name)
+
+    def sql(
+        self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None
+    ) -> Relation:
+        """The rows of a DuckDB query over the tables. `parameters` fill its `?` or `$name`."""
+        self._confirm_current()
+        # Only the tables that it may name, since verifying one reads all of its files.
+        for name in self.tables:
+            if re.search(rf"\b{re.escape(name)}\b", query, re.IGNORECASE):
+                rows = self._rows(name).sql_query()
+                self._db.connection.execute(f"CREATE OR REPLACE VIEW {identifier(name)} AS {rows}")
+        return self._db.connection.sql(query, params=parameters)
+
+    def explain(
+        self, subject: str, year: int | None = None, level: Level = "field", span: str = "all_time"
+    ) -> JournalExplanation | list[ArticleExplanation]:
+        """How a journal's figures of one year come about, given its ISSN, id or part of its title.
+
+        Given a DOI, a PID or a work's id, how each article that has it is linked and counted.
+        """
+        results, subject = self._results(self, year, level), subject.strip()
+        with machine_errors():
+            if names_an_article(self._db, subject):
+                return explain_article(results, subject, level, span)
+            if year is None:
+                raise OcaError("give the year (--year) to explain a journal")
+            return explain_journal(results, subject, year, level, span)
+
+    def diff(
+        self,
+        new: "HomePath | OpenHome",
+        year: int | None = None,
+        level: Level = "field",
+        span: str = "all_time",
+    ) -> Diff:
+        """How each journal's MNCS moved from this home to `new`, and why."""
+        with ExitStack() as stack, machine_errors():
+            other = new if isinstance(new, OpenHome) else stack.enter_context(OpenHome(new))
+            before, after = (self._results(side, year, level) for side in (self, other))
+            return diff(before, after, level, span)
+
+    def _rows(self, name: str) -> Relation:
+        tables = self._opened.tables
+        if name in tables.names:
+            return read(self._db, self._home, in_view(tables, name))
+        for stored in tables.all:
+            if stored.rejects and name == REJECTED_RECORDS.name:
+                self._home.verified(stored, [stored.rejects])
+        return self._db.connection.sql(views(self._home, tables)[name])
+
+    def _results(self, source: "OpenHome", year: int | None, level: Level) -> Results:
+        """Those of `source`, read through this home's database."""
+        if level not in LEVELS:
+            raise OcaError(f"{level} is not a level; {suggestion(level, LEVELS)}")
+        source._confirm_current()
+        return Results(source._home, self._db, Selection(year, year, [level]))
+
+    def _confirm_current(self) -> None:
+        if self._is_closed:
+            raise InputError(self.path, "has been closed; open it again")
+        if self._home.manifest().tables().all != self._opened.tables.all:
+            raise InputError(self.path, "has been changed by a run; open it again")
+
+
+def _path_of(path: HomePath | None) -> Path | None:
+    return path.path if isinstance(path, Home) else Path(path) if path else None
