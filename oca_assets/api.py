@@ -20,7 +20,7 @@ from oca_assets.core.sql import identifier
 from oca_assets.core.text import suggestion
 from oca_assets.publishing.summary import Outcome
 from oca_assets.schema.sources import REJECTED_RECORDS
-from oca_assets.sources.baselines import with_levels_of_baselines
+from oca_assets.sources.run_settings import run_settings
 from oca_assets.storage.catalog import PARTITIONS_VIEW, in_view, views
 from oca_assets.storage.home import Home
 from oca_assets.storage.queries import read
@@ -41,7 +41,7 @@ def run(**settings: Any) -> Run:
     from oca_assets.defs.run import run_pipeline  # late, since reading needs no Dagster
 
     with machine_errors():
-        used = with_levels_of_baselines(load_settings(**settings))
+        used = run_settings(load_settings(**settings))
         return Run(**vars(run_pipeline(used)), settings=used)
 
 

@@ -14,6 +14,7 @@ from oca_assets.cli.common import (
     setting_flags,
     settings_from,
 )
+from oca_assets.cli.fetch import add_fetch_arguments, fetch
 from oca_assets.core.settings import LEVELS, Settings, load_settings
 
 if TYPE_CHECKING:
@@ -41,6 +42,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return sub
 
     command(_demo, "run everything on a built-in synthetic sample", home="./oca-demo")
+
+    add_fetch_arguments(
+        command(fetch, "save some works and their world baselines from the public APIs", home=None)
+    )
 
     run = command(_run, "build every year from a snapshot, or what changed since the last run")
     _add_settings(run, "PATH", "openalex", "scielo")

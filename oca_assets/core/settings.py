@@ -60,11 +60,25 @@ def _optional_input(typed: str) -> str:
     return name
 
 
+def _api_key(typed: str | None) -> str | None:
+    key = (typed or "").strip()
+    if not all("!" <= character <= "~" for character in key):
+        raise ValueError("has a space or another character that no key has; copy it again")
+    return key or None
+
+
+def _web_url(typed: str) -> str:
+    if not typed.startswith(("http://", "https://")):
+        raise ValueError("expected a URL that starts with https:// or http://")
+    return typed
+
+
 # A list typed as "2,3,5". Sorted, so that its order never makes a partition look stale.
 _LIST = (BeforeValidator(_split), AfterValidator(lambda v: tuple(sorted(set(v)))))
 Year = Annotated[int, Field(ge=1000, le=2999)]
 Share = Annotated[Decimal, Field(ge=0, le=1, decimal_places=9), AfterValidator(Decimal.normalize)]
 LocalPath = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))]
+WebUrl = Annotated[str, AfterValidator(_web_url)]
 WorkType = Annotated[str, AfterValidator(_work_type)]
 OptionalInputs = Annotated[tuple[Annotated[str, AfterValidator(_optional_input)], ...], *_LIST]
 
@@ -180,6 +194,18 @@ class _Observatory(_Group, title="Observatory"):
     groups: LocalPath | None = Field(None, description="A CSV of groups of ROR ids.")
 
 
+class _Fetch(_Group, title="Fetch"):
+    """Only [`oca fetch`](fetch.md) reads these."""
+
+    openalex_api_key: Annotated[str | None, AfterValidator(_api_key)] = Field(
+        None, repr=False, description="A key to OpenAlex's API, which raises the daily budget."
+    )
+    openalex_api_url: WebUrl = Field("https://api.openalex.org", description="OpenAlex's API.")
+    articlemeta_api_url: WebUrl = Field(
+        "https://articlemeta.scielo.org/api/v1", description="ArticleMeta's API."
+    )
+
+
 class _Publishing(_Group, title="Publishing"):
     report_language: Literal["en", "pt", "es"] = Field("en", description="The report's language.")
     search_url: str | None = Field(
@@ -190,7 +216,7 @@ class _Publishing(_Group, title="Publishing"):
     )
 
 
-class Settings(_Inputs, _Method, _Checks, _Machine, _Observatory, _Publishing):
+class Settings(_Inputs, _Method, _Checks, _Machine, _Observatory, _Fetch, _Publishing):
     """Only the values that it is given. `load_settings` adds those of the environment."""
 
     @model_validator(mode="after")

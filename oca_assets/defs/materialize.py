@@ -29,6 +29,7 @@ from oca_assets.schema.checks import Finding
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.schema.tables import TABLES_BY_NAME
+from oca_assets.sources.fetch.whole import leaves_units_out, whole_units
 from oca_assets.storage.loaded import Loaded
 from oca_assets.storage.manifest import StoredPartition, Tables
 from oca_assets.storage.origins import Origin, differences, periods_of
@@ -42,6 +43,8 @@ _PREVIEW_COLUMNS = 8
 # A small year's time goes into planning its queries, so small years share them. A large year needs
 # the memory to itself.
 _SMALL_SNAPSHOT = 1_000_000
+_SUMS_OVER_UNITS = ("conservation", "normalisation")
+_NOT_SUMMED = Finding(True, "Does not apply: only what was fetched in whole has rows")
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,8 @@ def materialize(
 
     with reporting_to(context.log):
         origin = _origin(context, home, table)
+        if leaves_units_out(table, origin):
+            all_checks |= dict.fromkeys(all_checks.keys() & _SUMS_OVER_UNITS, lambda _: _NOT_SUMMED)
         found = (_stored_already(home, table, partition, origin) for partition in partitions)
         kept = [stored for stored in found if stored and will_do(stored)]
         outdated = sorted(set(partitions) - {stored.partition for stored in kept})
@@ -157,6 +162,7 @@ def _write(
         by_level = result.items() if isinstance(result, Mapping) else [(None, result)]
         for level, of_level in by_level:
             cast = table.cast(of_level, periods_of(origin))
+            cast = whole_units(home.db, table, cast, origin, home.settings)
             cast = home.db.store(cast) if len(batch.years) > 1 else cast
             for partition in (p for p in partitions if p.level == level):
                 own = (

@@ -10,7 +10,7 @@ from oca_assets.defs.assets.scan import BATCH_NAMES, BatchNames, scan_assets
 from oca_assets.defs.io_manager import HomeIOManager
 from oca_assets.defs.resources import HomeResource
 from oca_assets.sample.home import sample_settings
-from oca_assets.sources.baselines import with_levels_of_baselines
+from oca_assets.sources.run_settings import run_settings
 from oca_assets.storage.home import CATALOG
 
 # Partitioned checks and table metadata are marked as such. A user can do nothing about that.
@@ -20,7 +20,7 @@ warnings.filterwarnings("ignore", category=dg.PreviewWarning)
 
 def environment_settings() -> tuple[Settings, bool]:
     """Those of the `OCA_` variables; or, where they name no input, the sample's, and True."""
-    settings = with_levels_of_baselines(load_settings())
+    settings = run_settings(load_settings())
     return (settings, False) if settings.has_sources else (sample_settings(settings), True)
 
 

@@ -28,7 +28,7 @@ OPENALEX_SCAN = Table(
     ),
     key=("work_number",),
     inputs=("openalex",),
-    learns=("is_whole_release", "release_date", "last_citing_year"),
+    learns=("is_whole_release", "fetched", "release_date", "last_citing_year"),
     source="openalex",
 )
 

@@ -71,7 +71,7 @@ def test_every_query_of_the_method_is_part_of_a_version():
         path
         for package in ("sources", "linking", "indicators", "observatory")
         for path in (PACKAGE / package).rglob("*.sql")
-        if path.name != "macros.sql"
+        if path.name != "macros.sql" and path.parent.name != "fetch"  # a fetch builds no table
     }
     only_in_checks = {
         path

@@ -10,6 +10,8 @@ from typing import Literal
 from oca_assets.core.compression import COMPRESSED
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import Location, SourceFile
+from oca_assets.sources.fetch.folder import WORKS as FETCHED_WORKS
+from oca_assets.sources.fetch.folder import finished_fetch
 from oca_assets.sources.file_forms import (
     ARCHIVE_SUFFIXES,
     JSON_SUFFIXES,
@@ -53,9 +55,14 @@ class Snapshot:
     release_date: date | None  # the manifest's
     warnings: list[str]  # of the files that are not read
     is_whole_release: bool = False  # whether it has a manifest, and so matches it
+    fetched: str | None = None  # what `oca fetch` was asked for, if it wrote the folder
 
 
 def find_snapshot(location: Location) -> Snapshot:
+    if fetched := finished_fetch(str(location)):
+        (file,) = (location / FETCHED_WORKS).files()
+        only = [SnapshotFile(file, "works")]
+        return Snapshot(location, only, fetched.began, [], fetched=fetched.query.subject)
     trees = [(location / name, (location / name).files(must_exist=False)) for name in _TREES]
     trees = [(tree, files) for tree, files in trees if _is_a_tree(tree, files)]
     if not trees:

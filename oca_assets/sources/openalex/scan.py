@@ -89,7 +89,10 @@ class Scan:
             filtered=dict(dropped.aggregate("reason, count(*)").order("reason").fetchall()),
             rejects=rejects,
             facts=release_facts(db, usable, self.snapshot.release_date)
-            | {"is_whole_release": self.snapshot.is_whole_release},
+            | {
+                "is_whole_release": self.snapshot.is_whole_release,
+                "fetched": self.snapshot.fetched,
+            },
             warnings=self.snapshot.warnings,
             cache_files=[part.path.name for part in self._parts],
             row_files=[part.path.name for part in self._parts if part.name.startswith("works-")],

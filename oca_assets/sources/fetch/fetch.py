@@ -1,0 +1,143 @@
+"""`oca fetch`: plan, then SciELO's records, the works, and the baselines of their cohorts."""
+
+import json
+import time
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from functools import partial
+from pathlib import Path
+
+from zlib_ng import gzip_ng
+
+from oca_assets.core.database import Database, Relation, scratch_database
+from oca_assets.core.files import single_file
+from oca_assets.core.progress import SECONDS_BETWEEN_LINES, Progress, log
+from oca_assets.core.settings import Settings
+from oca_assets.sources import baselines
+from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
+from oca_assets.sources.fetch.articlemeta_api import ArticleMetaApi, articlemeta_client
+from oca_assets.sources.fetch.cohorts import cohorts_of, count_cohorts
+from oca_assets.sources.fetch.folder import (
+    ARTICLES,
+    WORKS,
+    Record,
+    Replies,
+    fetching_into,
+    read_record,
+    refuse_other_query,
+    refuse_strangers,
+)
+from oca_assets.sources.fetch.openalex_api import Json, OpenAlex, openalex_client
+from oca_assets.sources.fetch.plan import make_plan
+from oca_assets.sources.fetch.query import Kind, Query
+from oca_assets.sources.fetch.works import fetch_works
+from oca_assets.sources.openalex.layout import SnapshotFile
+from oca_assets.sources.openalex.reader import convert
+
+# Citations grow, so works and baselines that were counted further apart do not compare.
+_LONGEST_FETCH = timedelta(days=30)
+_FREE_REQUESTS_A_DAY = "OpenAlex allows 1,000 a day, or 10,000 with a free key"
+
+
+def fetch(kind: Kind, ids: Sequence[str], out: Path, settings: Settings) -> Record:
+    """Fill `out`, or go on from where the same fetch stopped."""
+    today, earlier = date.today(), read_record(out)
+    query = Query.of(kind, ids, settings, earlier.began if earlier else today)
+    refuse_other_query(out, earlier, query)
+    if earlier is None:
+        refuse_strangers(out)
+    elif earlier.is_finished and all((out / name).exists() for name in earlier.files):
+        log.info(f"{out} was fetched on {earlier.began}. For newer figures, choose a new folder")
+        return earlier
+
+    with (
+        openalex_client(settings) as openalex,
+        articlemeta_client(settings) as articlemeta,
+        scratch_database(settings) as (db, scratch),
+    ):
+        if earlier and not earlier.is_finished and today - earlier.began <= _LONGEST_FETCH:
+            log.info(f"Resuming the fetch of {earlier.began}; what it saved is not asked again")
+            record = earlier
+        else:
+            # Before the folder is touched, so that a mistyped id leaves nothing behind.
+            log.info(f"Looking up {', '.join(query.ids)} at {openalex.name}")
+            replies = Replies(scratch / "replies")
+            plan = make_plan(
+                query, OpenAlex(openalex, replies), ArticleMetaApi(articlemeta, replies)
+            )
+            record = Record(query=query, plan=plan, began=today)
+        _announce(record)
+        with fetching_into(out, record) as (replies, aside):
+            apis = OpenAlex(openalex, replies), ArticleMetaApi(articlemeta, replies)
+            record.counts = _write_files(record, aside, *apis, settings, db, scratch)
+    return record
+
+
+def _announce(record: Record) -> None:
+    plan = record.plan
+    log.info(f"Fetching {'; '.join(plan.names)}")
+    to_scielo = f" and {plan.articlemeta_requests:,} to ArticleMeta" if plan.scielo_issns else ""
+    log.info(
+        f"This takes about {plan.openalex_requests:,} requests to OpenAlex{to_scielo}. "
+        + _FREE_REQUESTS_A_DAY
+    )
+
+
+def _write_files(
+    record: Record,
+    aside: Path,
+    openalex: OpenAlex,
+    articlemeta: ArticleMetaApi,
+    settings: Settings,
+    db: Database,
+    scratch: Path,
+) -> dict[str, int]:
+    """Returns how much was saved of each kind."""
+    query, plan, progress, counts = record.query, record.plan, _Progress(), {}
+
+    records = no_records(db).rows
+    if documents := articlemeta.documents(plan.scielo_issns, partial(progress, "SciELO records")):
+        counts["SciELO records"] = _write_lines(documents, aside / ARTICLES)
+        dump = open_articlemeta(str(aside / ARTICLES))
+        records = load_records(db, dump, "", scratch / "parsed", scratch).rows
+    dois = [doi for (doi,) in records.select("unnest(dois)").distinct().order("1").fetchall()]
+
+    works = fetch_works(openalex, query, plan.listings, dois, progress)
+    counts["works"] = _write_lines(works, aside / WORKS)
+
+    cohorts = cohorts_of(db, _typed(db, aside / WORKS, scratch), records, query, settings)
+    counts["cohorts"] = len(cohorts)
+    log.info(f"Counting the world's citations in {len(cohorts):,} cohorts")
+    baselines.write_baselines(
+        count_cohorts(db, openalex, cohorts, query, progress),
+        baselines.Label.of("api", date.today(), settings),
+        aside / baselines.FILE_NAME,
+    )
+    return counts
+
+
+def _write_lines(records: Iterable[Json], path: Path) -> int:
+    count = 0
+    with gzip_ng.open(path, "wb", compresslevel=3) as file:
+        for record in records:
+            # Half a surrogate pair, which a title can hold, becomes "?".
+            file.write(json.dumps(record, ensure_ascii=False).encode(errors="replace") + b"\n")
+            count += 1
+    return count
+
+
+def _typed(db: Database, works: Path, scratch: Path) -> Relation:
+    """As a run will read them."""
+    file, typed = single_file(works), scratch / "works.parquet"
+    convert(db, SnapshotFile(file, "works"), 0, typed, Progress("Reading the works", file.size))
+    return db.parquet(typed)
+
+
+class _Progress:
+    def __init__(self) -> None:
+        self._last_line = time.monotonic()
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if done >= total > 0 or time.monotonic() - self._last_line >= SECONDS_BETWEEN_LINES:
+            self._last_line = time.monotonic()
+            log.info(f"{task}: {done:,} of {total:,}")

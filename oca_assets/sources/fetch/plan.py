@@ -1,0 +1,188 @@
+"""From a query to what must be fetched, and to what that gives in whole."""
+
+from collections import Counter, defaultdict
+from math import ceil
+
+from oca_assets.core.errors import OcaError
+from oca_assets.sources.fetch import articlemeta_api
+from oca_assets.sources.fetch.articlemeta_api import ArticleMetaApi
+from oca_assets.sources.fetch.cohorts import category_filter
+from oca_assets.sources.fetch.folder import Plan
+from oca_assets.sources.fetch.openalex_api import PAGE, Json, OpenAlex, any_of, short_id
+from oca_assets.sources.fetch.query import Query
+from oca_assets.sources.titles import normal_title
+
+# A guess at the pages of 200 that a cohort's different citation counts fill.
+_PAGES_OF_A_COHORT = {"domain": 6, "field": 3, "subfield": 2, "topic": 1}
+
+
+def make_plan(query: Query, openalex: OpenAlex, articlemeta: ArticleMetaApi) -> Plan:
+    if query.kind == "issn":
+        return _plan_journals(query, openalex, articlemeta)
+    return (
+        _plan_institutions(query, openalex)
+        if query.kind == "ror"
+        else _plan_countries(query, openalex)
+    )
+
+
+def _plan_journals(query: Query, openalex: OpenAlex, articlemeta: ArticleMetaApi) -> Plan:
+    journals: dict[str, list[Json]] = {}
+    notices = []
+    for issn in query.ids:
+        found = _journals_with(issn, openalex)
+        journals |= {_name(sources[0]): sources for sources in found}
+        if len(found) > 1:
+            names = "; ".join(_name(sources[0]) for sources in found)
+            notices.append(f"{issn} matches {len(found)} journals, which are all fetched: {names}")
+
+    listings, selections = [], []
+    scielo_issns: list[str] = []
+    works = records = works_in_years = 0
+    for name, sources in journals.items():
+        # Any location, because a work's primary source is often a repository.
+        selections.append(f"locations.source.id:{'|'.join(short_id(s['id']) for s in sources)}")
+        in_years = f"{selections[-1]},{query.in_years}"
+        works_in_years += (count := openalex.count(in_years))
+        if not count:
+            notices.append(f"OpenAlex has no work of {name} in these years")
+        issns = _issns(sources) if query.with_scielo else []
+        in_scielo = {issn: total for issn in issns if (total := articlemeta.count(issn))}
+        # An article's versions can be dated any year, and all of them add to its citations.
+        listings.append(selections[-1] if in_scielo else in_years)
+        works += openalex.count(selections[-1]) if in_scielo else count
+        records += max(in_scielo.values(), default=0)
+        scielo_issns += in_scielo
+        if query.with_scielo and not in_scielo:
+            notices.append(f"{name} is not in SciELO, so its language versions are not merged")
+    if not works_in_years:
+        raise _no_works(query, ", ".join(journals))
+    lists = len(listings) + works // PAGE + ceil(max(works, records) / PAGE) * bool(records)
+    return Plan(
+        names=list(journals),
+        listings=listings,
+        scielo_issns=sorted(set(scielo_issns)),
+        whole=sorted(source["id"] for sources in journals.values() for source in sources),
+        notices=notices,
+        openalex_requests=lists + _cohort_requests(query, selections, openalex),
+        articlemeta_requests=ceil(records / articlemeta_api.PAGE) + len(scielo_issns),
+    )
+
+
+def _journals_with(issn: str, openalex: OpenAlex) -> list[list[Json]]:
+    """Each journal as its sources: those with one ISSN-L and one title are one journal."""
+
+    def sources_with(issns: str) -> list[Json]:
+        params = {"filter": f"issn:{issns}", "select": "id,display_name,type,issn_l,issn"}
+        found = openalex.listing("sources", params)
+        return sorted(found, key=lambda source: (len(source["id"]), source["id"]))
+
+    def identity(source: Json) -> object:
+        title = normal_title(source.get("display_name") or "")
+        return (source["issn_l"], title) if source.get("issn_l") and title else source["id"]
+
+    sources = sources_with(issn)
+    if not sources:
+        raise OcaError(f"OpenAlex has no journal with the ISSN {issn}")
+    journals = [source for source in sources if source.get("type") == "journal"]
+    if not journals:
+        kind = sources[0].get("type")
+        raise OcaError(f"{issn} is {_name(sources[0])}, whose type is {kind} and not journal")
+    identities = set(map(identity, journals))
+    grouped = defaultdict(list)
+    for source in sources_with("|".join(_issns(journals))):
+        if source.get("type") == "journal" and identity(source) in identities:
+            grouped[identity(source)].append(source)
+    return list(grouped.values())
+
+
+def _plan_institutions(query: Query, openalex: OpenAlex) -> Plan:
+    asked = []
+    for ror in query.ids:
+        params = {"filter": f"ror:{ror}", "select": "id,display_name"}
+        if not (found := list(openalex.listing("institutions", params))):
+            raise OcaError(f"OpenAlex has no institution with the ROR id {ror}")
+        asked += found
+    ids = [institution["id"] for institution in asked]
+    # An institution has the outputs of its parts, so the parts are fetched in whole too.
+    whole = _ids_and_rors(_with_parts(ids, openalex))
+    selections = [f"authorships.institutions.lineage:{some}" for some in any_of(map(short_id, ids))]
+    return _plan_by_year(query, openalex, [_name(each) for each in asked], selections, whole)
+
+
+def _plan_countries(query: Query, openalex: OpenAlex) -> Plan:
+    for code in query.ids:
+        if not openalex.count(f"authorships.countries:{code}"):
+            raise OcaError(f"OpenAlex has no work from {code}; give an ISO code, such as GB")
+    selections, at_home = [], set()
+    for codes in any_of(query.ids):
+        selections += [
+            f"authorships.countries:{codes}",
+            # That filter sees a work's first hundred authors only. This one sees them all.
+            f"authorships.institutions.country_code:{codes},authors_count:>{PAGE}",
+        ]
+        params = {"filter": f"country_code:{codes}", "select": "id"}
+        at_home |= {each["id"] for each in openalex.listing("institutions", params)}
+    parts = _with_parts(sorted(at_home), openalex)
+    with_parts_abroad = {
+        ancestor for part in parts if part["id"] not in at_home for ancestor in part["lineage"]
+    }
+    whole = {*query.ids, *_ids_and_rors([p for p in parts if p["id"] not in with_parts_abroad])}
+    return _plan_by_year(query, openalex, list(query.ids), selections, whole)
+
+
+def _with_parts(institutions: list[str], openalex: OpenAlex) -> list[Json]:
+    """An institution's lineage is itself and its ancestors."""
+    return [
+        part
+        for some in any_of(map(short_id, institutions))
+        for part in openalex.listing(
+            "institutions", {"filter": f"lineage:{some}", "select": "id,ror,lineage"}
+        )
+    ]
+
+
+def _ids_and_rors(institutions: list[Json]) -> set[str]:
+    return {each[key] for each in institutions for key in ("id", "ror") if each.get(key)}
+
+
+def _plan_by_year(
+    query: Query, openalex: OpenAlex, names: list[str], selections: list[str], whole: set[str]
+) -> Plan:
+    """A list for each year, so that one which must be read again is short."""
+    listings, requests = [], 0
+    for selection in selections:
+        years = openalex.groups(f"{selection},{query.in_years}", "publication_year")
+        listings += [f"{selection},publication_year:{year}" for year in sorted(years)]
+        requests += sum(ceil(count / PAGE) for count in years.values())
+    if not listings:
+        raise _no_works(query, ", ".join(names))
+    requests += _cohort_requests(query, selections, openalex)
+    return Plan(names=names, listings=listings, whole=sorted(whole), openalex_requests=requests)
+
+
+def _cohort_requests(query: Query, selections: list[str], openalex: OpenAlex) -> int:
+    requests = 0
+    for level in query.levels:
+        works: Counter[str] = Counter()
+        for selection in selections:
+            groups, _ = openalex.some_groups(
+                f"{selection},{query.in_years}", category_filter(level)
+            )
+            works.update(groups)
+        cohorts = sum(min(count, len(query.years)) for count in works.values())
+        requests += cohorts * _PAGES_OF_A_COHORT[level]
+    return requests
+
+
+def _issns(sources: list[Json]) -> list[str]:
+    listed = ([source.get("issn_l"), *(source.get("issn") or [])] for source in sources)
+    return sorted({issn for issns in listed for issn in issns if issn})
+
+
+def _name(entity: Json) -> str:
+    return f"{entity.get('display_name')} ({short_id(entity['id'])})"
+
+
+def _no_works(query: Query, names: str) -> OcaError:
+    return OcaError(f"OpenAlex has no work of {names} from {query.start_year} to {query.end_year}")

@@ -1,0 +1,246 @@
+"""A fetch that is interrupted, misled or pointed at the wrong folder."""
+
+import gzip
+import json
+from datetime import date, timedelta
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+from oca_assets.core import outputs
+from oca_assets.sources.fetch import folder
+from oca_assets_tests.sources.fetch.world import ISSN, fetch, saved, saved_numbers, world
+from oca_assets_tests.support.commands import file_versions, oca
+from oca_assets_tests.support.inputs import record, work, write
+from oca_assets_tests.support.web import Reply
+
+KEY = "k3y-of-the-test"
+
+
+def contents(out):
+    return saved("works", out), saved("articles", out), pq.read_table(f"{out}/baselines.parquet")
+
+
+def lists_of_works(request):
+    return request.params.get("per_page") == "100" and request.path == "/works"
+
+
+def stopped(openalex):
+    """A fetch that ran out of budget when it had the works and wanted the baselines."""
+    spent = Reply({"message": "Insufficient budget."}, 429)
+    openalex.fault = lambda request: spent if "=cited_by_count" in request.target else None
+    fetch(status=1)
+    openalex.fault = lambda request: None
+    openalex.requests.clear()
+
+
+def edit_record(**changes):
+    path = Path("out/oca-fetch.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes, default=str))
+
+
+def test_a_spent_budget_stops_the_fetch_and_the_same_command_resumes(serve):
+    openalex, articlemeta = serve(world(), [record("A", "10.1/w2")])
+    fetch(out="at-once")
+    needed = len(openalex.requests), len(articlemeta.requests)
+    openalex.requests.clear()
+    articlemeta.requests.clear()
+
+    # The plan takes five requests. The rest come three a day.
+    for budget in (6, 3):
+        openalex.budget = budget
+        assert "today's budget is spent. The same command resumes" in fetch(status=1).err
+        assert "is an unfinished fetch" in oca("run", "--openalex", "out", status=1).err
+    assert not Path("oca-data").exists()
+    openalex.budget = None
+    assert "Resuming" in fetch().err
+    assert contents("out") == contents("at-once")
+    assert (len(openalex.requests) - 2, len(articlemeta.requests)) == needed
+
+
+def test_passing_faults_change_nothing(serve):
+    services = serve(world(), [record("A", "10.1/w2")])
+    fetch(out="calm")
+    faults = [
+        Reply(b"<html>Bad Gateway</html>", 502),
+        Reply({"error": "Rate limit exceeded"}, 429, {"Retry-After": 0}),
+        Reply({"meta": {}}, is_cut=True),
+        None,
+    ]
+    for service in services:
+        service.fault = lambda request, seen=service.requests: faults[len(seen) % 4]
+    fetch()
+    assert contents("out") == contents("calm")
+
+
+@pytest.mark.parametrize("key", ["results", "group_by"])
+def test_a_short_list_is_read_again_and_is_never_a_success(serve, key):
+    openalex, _ = serve(world())
+    spoilt = []
+
+    def lose_one(request):
+        is_counts = request.params.get("group_by") == "cited_by_count"
+        if len(spoilt) < most and (lists_of_works(request) if key == "results" else is_counts):
+            spoilt.append(openalex.answer(request))
+            del spoilt[-1].body[key][:1]
+            return spoilt[-1]
+        return None
+
+    openalex.fault, most = lose_one, 1000
+    assert "records where it counts" in fetch(status=1).err
+    assert not Path("out/works.jsonl.gz").exists()
+    most = len(spoilt) + 1
+    fetch()
+    assert saved_numbers() == [*range(1, 131), 601]
+    counted = pq.read_table("out/baselines.parquet")["publications_count"]
+    assert sum(counted.to_pylist()) == 282 + 61 + 30
+
+
+def test_a_cursor_that_leads_nowhere_ends(serve):
+    openalex, _ = serve(world())
+    openalex.fault = lambda request: request.params.update(cursor="*")
+    assert "gave 100 records where it counts 131" in fetch(status=1).err
+
+
+def test_a_work_that_is_added_meanwhile_does_no_harm(serve):
+    openalex, _ = serve(works := world())
+
+    def grow(request):
+        if request.params.get("cursor", "*") != "*" and lists_of_works(request):
+            works.append(work(1000 + len(works)))
+
+    openalex.fault = grow
+    fetch()
+    assert set(saved_numbers()) >= {*range(1, 131), 601}
+
+
+def test_records_that_articlemeta_counts_but_does_not_give_stop_the_fetch(serve):
+    _, articlemeta = serve([work(1)], [record("A"), record("B")])
+
+    def hide_one(request):
+        reply = articlemeta.answer(request)
+        del reply.body["objects"][1:]
+        return reply
+
+    articlemeta.fault = hide_one
+    assert "lists 1 of the 2 records that it counts" in fetch(status=1).err
+    articlemeta.fault = lambda r: Reply(None) if "code" in r.params else None
+    articlemeta.documents = [record("A")]
+    assert "lists A:scl but does not give it" in fetch(status=1).err
+    articlemeta.fault = lambda request: None
+    fetch()
+    assert len(saved("articles")) == 1
+
+
+def test_the_key_is_sent_to_openalex_and_is_nowhere_else(serve, monkeypatch):
+    openalex, articlemeta = serve([work(1)], [record("A", "10.1/w1")], key=KEY)
+    monkeypatch.setenv("OCA_OPENALEX_API_KEY", f"{KEY}\n")
+    echo = Reply({"message": f"No such filter for {KEY}"}, 400)
+    openalex.fault = lambda request: echo if "=cited_by_count" in request.target else None
+    shown = fetch(status=1).err
+    assert "No such filter" in shown
+    for path in file_versions("."):
+        data = path.read_bytes()
+        assert KEY.encode() not in (gzip.decompress(data) if path.suffix == ".gz" else data)
+    assert {request.headers["Authorization"] for request in openalex.requests} == {f"Bearer {KEY}"}
+    assert not any(KEY in request.target for request in openalex.requests)
+    assert not any(KEY in f"{request.target}{request.headers}" for request in articlemeta.requests)
+
+    openalex.fault = lambda request: None
+    for wrong, cause in ((f"{KEY}x", "was refused"), (f"“{KEY}”", "that no key has")):
+        monkeypatch.setenv("OCA_OPENALEX_API_KEY", wrong)
+        shown += fetch(status=1).err
+        assert cause in shown
+    assert KEY not in shown
+
+
+def test_a_folder_with_other_files_is_refused(serve):
+    serve([work(1)])
+    write("out/works.jsonl.gz", "mine")
+    before = file_versions("out")
+    assert "already holds works.jsonl.gz" in fetch(status=1).err
+    assert "is a file, not a folder" in fetch(out="out/works.jsonl.gz", status=1).err
+    assert file_versions("out") == before
+
+
+def test_a_file_that_appears_meanwhile_is_left_alone(serve):
+    openalex, _ = serve([work(1)])
+    stopped(openalex)
+    write("out/baselines.parquet", "mine")
+    write("out/notes.txt", "mine")
+    assert "baselines.parquet: is not a file as oca fetch wrote it" in fetch(status=1).err
+    Path("out/baselines.parquet").rename("out/mine.parquet")
+    fetch()
+    assert Path("out/notes.txt").read_text() == Path("out/mine.parquet").read_text() == "mine"
+
+
+def test_another_query_is_refused_and_the_same_one_asks_nothing(serve, monkeypatch):
+    openalex, _ = serve(world())
+    fetch("--issn", ISSN, "0000-0003")
+    before = file_versions("out")
+    openalex.requests.clear()
+    assert "oca run --openalex out" in fetch("--issn", "00000003,0000-0001").out
+    for other in ((ISSN,), (ISSN, "0000-0003", "--end-year", 2022)):
+        assert (
+            "holds another fetch (--issn 0000-0001 0000-0003"
+            in fetch("--issn", *other, status=1).err
+        )
+    monkeypatch.setenv("OCA_EXCLUDE_RETRACTED", "1")
+    assert "OCA_EXCLUDE_RETRACTED=0" in fetch("--issn", ISSN, "0000-0003", status=1).err
+    assert (file_versions("out"), openalex.requests) == (before, [])
+
+
+def test_a_deleted_file_is_fetched_again(serve):
+    serve([work(1)])
+    fetch()
+    Path("out/works.jsonl.gz").unlink()
+    assert "works.jsonl.gz" in oca("run", "--openalex", "out", status=1).err
+    fetch()
+    assert saved_numbers() == [1]
+
+
+@pytest.mark.parametrize("moves", [1, 3, 5, 6])
+def test_a_fetch_that_stops_as_it_moves_its_files_resumes(serve, monkeypatch, moves):
+    serve([work(1)], [record("A", "10.1/w1")])
+    move, done = folder.move_into_place, []
+
+    def dying(*paths):
+        if len(done) == moves:
+            raise OSError("stopped")
+        done.append(move(*paths))
+
+    with monkeypatch.context() as patch:
+        patch.setattr(folder, "move_into_place", dying)
+        patch.setattr(outputs, "move_into_place", dying)
+        fetch(status=1)
+    assert "is an unfinished fetch" in oca("run", "--openalex", "out", status=1).err
+    for reply in Path("out").glob(".*/replies/*"):
+        reply.write_bytes(reply.read_bytes()[:-9])
+    fetch()
+    assert (saved_numbers(), len(saved("articles"))) == ([1], 1)
+
+
+def test_two_fetches_do_not_share_a_folder(serve):
+    openalex, _ = serve([work(1)])
+    stopped(openalex)
+    with folder.fetching_into(Path("out"), folder.read_record(Path("out"))):
+        assert "another `oca fetch` is writing here" in fetch(status=1).err
+
+
+def test_a_fetch_that_was_left_for_months_begins_anew(serve):
+    openalex, _ = serve(works := [work(1, cited=1)])
+    stopped(openalex)
+    edit_record(began=date.today() - timedelta(days=100))
+    works[0]["cited_by_count"] = 9
+    fetch()
+    assert saved("works")[0]["cited_by_count"] == 9
+    assert folder.read_record(Path("out")).began == date.today()
+
+
+def test_the_same_command_is_the_same_query_after_new_year(serve):
+    serve([work(1)])
+    last_year = date.today().year - 1
+    oca("fetch", "--issn", ISSN, "--end-year", last_year, "--out", "out")
+    edit_record(began=date(last_year, 12, 31), is_finished=False)
+    assert f"2018 to {last_year}" in oca("fetch", "--issn", ISSN, "--out", "out").out
