@@ -50,7 +50,7 @@ def write_corpus(out: Path, scale: Scale, padding: Padding = lambda _, record: r
     entries = []
     with (out / "articles.bson").open("wb") as dump:
         for part in range(scale.files):
-            updated = f"{RELEASE_YEAR}-0{1 + part % 6}-15"
+            updated = f"{RELEASE_YEAR}-0{6 - part % 6}-15"
             path = folder / f"updated_date={updated}/part_{part // 6:04d}.gz"
             path.parent.mkdir(exist_ok=True)
             with gzip_ng.open(path, "wb", compresslevel=6) as snapshot:

@@ -109,8 +109,8 @@ class BaselinesFile:
         if (days := abs((ours - works_date).days)) > MOST_DAYS_APART:
             raise InputError(
                 self.path,
-                f"is of {ours}, {days} days from the works of {works_date}. Use baselines that "
-                f"are at most {MOST_DAYS_APART} days from them",
+                f"is of {ours}, {days} days from the works of {works_date} (by their manifest, "
+                f"or else their newest updated_date). It may be at most {MOST_DAYS_APART} days off",
             )
 
 

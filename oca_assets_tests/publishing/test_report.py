@@ -198,11 +198,13 @@ def test_against_baselines_there_are_no_ranks_and_a_missing_score_comes_last(db,
     works = cohort([6] * 12, [1] * 12, [2] * 12)
     whole = Method(db, works)
     label = Label.of("api", date(2026, 3, 5), whole.settings)
-    write_baselines(whole.reference("field").baselines, label, Path("b.parquet"))
+    all_time = whole.reference("field").baselines.filter("span = 'all_time'")
+    write_baselines(all_time, label, Path("b.parquet"))
     unknown = [work(99 + n, journal=4, primary_topic=topic(2, field=2)) for n in range(12)]
     oca(*small_run("home", write("w.jsonl", works[:24] + unknown), "--baselines", "b.parquet"))
     index = Path(oca("report", "--home", "home", "--out", "out").out.strip()).as_uri()
-    page.goto(f"{index}#span=all_time")
+    page.goto(index)
+    expect(page.locator("#span option")).to_have_text(["All time"])
     expect(page.locator("#reference")).to_contain_text("the world average on 2026-03-05")
     expect(page.locator("#table th").first).to_have_text("Journal")
     expect(page.locator(f"{RANKED} td:nth-child(5)")).to_have_text(

@@ -58,15 +58,18 @@ def _write_site(results: Results, folder: Path, language: str, all_journals: boo
 
     db = results.db
     db.execute(_PAGE_NAME)
-    journals = _journals(results, all_journals)
+    against = yardstick(results)
+    has_entities = results.has(ENTITY_METRICS) and results.has(ENTITY_COLLABORATIONS)
+    # Whoever scores some journals against a baselines file has chosen each of them.
+    journals = _journals(
+        results, all_journals or (against.kind == "baselines" and not has_entities)
+    )
     log.info(f"Writing the report for {db.count(journals):,} journals")
     shutil.copytree(_HERE / "static", folder / "assets", copy_function=shutil.copyfile)
     (folder / "assets").chmod(0o755)  # the package's own folder may be read-only
     (folder / "assets/plotly.min.js").write_text(get_plotlyjs(), "utf-8")
 
-    against = yardstick(results)
     words = _words(language, against)
-    has_entities = results.has(ENTITY_METRICS) and results.has(ENTITY_COLLABORATIONS)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE / "templates"),
         autoescape=True,
@@ -162,7 +165,8 @@ def _site_data(results: Results) -> dict[str, Any]:
         """
         SELECT publication_year AS year, as_set(list(DISTINCT category_level)) AS levels,
             [1, {% for w in periods.windows %}max(window_{{ w }}y_is_complete), {% endfor %}]
-                AS complete
+                AS complete,
+            [{% for span in periods.spans %}count(mncs_{{ span.name }}) > 0, {% endfor %}] AS scored
         FROM {{ scores }} GROUP BY ALL ORDER BY year
         """,
         scores=results.rows(JOURNAL_SCORES),
@@ -171,11 +175,17 @@ def _site_data(results: Results) -> dict[str, Any]:
     if not years:
         raise InputError(results.home.path, "has no journal articles in these years")
     # The latest year whose shortest window has closed. Failing that, citations of all time.
-    settled = [row for row in years if row["complete"][1]]
+    settled = [row for row in years if row["complete"][1] and row["scored"][1]]
     start = (settled or years)[-1]
     return {
         "levels": levels,
         "spans": [span.name for span in periods.spans],
+        # Baselines that the API counted have no windows.
+        "offeredSpans": [
+            span.name
+            for place, span in enumerate(periods.spans)
+            if place == 0 or any(row["scored"][place] for row in years)
+        ],
         "years": {row["year"]: row for row in years},
         "coverageYears": results.years(COVERAGE),
         "reasons": REASONS,

@@ -15,7 +15,7 @@ const formats = [0, 1, 2].map((digits) => new Intl.NumberFormat(
 const format = (value, digits = 0) => (value == null ? "–" : formats[digits].format(value));
 
 const spanName = (span) => (span === "all_time" ? t.all_time : t.window.replace("{years}", span.match(/\d+/)));
-const spanOptions = () => site.spans.map((span) => [span, spanName(span)]);
+const spanOptions = () => site.offeredSpans.map((span) => [span, spanName(span)]);
 
 // Also true where the release is unknown: nothing then shows that the window has closed.
 const isOpen = (year, span) => span !== "all_time" && !site.years[year]?.complete[site.spans.indexOf(span)];
