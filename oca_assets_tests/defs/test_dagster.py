@@ -65,7 +65,7 @@ def test_single_partitions_and_ranges_give_the_rows_of_oca_run():
     env = environment(snapshot, dump, "home")
     too_early = materialize(env, "metrics", "--partition", "field|2020")
     assert too_early.returncode != 0
-    assert "Materialize journals first" in too_early.stderr
+    assert "Materialize cohort_baselines field|2020 first" in too_early.stderr
     for selection, *options in [
         (BY_YEAR, "--partition", "2021"),
         (BY_YEAR, "--partition-range", "2019...2020"),
