@@ -3,11 +3,14 @@
 import atexit
 import os
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
+
+import duckdb
 
 from oca_assets.analysis.diff import Diff, diff
 from oca_assets.analysis.explain_article import explain_article, names_an_article
@@ -40,6 +43,8 @@ def run(**settings: Any) -> Run:
     """What `oca run` does. Each argument is a setting, and overrides its `OCA_` variable."""
     from oca_assets.defs.run import run_pipeline  # late, since reading needs no Dagster
 
+    # Dagster says this when it closes its event loop inside another, such as a notebook's.
+    warnings.filterwarnings("ignore", "coroutine 'BaseEventLoop.shutdown_asyncgens' was never")
     with machine_errors():
         used = run_settings(load_settings(**settings))
         return Run(**vars(run_pipeline(used)), settings=used)
@@ -68,8 +73,6 @@ class OpenHome:
                 open_results(settings.home, settings, Selection())
             )
         self._db, self._home = self._opened.db, self._opened.home
-        # So that a query can name the caller's data frames, as it can in `duckdb.sql`.
-        self._db.execute("SET python_scan_all_frames = true")
         self._is_closed = False
         # This also keeps it alive for relations that outlast the last name for it.
         atexit.register(self.close)
@@ -103,7 +106,7 @@ class OpenHome:
 
     def table(self, name: str) -> Relation:
         """A table's rows, once the checksums of its files are verified."""
-        self._confirm_current()
+        self._prepare()
         if name not in self.tables:
             raise InputError(self.path, f"has no table {name}; {suggestion(name, self.tables)}")
         return self._rows(name).set_alias(name)
@@ -112,7 +115,7 @@ class OpenHome:
         self, query: str, parameters: Sequence[object] | Mapping[str, object] | None = None
     ) -> Relation:
         """The rows of a DuckDB query over the tables. `parameters` fill its `?` or `$name`."""
-        self._confirm_current()
+        self._prepare()
         # Only the tables that it may name, since verifying one reads all of its files.
         for name in self.tables:
             if re.search(rf"\b{re.escape(name)}\b", query, re.IGNORECASE):
@@ -127,13 +130,14 @@ class OpenHome:
 
         Given a DOI, a PID or a work's id, how each article that has it is linked and counted.
         """
+        self._prepare()
         results, subject = self._results(self, year, level), subject.strip()
         with machine_errors():
             if names_an_article(self._db, subject):
                 return explain_article(results, subject, level, span)
             if year is None:
                 raise OcaError("give the year (--year) to explain a journal")
-            return explain_journal(results, subject, year, level, span)
+            return explain_journal(results, subject, int(year), level, span)
 
     def diff(
         self,
@@ -143,8 +147,10 @@ class OpenHome:
         span: str = "all_time",
     ) -> Diff:
         """How each journal's MNCS moved from this home to `new`, and why."""
+        self._prepare()
         with ExitStack() as stack, machine_errors():
             other = new if isinstance(new, OpenHome) else stack.enter_context(OpenHome(new))
+            other._confirm_current()
             before, after = (self._results(side, year, level) for side in (self, other))
             return diff(before, after, level, span)
 
@@ -161,8 +167,18 @@ class OpenHome:
         """Those of `source`, read through this home's database."""
         if level not in LEVELS:
             raise OcaError(f"{level} is not a level; {suggestion(level, LEVELS)}")
-        source._confirm_current()
+        year = None if year is None else int(year)  # pandas has integers of its own
         return Results(source._home, self._db, Selection(year, year, [level]))
+
+    def _prepare(self) -> None:
+        self._confirm_current()
+        # So that a query can name the caller's data frames, as it can in `duckdb.sql`.
+        setting = "SET python_scan_all_frames = true"
+        try:
+            self._db.execute(setting)
+        except duckdb.ResourceInUseException:  # an unread `.arrow()` stream keeps its connection
+            self._db = self._db.for_thread()
+            self._db.execute(setting)
 
     def _confirm_current(self) -> None:
         if self._is_closed:

@@ -60,6 +60,15 @@ def test_a_copy_is_read_from_its_own_files_and_never_written_to(demo):
         home.sql("FROM Coverage")
 
 
+def test_tables_can_be_joined_and_an_unread_stream_blocks_nothing(demo):
+    (expected,) = catalog(demo, "SELECT count(*) AS n FROM coverage")
+    with oca_assets.open_home(demo) as home:
+        streams = [home.table("coverage").arrow(), home.sql("FROM coverage").arrow()]
+        joined = home.table("coverage").join(home.table("metrics"), "journal_id", how="semi")
+        assert 0 < len(joined) <= expected["n"]
+        assert [stream.read_all().num_rows for stream in streams] == [expected["n"]] * 2
+
+
 def test_mistakes_are_named(demo):
     with pytest.raises(OcaError, match="nowhere: is not a home"):
         oca_assets.open_home("nowhere")

@@ -3,14 +3,18 @@
 import difflib
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 import charset_normalizer
 
 
 def decode_saved(data: bytes) -> str | None:
     """A file in an encoding that editors and spreadsheets save in; None if it is not text."""
+    # Bytes that are valid UTF-8 are UTF-8. Judged by looks, short Chinese text loses to cp1252.
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")
     text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
+        data, cp_isolation=["utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
     ).best()
     return None if text is None else str(text)
 

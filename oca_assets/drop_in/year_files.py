@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
+from oca_assets import __version__
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.files import digest
 from oca_assets.core.outputs import Output
@@ -32,7 +33,7 @@ class YearFiles:
         """`works` has every year. Returns the number of rows in the years that were asked for."""
         settings = self._settings
         method = (settings.counted_types, settings.exclude_retracted, settings.windows)
-        stamp = digest(sorted(origin.items()), method)
+        stamp = digest(sorted(origin.items()), method, __version__)
         years = [*settings.years, *self._years_to_update(db, works, stamp)]
         with self._output.writing() as aside:
             for year in years:

@@ -32,6 +32,12 @@ def test_an_env_file_as_editors_save_it(encoding, folder):
     assert (load_settings().home, load_settings().windows) == (Path(folder), (2, 4))
 
 
+def test_utf_8_is_never_taken_for_another_encoding():
+    folder = "刻浪懒隶" * 5
+    Path(".env").write_text(f"OCA_HOME={folder}\n", "utf-8")
+    assert load_settings().home == Path(folder)
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
@@ -41,7 +47,7 @@ def test_an_env_file_as_editors_save_it(encoding, folder):
         (b"OCA_CORECTIONS=a.csv", r"OCA_CORECTIONS in \.env .* did you mean OCA_CORRECTIONS\?"),
         (b"OCA_COUNTED_TYPES=article,reviews", r"^OCA_COUNTED_TYPES: .* did you mean review\?"),
         (b"OCA_WITHOUT=correction", r"^OCA_WITHOUT: .* did you mean corrections\?"),
-        (b"OCA_WITHOUT=openalex", "openalex is not an optional input; choose from corrections"),
+        (b"OCA_WITHOUT=openalex", "openalex is not an optional input; choose from .*ror"),
         (b"OCA_WITHOUT=ror\nOCA_ROR=ror.zip", "ror is both given and named"),
     ],
 )
