@@ -1,0 +1,1 @@
+"""From the world's databases into an institution's repository."""

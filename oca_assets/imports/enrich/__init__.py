@@ -1,0 +1,1 @@
+"""Authors, staff, open access and files."""

@@ -1,0 +1,1 @@
+"""A synthetic institution, and stand-ins for the services that imports talk to."""

@@ -1,0 +1,1 @@
+"""A DSpace repository: what it holds, and its people."""
