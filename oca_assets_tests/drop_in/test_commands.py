@@ -83,7 +83,9 @@ def test_the_stages_give_the_rows_of_the_assets(db, prepared):
         "strategy": "doi",
     }
     command("oca-metrics", "--parquet", "out/m*.parquet", "--global-xlsx", workbook, *YEARS)
-    assert read_csv("indicators_field_2019-2020.csv") == read_csv("export/metrics_field.csv")
+    # A file of rows cannot show that it is a whole release.
+    exported = [row | {"reference_set": "input"} for row in read_csv("export/metrics_field.csv")]
+    assert read_csv("indicators_field_2019-2020.csv") == exported
 
 
 def test_the_options_of_oca_metrics(prepared):
