@@ -112,4 +112,6 @@ def _indicators(results: Results, settings: Settings) -> str:
         metrics=results.rows(METRICS),
     )
     years = f"{settings.start_year} to {settings.end_year}"
+    if (fetched := results.origin.get("fetched")) and settings.observatory:
+        return f"in entity_metrics, for {fetched}, {years}; no journal was fetched in whole"
     return f"{rows:,} rows for {journals:,} journals, {years}, by {', '.join(settings.levels)}"

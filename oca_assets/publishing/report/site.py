@@ -83,10 +83,10 @@ def _write_site(results: Results, folder: Path, language: str, all_journals: boo
         "origin": results.origin,
         "version": __version__,
         "is_synthetic": results.home.is_synthetic or against.label.is_synthetic,
-        "has_entities": has_entities,
+        "views": _views(results, journals, has_entities),
         "reference_set": against.kind,
     }
-    site = _site_data(results) | {"language": language, "words": words}
+    site = _site_data(results, has_entities) | {"language": language, "words": words}
     site["hasRanks"] = against.kind != "baselines"  # a rank needs every journal
     (folder / "assets/site.js").write_text(f"const site = {json.dumps(site)};\n")
     (folder / "index.html").write_text(templates.get_template("index.html").render(), "utf-8")
@@ -136,7 +136,7 @@ def _words(language: str, against: Yardstick) -> dict[str, Any]:
 
 
 def _journals(results: Results, all_journals: bool) -> Relation:
-    """Those in SciELO, each as its latest year describes it. Where there is no dump, all."""
+    """Those in SciELO, as their latest years describe them. Without a dump, or if fetched, all."""
     return results.db.store(
         results.db.sql(
             """
@@ -153,14 +153,28 @@ def _journals(results: Results, all_journals: bool) -> Relation:
             )
             """,
             scores=results.rows(JOURNAL_SCORES),
-            all=all_journals or results.origin["scielo"] is None,
+            all=all_journals
+            or results.origin["scielo"] is None
+            or bool(results.origin.get("fetched")),
         )
     )
 
 
-def _site_data(results: Results) -> dict[str, Any]:
+def _views(results: Results, journals: Relation, has_entities: bool) -> list[str]:
+    """The tabs of the index, which opens on the first. A fetched institution has no journals."""
+    views = ["ranking", "coverage"] if results.db.count(journals) else []
+    if has_entities:
+        kinds = results.rows(ENTITY_METRICS).select("entity_type").distinct().fetchall()
+        views += [folder for kind, folder in _FOLDERS.items() if views or (kind,) in kinds]
+    return views
+
+
+def _site_data(results: Results, has_entities: bool) -> dict[str, Any]:
     """The choices that the pages offer, and those that they start with."""
     periods, levels = results.periods, results.levels(JOURNAL_SCORES)
+    scores = results.rows(JOURNAL_SCORES)
+    if has_entities and not results.db.count(scores):
+        scores = results.rows(ENTITY_METRICS).select("*, 'subfield' AS category_level")
     years = results.db.records(
         """
         SELECT publication_year AS year, as_set(list(DISTINCT category_level)) AS levels,
@@ -169,7 +183,7 @@ def _site_data(results: Results) -> dict[str, Any]:
             [{% for span in periods.spans %}count(mncs_{{ span.name }}) > 0, {% endfor %}] AS scored
         FROM {{ scores }} GROUP BY ALL ORDER BY year
         """,
-        scores=results.rows(JOURNAL_SCORES),
+        scores=scores,
         periods=periods,
     )
     if not years:

@@ -1,5 +1,6 @@
 """From a fetch to the results."""
 
+import re
 import shlex
 from datetime import date
 from pathlib import Path
@@ -84,7 +85,8 @@ def test_a_country_gives_figures_only_for_what_was_fetched_whole(serve):
     serve(works, institutions=[university, faculty, company, branch])
     groups = [("Ours", faculty), ("Mixed", faculty), ("Mixed", branch)]
     write("groups.csv", "group,ror\n" + "".join(f"{name},{it['ror']}\n" for name, it in groups))
-    oca(*next_command(fetch("--country", "BR", "--end-year", 2020)), "--groups", "groups.csv")
+    command = next_command(fetch("--country", "BR", "--end-year", 2020))
+    assert "no journal was fetched in whole" in oca(*command, "--groups", "groups.csv").out
 
     rows = catalog("oca-data", "SELECT entity_id, outputs_count, mncs_all_time FROM entity_metrics")
     assert {row.pop("entity_id").removeprefix(URL): tuple(row.values()) for row in rows} == {
@@ -97,6 +99,11 @@ def test_a_country_gives_figures_only_for_what_was_fetched_whole(serve):
     assert {"partner_id": "FR"} in catalog("oca-data", partners)
     for table in ("metrics", "journal_scores", "topic_leaders"):
         assert catalog("oca-data", f"FROM {table}") == []
+
+    oca("report", "--out", "site")
+    assert sorted(page.stem for page in Path("site").glob("*/*.html")) == ["BR", "I1", "I2"]
+    tabs = re.findall('data-view="(.*?)"', Path("site/index.html").read_text())
+    assert tabs == ["countries", "institutions"]
 
 
 def test_an_institution_is_fetched_with_its_parts(serve):

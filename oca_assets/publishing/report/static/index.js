@@ -126,7 +126,8 @@ let draws = 0;
 
 async function draw() {
   const mine = ++draws;
-  const name = Object.hasOwn(views, state.get("view")) ? state.get("view") : "ranking";
+  const tabs = [...document.querySelectorAll("nav button")].map((tab) => tab.dataset.view);
+  const name = tabs.includes(state.get("view")) ? state.get("view") : tabs[0];
   for (const tab of document.querySelectorAll("nav button")) tab.ariaCurrent = tab.dataset.view === name;
   if (byId("table").dataset.view !== name) {
     for (const select of document.querySelectorAll("select")) select.parentElement.hidden = true;
