@@ -2,6 +2,7 @@
 
 import json
 import time
+from typing import Any
 
 import dagster as dg
 from pydantic import Field
@@ -71,12 +72,16 @@ def automation(settings: Settings, is_sample: bool) -> dg.Definitions:
         if state == context.cursor or not status.findings:
             return dg.SkipReason("Nothing has changed")
         # A new version of `inputs` is what makes Dagster offer `all_results` as unsynced.
-        whole = (
-            dg.AssetObservation(_INPUTS.key, tags={"dagster/data_version": state})
-            if status.needs_refresh
-            else dg.AssetMaterialization(all_results.key, "Every table is up to date")
-        )
-        return dg.SensorResult(asset_events=[*status.evaluations(), whole], cursor=state)
+        version = {"dagster/data_version": state}
+        events: list[Any] = [*status.evaluations(), dg.AssetObservation(_INPUTS.key, tags=version)]
+        if not status.needs_refresh:  # whatever brought it up to date, such as `oca run`
+            provenance = {"dagster/code_version": "1", "dagster/input_data_version/inputs": state}
+            events.append(
+                dg.AssetMaterialization(
+                    all_results.key, "Every table is up to date", tags=version | provenance
+                )
+            )
+        return dg.SensorResult(asset_events=events, cursor=state)
 
     @dg.sensor(
         job=job,

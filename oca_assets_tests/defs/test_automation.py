@@ -40,8 +40,8 @@ class Deployment:
 
     def out_of_date(self):
         events = self.tick("watch_inputs").asset_events
-        assert isinstance(events[-1], dg.AssetObservation | dg.AssetMaterialization)
-        found = {e.asset_key.path[0]: e.description for e in events[:-1] if not e.passed}
+        checks = [event for event in events if isinstance(event, dg.AssetCheckEvaluation)]
+        found = {check.asset_key.path[0]: check.description for check in checks if not check.passed}
         assert isinstance(events[-1], dg.AssetObservation) == bool(found)
         return found
 

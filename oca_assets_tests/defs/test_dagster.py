@@ -229,3 +229,14 @@ def test_a_backfill_gives_the_same_rows_and_stops_at_a_failed_check():
             backfill(graphql, ["merged_data", "cohort_baselines", "metrics"]) == "COMPLETED_FAILED"
         )
         assert all_rows("home")["metrics"] == expected["metrics"]
+
+
+@pytest.mark.slow
+def test_materialize_unsynced_offers_the_refresh_once_the_snapshot_changes(run):
+    env = environment("openalex", "articles.jsonl", "home")
+    env |= {"OCA_START_YEAR": "2020", "OCA_END_YEAR": "2020", "OCA_LEVELS": "field"}
+    query = '{ assetNodeOrError(assetKey: {path: ["all_results"]}) { ... on AssetNode { staleStatus } } }'  # noqa: E501
+    with dagster_dev(env) as graphql:
+        wait_until(lambda: graphql(query)["staleStatus"] == "FRESH", every=1)
+        small_world(citations=2, date="2026-10-14")
+        wait_until(lambda: graphql(query)["staleStatus"] == "STALE", every=1)
