@@ -52,6 +52,7 @@ OPENCITATIONS = _source(
     ("doi",),
     c.BARE_DOI,
     Column("records_count", c.COUNT, "The different works that cite it, other than itself."),
+    Column("first_doi", c.TEXT, "The first DOI of the same work. Its DOIs all have one count."),
 )
 CROSSREF_EVENTS = _source(
     "crossref_events",

@@ -2,13 +2,14 @@
 
 import json
 import random
+from pathlib import Path
 
 import pytest
 
 from oca_assets.core.database import records
 from oca_assets.observatory import checks, entities
 from oca_assets_tests.support import observatory_reference as reference
-from oca_assets_tests.support.inputs import URL, record, source, topic, work, write_parquet
+from oca_assets_tests.support.inputs import URL, record, source, topic, work, write, write_parquet
 from oca_assets_tests.support.method import by, pick, short
 from oca_assets_tests.support.observatory import Observatory, by_, institution, ror, ror_record
 
@@ -123,6 +124,15 @@ def test_what_is_an_output_and_a_doi_counts_once(db):
 
     alone = Observatory(db, works, given=given, start_year=2021, end_year=2021)
     assert columns(alone.outputs, "output_id", *names) == {"W12": (None, None, None)}
+
+
+def test_two_dois_of_one_work_in_opencitations_count_once(db):
+    works = [work(1), work(2)]
+    dump = [record("A", "10.1/w1", v337=[{"l": "pt", "d": "10.1/w2"}])]
+    write("oc/index.csv", "id,citing,cited\n1,omid:br/8,omid:br/1\n2,omid:br/9,omid:br/1\n")
+    write("oc/meta.csv", "id,title\nomid:br/1 doi:10.1/w1 doi:10.1/w2,A title\n")
+    found = Observatory(db, works, dump, given={"opencitations": Path("oc")})
+    assert columns(found.outputs, "output_id", "citations_opencitations") == {"W1": (2,)}
 
 
 def test_an_articles_output_has_the_year_type_and_language_of_its_links(db):

@@ -1,6 +1,7 @@
 """The observatory's tables without Dagster, and the records that only it reads."""
 
 from functools import cached_property
+from pathlib import Path
 
 from oca_assets.core.files import Location
 from oca_assets.observatory import checks, entities
@@ -63,7 +64,8 @@ class Observatory(Method):
         if not (content := self._given.get(table.name)):
             return self.db.empty(table.types())
         suffix = "csv" if isinstance(content, str) else "jsonl"
-        path = write(self.folder / f"{table.name}.{suffix}", content)
+        path = self.folder / f"{table.name}.{suffix}"
+        path = content if isinstance(content, Path) else write(path, content)
         if table is linked.INSTITUTION_GROUPS:
             return load_groups(self.db, path).rows
         dump = LinkedDump(table, Location.parse(str(path)), self.folder / table.name)

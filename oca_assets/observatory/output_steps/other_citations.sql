@@ -13,8 +13,11 @@ SELECT
     output_id,
     as_set(list(doi)) AS credited_dois,
     sum(citations_crossref) AS citations_crossref,
-    coalesce(sum(cited.records_count), {{ 0 if 'opencitations' in given else none }})
-        AS citations_opencitations,
+    -- DOIs that OpenCitations has as one work count once.
+    coalesce(list_sum([
+        work.citations
+        FOR work IN list(DISTINCT {first_doi: cited.first_doi, citations: cited.records_count})
+    ]), {{ 0 if 'opencitations' in given else none }}) AS citations_opencitations,
     coalesce(sum(mentions), {{ 0 if 'crossref_events' in given else none }}) AS mentions_count
 FROM {{ members }}
 JOIN holders USING (doi, work_number)
