@@ -14,6 +14,7 @@ from oca_assets.defs.assets.publishing import publishing_assets
 from oca_assets.defs.errors import as_failure
 from oca_assets.defs.freshness import MONGODB, S3, Status
 from oca_assets.defs.project import resources
+from oca_assets.defs.resources import HomeResource
 from oca_assets.defs.run import refresh
 from oca_assets.publishing.summary import summarise
 
@@ -32,20 +33,23 @@ def automation(settings: Settings, is_sample: bool) -> dg.Definitions:
         end_year: int = Field(settings.end_year, description="The last year to refresh.")
 
     @dg.asset(deps=[_INPUTS], group_name="refresh", backfill_policy=dg.BackfillPolicy.single_run())
-    def all_results(context: dg.AssetExecutionContext, config: Years) -> dg.MaterializeResult[None]:
+    def all_results(
+        context: dg.AssetExecutionContext, config: Years, home: HomeResource
+    ) -> dg.MaterializeResult[None]:
         """Every table, the report and the search index. Materializing it is a refresh: it builds
         whatever is out of date, and publishes all of it or nothing."""
         with as_failure():
             if config.start_year > config.end_year:
                 raise OcaError(f"the start year {config.start_year} is after the end year")
-            chosen = settings.model_copy(update=config.model_dump())
+            chosen = home.settings.model_copy(update=config.model_dump())
             outcome = refresh(chosen, is_sample, context.instance)
             summary = summarise(outcome, chosen).strip()
         context.log.info(summary)
-        if set(settings.years) <= set(chosen.years) or not Status(settings).needs_refresh:
+        given = home.settings
+        if set(given.years) <= set(chosen.years) or not Status(given).needs_refresh:
             dg.materialize(
-                publishing_assets(settings),
-                resources=resources(settings, is_sample),
+                publishing_assets(given),
+                resources=resources(given, is_sample),
                 instance=context.instance,
             )
         else:

@@ -134,10 +134,10 @@ def _job(
     return definitions.resolve_job_def(job.name)
 
 
-def job_for_worker(names: list[str], years: dict[str, int]) -> dg.JobDefinition:
-    """A Celery worker builds the same job again, from its own environment."""
+def job_for_worker(names: list[str], changes: dict[str, Any]) -> dg.JobDefinition:
+    """A Celery worker builds the job again, from its own environment and what the run changes."""
     settings, is_sample = environment_settings()
-    settings = settings.model_copy(update=years)
+    settings = Settings(**settings.model_dump() | changes)
     return _job(settings, is_sample, table_assets(settings), names)
 
 
@@ -156,9 +156,10 @@ def _run(
         job = _job(settings, is_sample, assets, names)
         events = job.execute_in_process(raise_on_error=False, **given).all_events
     else:
-        years = {"start_year": settings.start_year, "end_year": settings.end_year}
+        usual = environment_settings()[0].model_dump(mode="json")
+        changes = {n: v for n, v in settings.model_dump(mode="json").items() if v != usual[n]}
         remote = dg.build_reconstructable_job(
-            __name__, "job_for_worker", reconstructable_kwargs={"names": names, "years": years}
+            __name__, "job_for_worker", reconstructable_kwargs={"names": names, "changes": changes}
         )
         with dg.execute_job(remote, **given) as result:
             events = result.all_events

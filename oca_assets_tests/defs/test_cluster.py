@@ -118,6 +118,8 @@ def test_two_workers_share_the_work_and_survive_the_loss_of_one(monkeypatch):
         finish(
             materialize("cohort_baselines,metrics", "--partition-range", "field|2020...field|2021")
         )
+        finish(materialize("all_results"))
+        assert "journal_scores" in {step for _, step in taken()}
 
     oca(
         *small_run(

@@ -131,7 +131,7 @@ import duckdb, json, sys
 catalog = duckdb.connect(sys.argv[1], read_only=True)
 views = catalog.sql("SELECT view_name FROM duckdb_views() WHERE NOT internal").fetchall()
 count = "SELECT count(hash(t)) FROM {} AS t"
-print(json.dumps([duckdb.__version__, {v: catalog.sql(count.format(v)).fetchone()[0] for v, in views}]))
+print(json.dumps([duckdb.__version__, {v: catalog.sql(count.format(v)).fetchall()[0][0] for v, in views}]))
 """  # noqa: E501
     output = subprocess.check_output(
         [sys.executable, "-c", program, demo / "oca.duckdb"], env={"PYTHONPATH": client}
