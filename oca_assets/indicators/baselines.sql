@@ -26,8 +26,9 @@ percents AS (FROM unnest({{ periods.percents }}) AS percents (q)),
 -- of the row before that place and of the row after it.
 thresholds AS (
     SELECT id, q,
-        min(citations) + (max(citations) - min(citations))::HUGEINT * (place % 100) // 100 + 1
-            AS citations_threshold
+        min(citations) + (max(citations) - min(citations))::HUGEINT * (place % 100) // 100
+            AS percentile_floor,
+        try_cast(percentile_floor + 1 AS BIGINT) AS citations_threshold
     FROM (SELECT *, (n - 1) * (100 - q) AS place FROM distribution, percents)
     WHERE rows_below <= (place + 99) // 100 AND place // 100 < rows_below + rows_at
     GROUP BY id, q, place
@@ -45,19 +46,26 @@ ties AS (
 ),
 
 -- Where no year of a span is in the data, nothing is expected of a row and it has no top weight.
-figures AS (
-    SELECT publication_year, category_openalex_id, span, q, n, total, total / n AS mean,
+spans AS (
+    SELECT *, total / n AS mean,
         {% for span, years in scored_years.items() %}
         span = '{{ span }}' AND publication_year BETWEEN {{ years.start }} AND {{ years.stop - 1 }} OR
         {% endfor %} false AS is_scored,
-        if(is_scored, mean, NULL) AS expected,
-        try_cast(citations_threshold AS BIGINT) AS citations_threshold,
-        tie_citations,
-        if(is_scored, tie_weight, NULL) AS tie_weight
-    FROM totals JOIN thresholds USING (id) JOIN ties USING (id, q)
+        if(is_scored, mean, NULL) AS expected
+    FROM totals
 ),
 
--- The same figures, as one row for each cohort.
+-- The rest only turns rows into columns: first the percents, then the spans.
+tops AS (
+    SELECT id,
+        {% for q in periods.percents %}
+        max(if(q = {{ q }}, citations_threshold, NULL)) AS citations_threshold_{{ q }},
+        max(if(q = {{ q }}, tie_citations, NULL)) AS tie_citations_{{ q }},
+        max(if(q = {{ q }}, tie_weight, NULL)) AS tie_weight_{{ q }},
+        {% endfor %}
+    FROM thresholds JOIN ties USING (id, q)
+    GROUP BY id
+),
 pivoted AS (
     SELECT publication_year, category_openalex_id,
         max(n) AS category_publications_count,
@@ -66,13 +74,15 @@ pivoted AS (
         max(if(span = '{{ span.name }}', mean, NULL)) AS category_citations_mean{{ span.suffix }},
         max(if(span = '{{ span.name }}', expected, NULL)) AS expected_{{ span.name }},
         {% for q in periods.percents %}
-        {% for figure in ('citations_threshold', 'tie_citations', 'tie_weight') %}
-        max(if(span = '{{ span.name }}' AND q = {{ q }}, {{ figure | name }}, NULL))
-            AS {{ 'top_%dpct_%s_%s' | format(q, span.name, figure) | name }},
+        max(if(span = '{{ span.name }}', citations_threshold_{{ q }}, NULL))
+            AS top_{{ q }}pct_{{ span.name }}_citations_threshold,
+        max(if(span = '{{ span.name }}', tie_citations_{{ q }}, NULL))
+            AS top_{{ q }}pct_{{ span.name }}_tie_citations,
+        max(if(span = '{{ span.name }}' AND is_scored, tie_weight_{{ q }}, NULL))
+            AS top_{{ q }}pct_{{ span.name }}_tie_weight,
         {% endfor %}
         {% endfor %}
-        {% endfor %}
-    FROM figures
+    FROM spans JOIN tops USING (id)
     GROUP BY publication_year, category_openalex_id
 )
 FROM pivoted JOIN (
