@@ -127,9 +127,15 @@ def test_a_window_without_a_year_in_the_data_has_no_scores(db, year, unscored):
 
 @pytest.mark.parametrize("count", [2**31, 2**62])
 def test_a_huge_count_is_scored_like_any_other(db, count):
-    cited = {1: (1, count), 2: (1, count - 1), 3: (1, count), 4: (2, 0), 5: (2, 7)}
-    works = [work(n, 2020, journal, c, {2021: c}) for n, (journal, c) in cited.items()]
-    method = Method(db, works)
+    def works_cited(most):
+        cited = {1: (1, most), 2: (1, most - 1), 3: (1, most), 4: (2, 0), 5: (2, 7)}
+        return [work(n, 2020, journal, c, {2021: c}) for n, (journal, c) in cited.items()]
+
+    # The scan rejects a count beyond all reason, but rows can also come from a user's own table.
+    works, method = works_cited(count), Method(db, works_cited(1000))
+    counts = [name for name in method.merged.columns if name.startswith("citations_")]
+    raised = (f"if({name} >= 999, {name} + {count - 1000}, {name}) AS {name}" for name in counts)
+    method.merged = method.merged.select(f"* REPLACE ({', '.join(raised)})")
     scores, metrics = method.scores("field")["field"], method.metrics()
     for id_, expected in reference.journal_scores(works, "field", 2020).items():
         found = by("journal_id", scores)[id_.removeprefix(URL)]
