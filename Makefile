@@ -36,7 +36,8 @@ lint: dev
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 
-docs: install
+docs: dev
+	$(BIN)/python -m oca_assets_tests.defs.test_graph
 	$(BIN)/python -m oca_assets.schema.dictionary > docs/data-dictionary.md
 	$(BIN)/python -m oca_assets.core.settings_page > docs/settings.md
 

@@ -1,4 +1,7 @@
-"""Steps on Celery workers."""
+"""Steps on Celery workers.
+
+Dagster's Dask executor is not offered: it can report success after skipping the scan's batches.
+"""
 
 from typing import Any
 
