@@ -21,17 +21,18 @@ class Audit:
     stored: StoredPartition
     findings: dict[str, Finding]  # by check
     preview: list[dict[str, Any]]
+    is_new: bool = False
 
     @property
     def passes(self) -> bool:
         return not any(finding.blocks for finding in self.findings.values())
 
 
-def metadata(audit: Audit, is_rebuilt: bool) -> dict[str, Any]:
+def metadata(audit: Audit) -> dict[str, Any]:
     count = (
         "dagster/row_count" if audit.stored.partition == WHOLE else "dagster/partition_row_count"
     )
-    shown: dict[str, Any] = {count: audit.stored.rows, "rebuilt": is_rebuilt}
+    shown: dict[str, Any] = {count: audit.stored.rows, "rebuilt": audit.is_new}
     if audit.preview:
         shown["preview"] = _table(audit.preview)
     # Such as the coverage and the accounts of an input, which belong on the asset's own page too.

@@ -5,7 +5,7 @@ import warnings
 import dagster as dg
 
 from oca_assets.core.settings import Settings, load_settings
-from oca_assets.defs.assets import articles, indicators
+from oca_assets.defs.assets import articles, baselines, indicators
 from oca_assets.defs.assets.scan import BATCH_NAMES, BatchNames, scan_assets
 from oca_assets.defs.io_manager import HomeIOManager
 from oca_assets.defs.resources import HomeResource
@@ -30,6 +30,7 @@ def table_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         articles.source_assets,
         articles.link_assets,
         articles.year_assets,
+        baselines.baseline_assets,
         indicators.indicator_assets,
     ]
     if settings.observatory:

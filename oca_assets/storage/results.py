@@ -41,14 +41,21 @@ class Results:
         self.tables = home.manifest().tables()
         self.origin: Origin = {}
         self._required: dict[str, list[Partition]] = {}
+        self._like: dict[str, Table] = {}
 
     @property
     def periods(self) -> Periods:
         return periods_of(self.origin)
 
     def partitions(self, table: Table) -> list[Partition]:
-        stored = (each.partition for each in self.tables.of(table.name))
+        stored = {each.partition for each in self.tables.of(table.name)}
+        if other := self._like.get(table.name):
+            stored &= set(self.partitions(other))
         return sorted(partition for partition in stored if partition in self.selection)
+
+    def limit(self, table: Table, like: Table) -> None:
+        """Leave out the partitions of `table` that `like` does not have."""
+        self._like[table.name] = like
 
     def years(self, table: Table) -> list[int]:
         return sorted({partition.year for partition in self.partitions(table) if partition.year})

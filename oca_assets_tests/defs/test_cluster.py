@@ -115,9 +115,7 @@ def test_two_workers_share_the_work_and_survive_the_loss_of_one(monkeypatch):
             "survivor",
             "newcomer",
         }
-        finish(
-            materialize("cohort_baselines,metrics", "--partition-range", "field|2020...field|2021")
-        )
+        finish(materialize("metrics", "--partition-range", "field|2020...field|2021"))
         finish(materialize("all_results"))
         assert "journal_scores" in {step for _, step in taken()}
 

@@ -65,12 +65,12 @@ def test_single_partitions_and_ranges_give_the_rows_of_oca_run():
     env = environment(snapshot, dump, "home")
     too_early = materialize(env, "metrics", "--partition", "field|2020")
     assert too_early.returncode != 0
-    assert "Materialize cohort_baselines field|2020 first" in too_early.stderr
+    assert "Materialize journals first" in too_early.stderr
     for selection, *options in [
         (BY_YEAR, "--partition", "2021"),
         (BY_YEAR, "--partition-range", "2019...2020"),
-        ("cohort_baselines,metrics", "--partition", "topic|2020"),
-        ("cohort_baselines,metrics", "--partition-range", "field|2019...topic|2021"),
+        ("metrics", "--partition", "topic|2020"),
+        ("metrics", "--partition-range", "field|2019...topic|2021"),
     ]:
         result = materialize(env, selection, *options)
         assert result.returncode == 0, result.stderr
@@ -113,7 +113,7 @@ def test_a_failed_check_exits_non_zero_and_keeps_the_last_good_rows():
     result = materialize(env, BY_YEAR, "--partition-range", "2019...2021")
     assert result.returncode != 0
     assert "merged_data 2020: the coverage check failed: OpenAlex has 10 of 100" in result.stderr
-    result = materialize(env, "cohort_baselines,metrics", "--partition", "field|2020")
+    result = materialize(env, "metrics", "--partition", "field|2020")
     assert "Materialize merged_data 2020 first" in result.stderr
     assert before.items() <= file_versions("reference/tables").items()
     with dg.DagsterInstance.from_config(env["DAGSTER_HOME"]) as instance:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from oca_assets.defs import materialize
+from oca_assets.defs import partition_files
 from oca_assets.indicators.empty_run import why_no_indicators
 from oca_assets_tests.support.commands import (
     all_rows,
@@ -201,8 +201,8 @@ def test_a_workbooks_columns_can_have_any_name(run):
 def test_a_large_snapshot_is_built_a_year_at_a_time_with_the_same_rows(run, monkeypatch):
     options = {"years": (2019, 2021), "levels": ("field", "subfield")}
     run("together", "--observatory", **options)
-    monkeypatch.setattr(materialize, "_SMALL_SNAPSHOT", 10)
-    monkeypatch.setattr(materialize, "SECONDS_BETWEEN_LINES", -1)
+    monkeypatch.setattr(partition_files, "_SMALL_SNAPSHOT", 10)
+    monkeypatch.setattr(partition_files, "SECONDS_BETWEEN_LINES", -1)
     progress = run("apart", "--observatory", **options).err
     assert "Built metrics field|2020, subfield|2020 in" in progress
     assert all_rows("apart") == all_rows("together")

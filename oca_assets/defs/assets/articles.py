@@ -7,8 +7,9 @@ import dagster as dg
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Settings
 from oca_assets.defs.checks import ROW_COUNT, Written, row_count
-from oca_assets.defs.materialize import Batch, Events, materialize
+from oca_assets.defs.materialize import Events, materialize
 from oca_assets.defs.options import options
+from oca_assets.defs.partition_files import Batch
 from oca_assets.defs.resources import HomeResource
 from oca_assets.linking import checks, merging, review
 from oca_assets.linking import journals as identity

@@ -5,9 +5,11 @@ import dagster as dg
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
+from oca_assets.defs.assets.baselines import baselines_for
 from oca_assets.defs.checks import ROW_COUNT, Written, row_count
-from oca_assets.defs.materialize import Batch, Events, materialize
+from oca_assets.defs.materialize import Events, materialize, partitions_in
 from oca_assets.defs.options import options
+from oca_assets.defs.partition_files import Batch
 from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators.cohorts import Reference, reference_set
 from oca_assets.linking.journals import identified_works
@@ -19,6 +21,7 @@ from oca_assets.schema import observatory as tables
 from oca_assets.schema.checks import Finding
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.openalex.scan import has_details
+from oca_assets.storage.partitions import Partition
 
 Context = dg.AssetExecutionContext
 
@@ -52,6 +55,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         )
 
     @dg.asset(
+        deps=["cohort_baselines"],
         **options(
             tables.OUTPUTS,
             settings,
@@ -61,7 +65,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             | {
                 "missing_details": "The works say how open they are and how many authors they have."
             },
-        )
+        ),
     )
     def outputs(
         context: Context,
@@ -70,12 +74,14 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         journal_identities: Relation,
         article_links: Relation,
         merged_data: Relation,
-        cohort_baselines: Relation,
         crossref: Relation,
         unpaywall: Relation,
         opencitations: Relation,
         crossref_events: Relation,
     ) -> Events:
+        by_subfield = [Partition.of(each.year, "subfield") for each in partitions_in(context)]
+        cohort_baselines = baselines_for(context, home, merged_data, by_subfield)
+
         def rows(batch: Batch) -> Relation:
             dumps = {
                 "crossref": crossref,

@@ -6,8 +6,9 @@ from oca_assets.core.database import Relation
 from oca_assets.core.files import Location
 from oca_assets.core.settings import Settings
 from oca_assets.defs.checks import Written
-from oca_assets.defs.materialize import Batch, Events, materialize
+from oca_assets.defs.materialize import Events, materialize
 from oca_assets.defs.options import Options, options
+from oca_assets.defs.partition_files import Batch
 from oca_assets.defs.resources import HomeResource
 from oca_assets.observatory.checks import check_match_rate
 from oca_assets.schema import linked

@@ -1,0 +1,95 @@
+"""`cohort_baselines`, and how the assets that score against it get it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import dagster as dg
+
+from oca_assets.core.database import Relation
+from oca_assets.core.settings import Level, Settings
+from oca_assets.defs import events
+from oca_assets.defs.checks import Check, Written
+from oca_assets.defs.errors import reporting_to
+from oca_assets.defs.materialize import Events, failure, materialize
+from oca_assets.defs.options import options
+from oca_assets.defs.partition_files import Batch, write_and_check
+from oca_assets.defs.resources import HomeResource
+from oca_assets.indicators import checks
+from oca_assets.indicators.cohorts import Reference, count_baselines, reference_set
+from oca_assets.indicators.from_file import baselines_from_file
+from oca_assets.schema.articles import MERGED_DATA
+from oca_assets.schema.indicators import COHORT_BASELINES
+from oca_assets.sources.baselines import read_baselines
+from oca_assets.storage.partitions import Partition
+
+Context = dg.AssetExecutionContext
+
+# By name, since `cohort_baselines` can have a level more than the tables that read it.
+SAME_BASELINES = dg.AssetDep(COHORT_BASELINES.name, partition_mapping=dg.IdentityPartitionMapping())
+
+
+def baseline_assets(settings: Settings) -> list[dg.AssetsDefinition]:
+    @dg.asset(
+        **options(
+            COHORT_BASELINES,
+            settings,
+            "indicators",
+            checks={"conservation": "Each span of a cohort counts all its rows."},
+            warnings={"coverage": "A baselines file has the cohort of every work."},
+        )
+    )
+    def cohort_baselines(context: Context, home: HomeResource, merged_data: Relation) -> Events:
+        yield from materialize(
+            context, home, partial(_rows, home, merged_data), _checks(merged_data)
+        )
+
+    return [cohort_baselines]
+
+
+def baselines_for(
+    context: Context, home: HomeResource, merged_data: Relation, partitions: Sequence[Partition]
+) -> Relation:
+    """Those that the home lacks are stored first, so `--select metrics` needs nothing beside it."""
+    name = COHORT_BASELINES.name
+    with reporting_to(context.log):
+        if lacking := home.tables.outdated({name: partitions}, home.current)[0].get(name):
+            rows = partial(_rows, home, merged_data)
+            audits = write_and_check(
+                home, COHORT_BASELINES, lacking, [MERGED_DATA.name], rows, _checks(merged_data)
+            )
+            if not all(audit.passes for audit in audits):
+                raise failure(audits)
+            home.commit([audit.stored for audit in audits])
+            for audit in audits:
+                shown = events.metadata(audit)
+                context.log_event(dg.AssetMaterialization(name, None, shown, audit.stored.key))
+        return home.read(name, partitions)
+
+
+def held_against(
+    it: Written, merged: Relation, baselines: Relation
+) -> tuple[Relation, Level, Reference]:
+    """What a partition's checks compare it with."""
+    reference = Reference(reference_set(it.stored.origin), it.in_year(baselines))
+    return it.in_year(merged), it.level, reference
+
+
+def _rows(home: HomeResource, merged_data: Relation, batch: Batch) -> dict[Level, Relation]:
+    db, given, periods = home.db, home.settings, home.periods
+    if given.baselines is None:
+        merged = batch.of(merged_data)
+        return {level: count_baselines(db, merged, level, periods) for level in batch.levels}
+    file = read_baselines(given.baselines)
+    found = baselines_from_file(db, file, given, batch.levels, batch.years, periods)
+    return {level: Reference("baselines", found).at(level) for level in batch.levels}
+
+
+def _checks(merged_data: Relation) -> dict[str, Check]:
+    return {
+        "conservation": lambda it: checks.check_baseline_totals(
+            it.db, *held_against(it, merged_data, it.rows)
+        ),
+        "coverage": lambda it: checks.check_baselines_cover(
+            it.db, *held_against(it, merged_data, it.rows)
+        ),
+    }

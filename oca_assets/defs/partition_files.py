@@ -1,0 +1,180 @@
+"""Getting a table's partitions into checked files: write those that are out of date, check all."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.progress import SECONDS_BETWEEN_LINES, log
+from oca_assets.core.settings import Level
+from oca_assets.defs.checks import Check, Written, standard_checks
+from oca_assets.defs.events import Audit
+from oca_assets.defs.inputs import refuse_forgotten_inputs
+from oca_assets.defs.origins import own_facts
+from oca_assets.defs.resources import HomeResource
+from oca_assets.schema.checks import Finding
+from oca_assets.schema.columns import Table
+from oca_assets.schema.sources import OPENALEX_SCAN
+from oca_assets.sources.fetch.whole import leaves_units_out, whole_units
+from oca_assets.storage.loaded import Loaded
+from oca_assets.storage.manifest import StoredPartition, Tables
+from oca_assets.storage.origins import Origin, differences, periods_of
+from oca_assets.storage.partitions import Partition, describe
+from oca_assets.storage.queries import select
+
+_PREVIEW_ROWS = 5
+_PREVIEW_COLUMNS = 8
+# A small year's time goes into planning its queries, so small years share them. A large year needs
+# the memory to itself.
+_SMALL_SNAPSHOT = 1_000_000
+_SUMS_OVER_UNITS = ("conservation", "normalisation")
+_NOT_SUMMED = Finding(True, "Does not apply: only what was fetched in whole has rows")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The partitions whose rows are wanted now."""
+
+    years: list[int]
+    levels: list[Level]
+
+    def of(self, rows: Relation) -> Relation:
+        return rows.filter(f"publication_year IN {self.years}")
+
+
+# A table that is partitioned by level gives a relation for each of the batch's levels.
+Rows = Callable[[Batch], Relation | Loaded | Mapping[Level, Relation]]
+
+
+def write_and_check(
+    home: HomeResource,
+    table: Table,
+    partitions: Sequence[Partition],
+    upstream: Iterable[str],
+    rows: Rows,
+    checks: Mapping[str, Check],
+    preview: Sequence[str] = (),
+    will_do: Callable[[StoredPartition], bool] = lambda _: True,
+) -> list[Audit]:
+    """`will_do` may turn down a stored partition although its origin is right."""
+    origin = _origin(home, table, upstream)
+    checks = {**standard_checks(table), **checks}
+    if leaves_units_out(table, origin):
+        checks |= dict.fromkeys(checks.keys() & _SUMS_OVER_UNITS, lambda _: _NOT_SUMMED)
+    found = (_stored_already(home, table, partition, origin) for partition in partitions)
+    kept = [stored for stored in found if stored and will_do(stored)]
+    outdated = sorted(set(partitions) - {stored.partition for stored in kept})
+    audits = _audit(home, table, kept, checks, preview)
+    for batch in _batches(home, table, outdated):
+        new = _audit(home, table, _write(home, table, batch, rows, origin), checks, preview)
+        # What has passed is kept for the next attempt, whatever becomes of the rest.
+        held = {s.key: s for s in home.hold([audit.stored for audit in new if audit.passes])}
+        audits += [replace(a, stored=held.get(a.stored.key, a.stored), is_new=True) for a in new]
+    return sorted(audits, key=lambda audit: audit.stored.partition)
+
+
+def _origin(home: HomeResource, table: Table, upstream: Iterable[str]) -> Origin:
+    if table.inputs:
+        refuse_forgotten_inputs(home.manifest.tables(), home.settings)
+    inputs = {fact: home.fingerprint(fact) for fact in table.inputs}
+    return home.origin_of(upstream) | own_facts(table, home.settings) | inputs
+
+
+def _stored_already(
+    home: HomeResource, table: Table, partition: Partition, origin: Origin
+) -> StoredPartition | None:
+    """Published, or left by an attempt that did not end."""
+    for tables in (home.manifest.tables(), Tables(home.manifest.pending)):
+        stored = tables.get(table.name, partition)
+        if stored and set(differences(stored.origin, origin)) <= set(table.learns):
+            if not (damaged := home.writer.home.damaged(stored.files)):
+                return stored
+            log.warning(f"Missing or damaged, and built again: {stored.name_of(damaged[0])}")
+    return None
+
+
+def _is_small(home: HomeResource) -> bool:
+    scan = home.tables.get(OPENALEX_SCAN.name)
+    return scan is None or scan.accounts.read <= _SMALL_SNAPSHOT
+
+
+def _batches(
+    home: HomeResource, table: Table, partitions: list[Partition]
+) -> Iterator[list[Partition]]:
+    if not partitions:
+        return
+    log.info(f"Building {table.name}")
+    if _is_small(home):
+        yield partitions
+        return
+    for year in dict.fromkeys(partition.year for partition in partitions):
+        started, batch = time.monotonic(), [p for p in partitions if p.year == year]
+        yield batch
+        if year and (seconds := time.monotonic() - started) > SECONDS_BETWEEN_LINES:
+            log.info(f"Built {describe({table.name: batch})} in {seconds:.0f} s")
+
+
+def _write(
+    home: HomeResource, table: Table, partitions: list[Partition], rows: Rows, origin: Origin
+) -> list[StoredPartition]:
+    batch = Batch(
+        sorted({partition.year for partition in partitions if partition.year}),
+        sorted({partition.level for partition in partitions if partition.level}),
+    )
+    written = []
+    with home.db.scope():
+        result = rows(batch)
+        if isinstance(result, Loaded):
+            return [home.writer.write_input(table, result, origin)]
+        by_level = result.items() if isinstance(result, Mapping) else [(None, result)]
+        for level, of_level in by_level:
+            cast = table.cast(of_level, periods_of(origin))
+            cast = whole_units(home.db, table, cast, origin, home.settings)
+            cast = home.db.store(cast) if len(batch.years) > 1 else cast
+            for partition in (p for p in partitions if p.level == level):
+                own = (
+                    cast.filter(f"publication_year = {partition.year}") if partition.year else cast
+                )
+                written.append(home.writer.write(table, partition, own, origin))
+    return [_with_rows_before(home.manifest.tables(), stored) for stored in written]
+
+
+def _with_rows_before(published: Tables, stored: StoredPartition) -> StoredPartition:
+    before = published.get(stored.table, stored.partition)
+    if before is None:
+        return stored
+    is_repair = not differences(before.origin, stored.origin)
+    return stored.model_copy(
+        update={"rows_before": before.rows_before if is_repair else before.rows}
+    )
+
+
+def _audit(
+    home: HomeResource,
+    table: Table,
+    partitions: list[StoredPartition],
+    checks: Mapping[str, Check],
+    preview: Sequence[str],
+) -> list[Audit]:
+    def audit(stored: StoredPartition) -> Audit:
+        db = home.db.for_thread()
+        with db.connection:
+            rows = db.connection.sql(select(home.writer.home, [stored]))
+            written = Written(db, home.writer.home, home.settings, table, stored, rows)
+            findings = {name: check(written) for name, check in checks.items()}
+            return Audit(stored, findings, _preview(db, rows, preview))
+
+    if len(partitions) > 1 and _is_small(home):
+        return home.db.side_by_side(audit, partitions)
+    return list(map(audit, partitions))
+
+
+def _preview(db: Database, rows: Relation, names: Sequence[str]) -> list[dict[str, Any]]:
+    return db.records(
+        "SELECT {% for name in names %}{{ name | name }}, {% endfor %}"
+        " FROM {{ rows }} LIMIT {{ most }}",
+        names=names or rows.columns[:_PREVIEW_COLUMNS],
+        rows=rows,
+        most=_PREVIEW_ROWS,
+    )
