@@ -1,0 +1,1 @@
+"""The files that librarians export from databases and reference managers."""

@@ -1,0 +1,15 @@
+"""The ids of Web of Science and Scopus, the same from an API and from any export file."""
+
+import re
+
+
+def wos_id(written: object) -> str | None:
+    """The Core Collection's ids lose their prefix. Those of other databases keep theirs."""
+    found = re.fullmatch(r"(?:WOS:|ISI:)?((?:[A-Z]+:)?[\w.:-]+)", str(written or "").strip())
+    return found[1] if found else None
+
+
+def scopus_id(written: object) -> str | None:
+    """From an EID, or a link that holds one."""
+    found = re.search(r"2-s2\.0-[0-9]+|(?<=scopus\.com/pages/publications/)[0-9]+", str(written))
+    return f"2-s2.0-{found[0].removeprefix('2-s2.0-')}" if found else None
