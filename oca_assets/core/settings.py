@@ -206,6 +206,15 @@ class _Fetch(_Group, title="Fetch"):
     )
 
 
+class _Imports(_Group, title="Imports"):
+    """Only `oca imports` and its assets read these."""
+
+    dspace_user: str | None = Field(
+        None, repr=False, description="The e-mail address of the DSpace account that deposits."
+    )
+    dspace_password: str | None = Field(None, repr=False, description="That account's password.")
+
+
 class _Publishing(_Group, title="Publishing"):
     report_language: Literal["en", "pt", "es"] = Field("en", description="The report's language.")
     search_url: str | None = Field(
@@ -216,7 +225,7 @@ class _Publishing(_Group, title="Publishing"):
     )
 
 
-class Settings(_Inputs, _Method, _Checks, _Machine, _Observatory, _Fetch, _Publishing):
+class Settings(_Inputs, _Method, _Checks, _Machine, _Observatory, _Fetch, _Imports, _Publishing):
     """Only the values that it is given. `load_settings` adds those of the environment."""
 
     @model_validator(mode="after")

@@ -48,6 +48,7 @@ class Record:
     keywords: tuple[str, ...] = ()
     url: str | None = None
     state: str | None = None  # of a repository's item: archived, workflow, workspace or withdrawn
+    filled: tuple[str, ...] = ()  # of a repository's item: the metadata fields that have a value
 
     @property
     def key(self) -> str:
