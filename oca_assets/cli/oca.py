@@ -14,6 +14,7 @@ from oca_assets.cli.common import (
     setting_flags,
     settings_from,
 )
+from oca_assets.cli.dedupe import add_dedupe_arguments, dedupe
 from oca_assets.cli.fetch import add_fetch_arguments, fetch
 from oca_assets.core.settings import LEVELS, Settings, load_settings
 
@@ -107,6 +108,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     _add_selection(publish)
     publish.add_argument("--works", action="store_true", help="also load merged_data")
+
+    add_dedupe_arguments(command(dedupe, "find the duplicates among exported records", home=None))
     return run_command(parser, argv)
 
 

@@ -17,11 +17,18 @@ def generic_titles(db: Database, records: Relation) -> Relation:
     )
 
 
-@cache
+def is_stock_title(title: str) -> bool:
+    """Whether a normalised title is short, or names a section."""
+    return len(title) < MIN_TITLE_LENGTH or title in _section_names()
+
+
 def _is_stock_title() -> Sql:
-    """A condition on a normalised `title`: it is short, or it names a section."""
+    """The same, as a condition on `title`."""
+    names = literal(sorted(_section_names()))
+    return Sql(f"(length(title) < {MIN_TITLE_LENGTH} OR title IN (SELECT unnest({names})))")
+
+
+@cache
+def _section_names() -> frozenset[str]:
     lines = Path(__file__).with_name("section_names.txt").read_text("utf-8").splitlines()
-    names = sorted({normal_title(line) for line in lines if not line.startswith("#")})
-    return Sql(
-        f"(length(title) < {MIN_TITLE_LENGTH} OR title IN (SELECT unnest({literal(names)})))"
-    )
+    return frozenset(normal_title(line) for line in lines if not line.startswith("#"))

@@ -4,7 +4,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from oca_assets_tests.benchmark import ratios, scale
+from oca_assets_tests.benchmark import duplicates, ratios, scale
 from oca_assets_tests.benchmark.full_size import write_full_size_corpus
 
 
@@ -22,6 +22,12 @@ parser.add_argument(
 parser.add_argument(
     "--keep", type=absolute, help="a folder that keeps the data of --scale for reuse"
 )
+parser.add_argument(
+    "--dedupe",
+    type=absolute,
+    metavar="DIR",
+    help="measure oca dedupe instead, on the labelled sets (dedup_*.csv) in this folder",
+)
 arguments = parser.parse_args()
 
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
@@ -29,7 +35,10 @@ print("| Case | Measured | Target | Detail |\n|---|---|---|---|", flush=True)
 with tempfile.TemporaryDirectory(prefix="oca-bench-") as name:
     work = arguments.keep if arguments.keep and arguments.scale is not None else Path(name)
     work.mkdir(exist_ok=True)
-    if arguments.scale is not None:
+    if arguments.dedupe:
+        duplicates.accuracy(arguments.dedupe, work)
+        duplicates.speed(work)
+    elif arguments.scale is not None:
         for case in arguments.scale or scale.CASES:
             scale.CASES[case](work)
     else:

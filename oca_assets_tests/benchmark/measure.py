@@ -16,6 +16,7 @@ class Run:
     seconds: float
     peak_gb: float
     output: str
+    cpu_seconds: float = 0
 
     def __str__(self):
         return f"{self.seconds:.1f} s, {self.peak_gb:.1f} GB"
@@ -39,7 +40,8 @@ def timed(*arguments, env=None):
         text = output.read()
     if status:
         sys.exit(f"{' '.join(map(str, arguments))} failed:\n{text[-3000:]}")
-    return Run(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9, text)
+    peak_gb = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return Run(seconds, peak_gb, text, usage.ru_utime + usage.ru_stime)
 
 
 def ours(name, *arguments, env=None):

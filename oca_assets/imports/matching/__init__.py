@@ -1,0 +1,1 @@
+"""Finding the records that describe one work."""
