@@ -47,7 +47,7 @@ def materialize(
         yield from events.check_events(context, audits, has_output=False)
         yield dg.AssetCheckEvaluation(key, freshness.UP_TO_DATE, **_freshness(home, table))
         raise failure(audits)
-    yield _output(context, audits)
+    yield output(context, audits, sorted(audits[-1].stored.origin.items()))
     yield from events.check_events(context, audits, has_output=True)
     yield dg.AssetCheckResult(check_name=freshness.UP_TO_DATE, **_freshness(home, table))
 
@@ -67,16 +67,15 @@ def failure(audits: Sequence[Audit]) -> dg.Failure:
     return dg.Failure(failed[0] + more, allow_retries=False)
 
 
-def _output(context: Context, audits: Sequence[Audit]) -> Any:
+def output(context: Context, audits: Sequence[Audit], version: object) -> Any:
     shown = {a.stored.key: events.metadata(a) for a in audits}
-    last = audits[-1]
     for key in shown.keys() - {WHOLE.key}:
         assert isinstance(context, dg.AssetExecutionContext)
         context.add_asset_metadata(shown[key], partition_key=key)
     return dg.Output(
         Checked(audit.stored for audit in audits),
         metadata=shown.get(WHOLE.key),
-        data_version=dg.DataVersion(digest(sorted(last.stored.origin.items()))),
+        data_version=dg.DataVersion(digest(version)),
     )
 
 

@@ -163,14 +163,14 @@ def _audit(
             rows = db.connection.sql(select(home.writer.home, [stored]))
             written = Written(db, home.writer.home, home.settings, table, stored, rows)
             findings = {name: check(written) for name, check in checks.items()}
-            return Audit(stored, findings, _preview(db, rows, preview))
+            return Audit(stored, findings, preview_of(db, rows, preview))
 
     if len(partitions) > 1 and _is_small(home):
         return home.db.side_by_side(audit, partitions)
     return list(map(audit, partitions))
 
 
-def _preview(db: Database, rows: Relation, names: Sequence[str]) -> list[dict[str, Any]]:
+def preview_of(db: Database, rows: Relation, names: Sequence[str]) -> list[dict[str, Any]]:
     return db.records(
         "SELECT {% for name in names %}{{ name | name }}, {% endfor %}"
         " FROM {{ rows }} LIMIT {{ most }}",

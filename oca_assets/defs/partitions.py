@@ -32,7 +32,8 @@ def range_tags(table: Table, settings: Settings) -> dict[str, str]:
     partitions = partitions_of(table, settings)
     if partitions == [WHOLE]:
         return {}
-    return {
-        "dagster/asset_partition_range_start": partitions[0].key,
-        "dagster/asset_partition_range_end": partitions[-1].key,
-    }
+    return tags_of_range(partitions[0].key, partitions[-1].key)
+
+
+def tags_of_range(first: str, last: str) -> dict[str, str]:
+    return {"dagster/asset_partition_range_start": first, "dagster/asset_partition_range_end": last}

@@ -42,7 +42,7 @@ def table_assets(settings: Settings) -> list[dg.AssetsDefinition]:
 
 
 def resources(settings: Settings, is_sample: bool, in_refresh: bool = False) -> dict[str, object]:
-    home = HomeResource.of(settings, is_sample, in_refresh)
+    home = HomeResource.of(settings, is_sample, in_refresh=in_refresh)
     return {
         "home": home,
         "io_manager": HomeIOManager(database=str(settings.home / CATALOG), home=home),

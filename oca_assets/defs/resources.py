@@ -37,22 +37,15 @@ from oca_assets.storage.writer import Writer
 _definitions = itertools.count()
 
 
-class HomeResource(dg.ConfigurableResource[Any]):
-    """The folder that holds the results, the settings, and the run's DuckDB connection."""
+class SettingsResource(dg.ConfigurableResource[Any]):
+    """The settings, with their passwords kept out of what Dagster stores."""
 
     values: dict[str, Any] = Field(description="The settings, by the names of the OCA_ variables.")
     secret_values: str = Field(description="Those that can hold a password, as JSON.")
     is_sample: bool = Field(description="Whether the inputs are the synthetic sample.")
-    in_refresh: bool = Field(description="Whether a refresh publishes this run's work, at its end.")
-
-    _settings: Settings = PrivateAttr()
-    _writer: Writer = PrivateAttr()
-    # Read again only when this run commits, so that a step sees one state of the home throughout.
-    _manifest: Manifest = PrivateAttr()
-    _fingerprints: dict[str, str | None] = PrivateAttr(default_factory=dict)
 
     @classmethod
-    def of(cls, settings: Settings, is_sample: bool = False, in_refresh: bool = False) -> Any:
+    def of(cls, settings: Settings, is_sample: bool = False, **more: object) -> Any:
         values = settings.model_dump(mode="json", exclude_none=True)
         secret = {
             name: value
@@ -68,13 +61,28 @@ class HomeResource(dg.ConfigurableResource[Any]):
             values={name: value for name, value in values.items() if name not in secret},
             secret_values=dg.EnvVar(variable),
             is_sample=is_sample,
-            in_refresh=in_refresh,
+            **more,
         )
+
+    def given_settings(self) -> Settings:
+        return Settings(**self.values, **json.loads(self.secret_values))
+
+
+class HomeResource(SettingsResource):
+    """The folder that holds the results, the settings, and the run's DuckDB connection."""
+
+    in_refresh: bool = Field(description="Whether a refresh publishes this run's work, at its end.")
+
+    _settings: Settings = PrivateAttr()
+    _writer: Writer = PrivateAttr()
+    # Read again only when this run commits, so that a step sees one state of the home throughout.
+    _manifest: Manifest = PrivateAttr()
+    _fingerprints: dict[str, str | None] = PrivateAttr(default_factory=dict)
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
         with as_failure():
-            self._settings = Settings(**self.values, **json.loads(self.secret_values))
+            self._settings = self.given_settings()
             if self.in_refresh:
                 home = Home.open(self._settings.home)
             else:

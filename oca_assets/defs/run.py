@@ -6,16 +6,13 @@ partitions wait unpublished until the last has succeeded.
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any
 
 import dagster as dg
-from filelock import Timeout
 
 from oca_assets.core.atomic import scratch_folder
 from oca_assets.core.database import Database
 from oca_assets.core.errors import OcaError, first_line
-from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
 from oca_assets.defs import freshness
 from oca_assets.defs.inputs import refuse_forgotten_inputs
@@ -37,13 +34,18 @@ from oca_assets.storage.origins import name_facts
 from oca_assets.storage.partitions import WHOLE, describe
 from oca_assets.storage.queries import read
 
-_SILENT = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+SILENT = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+def local_instance() -> dg.DagsterInstance:
+    """With DAGSTER_HOME set, a command's runs show in the UI like any other."""
+    is_kept = bool(os.environ.get("DAGSTER_HOME"))
+    return dg.DagsterInstance.get() if is_kept else dg.DagsterInstance.ephemeral()
 
 
 def run_pipeline(settings: Settings, is_sample: bool = False) -> Outcome:
-    """In this process. With DAGSTER_HOME set, the runs show in the UI like any other."""
-    is_kept = bool(os.environ.get("DAGSTER_HOME"))
-    with dg.DagsterInstance.get() if is_kept else dg.DagsterInstance.ephemeral() as instance:
+    """In this process."""
+    with local_instance() as instance:
         return refresh(settings.model_copy(update={"celery_broker": None}), is_sample, instance)
 
 
@@ -54,7 +56,7 @@ def refresh(settings: Settings, is_sample: bool, instance: dg.DagsterInstance) -
             home = Home.open_or_create(settings.home)
             refuse_forgotten_inputs(home.manifest().tables(), settings)
     outcome = Outcome(open_for_writing(settings, is_sample))
-    with _alone_in(outcome.home):
+    with outcome.home.alone():
         assets = table_assets(settings)
         try:
             for tables in _runs(assets, settings):
@@ -74,20 +76,6 @@ def _evaluations_after_failure(
     if instance.is_ephemeral:
         return []
     return freshness.Status(settings, skip=(freshness.MONGODB,)).evaluations()
-
-
-@contextmanager
-def _alone_in(home: Home) -> Iterator[None]:
-    lock = home.lock("run")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        log.info(f"Waiting for another run in {home.path}")
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _runs(assets: Sequence[dg.AssetsDefinition], settings: Settings) -> Iterator[list[Table]]:
@@ -151,7 +139,7 @@ def _run(
 ) -> None:
     names = [table.name for table in tables]
     tags = {tag: key for table in tables for tag, key in range_tags(table, settings).items()}
-    given: dict[str, Any] = {"instance": instance, "tags": tags, "run_config": _SILENT}
+    given: dict[str, Any] = {"instance": instance, "tags": tags, "run_config": SILENT}
     if settings.celery_broker is None:
         job = _job(settings, is_sample, assets, names)
         events = job.execute_in_process(raise_on_error=False, **given).all_events
@@ -164,7 +152,7 @@ def _run(
         with dg.execute_job(remote, **given) as result:
             events = result.all_events
     if not any(event.is_job_success for event in events):
-        raise _error_of(events)
+        raise error_of(events)
     for event in events:
         found = event.event_specific_data
         if event.is_step_materialization:
@@ -181,7 +169,7 @@ def _run(
                 outcome.warnings.append(f"{place}: {found.description}")
 
 
-def _error_of(events: Sequence[dg.DagsterEvent]) -> Exception:
+def error_of(events: Sequence[dg.DagsterEvent]) -> Exception:
     errors = [
         error for event in events if (error := getattr(event.event_specific_data, "error", None))
     ]

@@ -1,17 +1,19 @@
 """The home: the folder that holds every result."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from oca_assets.core.atomic import move_into_place, scratch_folder
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import HOME_MARKER
+from oca_assets.core.progress import log
 from oca_assets.storage.checksums import matches
 from oca_assets.storage.manifest import FORMAT_VERSION, File, Manifest, StoredPartition
 
@@ -62,6 +64,19 @@ class Home:
 
     def lock(self, name: str) -> FileLock:
         return FileLock(self.path / f".{name}.lock")
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        lock = self.lock("run")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            log.info(f"Waiting for another run in {self.path}")
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
 
     def cache(self, table: str) -> Path:
         return self.path / "cache" / table

@@ -69,7 +69,8 @@ class StoredPartition(BaseModel, frozen=True):
         suffix = PurePosixPath(self.file.path).suffix
         links = {f"tables/{self.table}/{self.partition.stem}{suffix}": self.file}
         if self.rejects:
-            links[f"tables/{REJECTED_RECORDS.name}/{self.table}.parquet"] = self.rejects
+            name = self.table if self.partition == WHOLE else f"{self.table}-{self.partition.stem}"
+            links[f"tables/{REJECTED_RECORDS.name}/{name}.parquet"] = self.rejects
         return links
 
     def name_of(self, file: File) -> str:

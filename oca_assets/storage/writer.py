@@ -32,9 +32,11 @@ class Writer:
             table=table.name, key=partition.key, origin=origin, file=file, rows=count
         )
 
-    def write_input(self, table: Table, loaded: Loaded, origin: Origin) -> StoredPartition:
+    def write_input(
+        self, table: Table, loaded: Loaded, origin: Origin, partition: Partition = WHOLE
+    ) -> StoredPartition:
         rows = loaded.rows if loaded.row_files else table.cast(loaded.rows)
-        stored = self.write(table, WHOLE, rows, origin | loaded.facts)
+        stored = self.write(table, partition, rows, origin | loaded.facts)
         rejects = self.db.empty(REJECTED_RECORDS.types())
         if loaded.rejects is not None:
             rejects = loaded.rejects.select(f"{literal(table.source)} AS source, *")
