@@ -207,8 +207,15 @@ class _Fetch(_Group, title="Fetch"):
 
 
 class _Imports(_Group, title="Imports"):
-    """Only `oca imports` and its assets read these."""
+    """Only [`oca imports`](imports.md) and its assets read these."""
 
+    imports: LocalPath | None = Field(
+        None, description="The path of `imports.toml`. With it, Dagster has the group `imports`."
+    )
+    imports_start_year: Year = Field(2018, description="The first year of that group's months.")
+    unpaywall_api_url: WebUrl = Field(
+        "https://api.unpaywall.org/v2", description="Unpaywall's API."
+    )
     dspace_user: str | None = Field(
         None, repr=False, description="The e-mail address of the DSpace account that deposits."
     )

@@ -73,7 +73,7 @@ class Table:
     description: str
     columns: tuple[Column, ...]
     key: tuple[str, ...]
-    partitioned_by: Literal["none", "year", "level_year"] = "none"
+    partitioned_by: Literal["none", "year", "level_year", "month"] = "none"
     format: Literal["parquet", "jsonl"] = "parquet"
     # Whether the workbook's own columns follow the declared ones.
     takes_workbook_columns: bool = False

@@ -3,12 +3,14 @@
 import re
 
 from oca_assets.schema.columns import Table
+from oca_assets.schema.imports import IMPORT_TABLES
 from oca_assets.schema.tables import TABLES
 
 _INTRODUCTION = """\
 # Data dictionary
 
 Generated from `oca_assets/schema/` by `make docs`. Each table is a view in `oca.duckdb`.
+Those of [imports](imports.md), from `harvested_records` on, are in `imports/oca.duckdb`.
 
 A name with braces stands for several columns:
 
@@ -22,7 +24,7 @@ A name with braces stands for several columns:
 The catalog also has the view `partitions`, with each partition's `asset`, `partition`,
 `release_date` and `origin`.
 """
-_PARTITIONS = {"none": "none", "year": "year", "level_year": "level × year"}
+_PARTITIONS = {"none": "none", "year": "year", "level_year": "level × year", "month": "month"}
 
 
 def _section(table: Table) -> str:
@@ -44,7 +46,8 @@ def _section(table: Table) -> str:
 
 
 def data_dictionary() -> str:
-    return "\n".join([_INTRODUCTION, *(f"{_section(table)}\n" for table in TABLES)])
+    sections = (f"{_section(table)}\n" for table in (*TABLES, *IMPORT_TABLES))
+    return "\n".join([_INTRODUCTION, *sections])
 
 
 if __name__ == "__main__":

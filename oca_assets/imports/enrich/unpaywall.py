@@ -1,0 +1,95 @@
+"""Unpaywall's record of a DOI, and the copy of the work that may be deposited."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import requests
+from pydantic import BaseModel
+
+from oca_assets.core.atomic import move_into_place, scratch_folder
+from oca_assets.core.http import Client, HttpError
+from oca_assets.imports.config import Files
+from oca_assets.imports.enrich.pdfs import NoPdfError
+from oca_assets.schema.import_records import Access
+
+# Embargoes end, and a new DOI takes some days to reach Unpaywall.
+_ASK_AGAIN_SECONDS = 30 * 86_400
+
+
+class Location(BaseModel):
+    url_for_pdf: str | None = None
+    license: str | None = None
+    version: str | None = None
+
+
+class Reply(BaseModel):
+    doi: str
+    oa_status: str | None = None
+    best_oa_location: Location | None = None
+    oa_locations: list[Location] | None = None
+
+
+def explain_refusal(reply: requests.Response) -> str | None:
+    refuses = "Unpaywall refuses the request (422); check institution.email in imports.toml"
+    return refuses if reply.status_code == 422 else None
+
+
+def look_up(client: Client, doi: str, email: str, replies: Path) -> Reply | None:
+    """None for a DOI that Unpaywall does not know. Replies are kept in `replies`."""
+    kept = replies / f"{hashlib.sha256(doi.encode()).hexdigest()[:32]}.json"
+    with suppress(FileNotFoundError, ValueError):
+        if time.time() - kept.stat().st_mtime < _ASK_AGAIN_SECONDS:
+            return _parsed(kept.read_bytes(), doi)
+    body = client.send(
+        "GET",
+        quote(doi),
+        lambda reply: reply.content if reply.ok else b"null",
+        accept=(404,),
+        params={"email": email},
+    )
+    try:
+        found = _parsed(body, doi)
+    except ValueError:
+        raise HttpError(f"{client.name}: the reply for {doi} is not Unpaywall's") from None
+    with scratch_folder(replies) as scratch:
+        (scratch / kept.name).write_bytes(body)
+        move_into_place(scratch / kept.name, kept)
+    return found
+
+
+def _parsed(body: bytes, doi: str) -> Reply | None:
+    if (content := json.loads(body)) is None:
+        return None
+    reply = Reply.model_validate(content)
+    return reply if reply.doi.lower() == doi else None
+
+
+def access_of(reply: Reply | None, files: Files, fetch: Callable[[str], str]) -> Access:
+    """The licence and version are those of the very copy that is fetched."""
+    if reply is None:
+        return Access(note="Unpaywall does not know the DOI")
+    best = reply.best_oa_location
+    copies = reply.oa_locations or ([best] if best else [])
+    licensed = [copy for copy in copies if (copy.license or "").lower() in files.licences]
+    wanted = [copy for version in files.versions for copy in licensed if copy.version == version]
+    failures = []
+    for copy in wanted:
+        if copy.url_for_pdf:
+            try:
+                pdf = fetch(copy.url_for_pdf)
+                return Access(reply.oa_status, copy.license, copy.version, copy.url_for_pdf, pdf)
+            except NoPdfError as error:
+                failures.append(str(error))
+    if wanted:
+        note = "; ".join(dict.fromkeys(failures)) or "Unpaywall has no link to a PDF"
+    elif licensed:
+        note = "no copy under a listed licence is of a listed version"
+    else:
+        note = "no copy has a listed licence" if copies else "there is no open copy"
+    best = best or Location()
+    return Access(reply.oa_status, best.license, best.version, best.url_for_pdf, note=note)
