@@ -78,6 +78,7 @@ _LIST = (BeforeValidator(_split), AfterValidator(lambda v: tuple(sorted(set(v)))
 Year = Annotated[int, Field(ge=1000, le=2999)]
 Share = Annotated[Decimal, Field(ge=0, le=1, decimal_places=9), AfterValidator(Decimal.normalize)]
 LocalPath = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))]
+ApiKey = Annotated[str | None, AfterValidator(_api_key)]
 WebUrl = Annotated[str, AfterValidator(_web_url)]
 WorkType = Annotated[str, AfterValidator(_work_type)]
 OptionalInputs = Annotated[tuple[Annotated[str, AfterValidator(_optional_input)], ...], *_LIST]
@@ -197,7 +198,7 @@ class _Observatory(_Group, title="Observatory"):
 class _Fetch(_Group, title="Fetch"):
     """Only [`oca fetch`](fetch.md) reads these."""
 
-    openalex_api_key: Annotated[str | None, AfterValidator(_api_key)] = Field(
+    openalex_api_key: ApiKey = Field(
         None, repr=False, description="A key to OpenAlex's API, which raises the daily budget."
     )
     openalex_api_url: WebUrl = Field("https://api.openalex.org", description="OpenAlex's API.")
@@ -215,6 +216,17 @@ class _Imports(_Group, title="Imports"):
     imports_start_year: Year = Field(2018, description="The first year of that group's months.")
     unpaywall_api_url: WebUrl = Field(
         "https://api.unpaywall.org/v2", description="Unpaywall's API."
+    )
+    wos_api_key: ApiKey = Field(None, repr=False, description="A key to Web of Science Expanded.")
+    wos_starter_api_key: ApiKey = Field(
+        None, repr=False, description="A key to Web of Science Starter."
+    )
+    scopus_api_key: ApiKey = Field(None, repr=False, description="A key to Scopus.")
+    scopus_insttoken: ApiKey = Field(
+        None, repr=False, description="Scopus's institution token, for use off campus."
+    )
+    zenodo_token: ApiKey = Field(
+        None, repr=False, description="A Zenodo token, which allows larger pages."
     )
     dspace_user: str | None = Field(
         None, repr=False, description="The e-mail address of the DSpace account that deposits."

@@ -49,6 +49,7 @@ class Record:
     url: str | None = None
     state: str | None = None  # of a repository's item: archived, workflow, workspace or withdrawn
     filled: tuple[str, ...] = ()  # of a repository's item: the metadata fields that have a value
+    authors_cut: bool = False  # the source gave only the first author, or the first hundred
 
     @property
     def key(self) -> str:

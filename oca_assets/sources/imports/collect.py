@@ -78,9 +78,10 @@ def nameless(record: Record) -> str | None:
     return None if record.title or record.doi else "no title and no DOI"
 
 
-def _fullness(record: Record) -> tuple[bool, int]:
+def _fullness(record: Record) -> tuple[bool, bool, int]:
     filled = sum(bool(getattr(record, field.name)) for field in fields(record))
-    return any(author.affiliations for author in record.authors), filled
+    has_addresses = any(author.affiliations for author in record.authors)
+    return not record.authors_cut, has_addresses, filled
 
 
 def _with_normal_ids(records: Sequence[Record]) -> list[Record]:

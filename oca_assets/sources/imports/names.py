@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from oca_assets.schema.import_records import Author
-from oca_assets.sources.imports.values import parts, text
+from oca_assets.schema.import_records import Affiliation, Author
+from oca_assets.sources.imports.values import distinct, parts, text
 from oca_assets.sources.titles import normal_title
 
 _NOBODY = re.compile(r"(?i)\[?(?:anonymous|anon\.?|no author.*|et al\.?|others)\]?,?")
@@ -38,6 +38,11 @@ def group_author(printed: object, **more: Any) -> Author | None:
 def present(authors: Iterable[Author | None]) -> tuple[Author, ...]:
     """Namesakes stay: two authors of one work can have the same name."""
     return tuple(filter(None, authors))
+
+
+def untied(places: Iterable[Affiliation], authors: Iterable[Author]) -> tuple[Affiliation, ...]:
+    tied = {place for each in authors for place in each.affiliations}
+    return distinct(place for place in places if place not in tied)
 
 
 def split_names(cell: str) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from oca_assets.schema.import_records import Affiliation, Record
 from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.collect import UnusableError
-from oca_assets.sources.imports.names import author, present, split_names
+from oca_assets.sources.imports.names import author, present, split_names, untied
 from oca_assets.sources.imports.vendor_ids import scopus_id
 from oca_assets.sources.sheets import NamedCells
 
@@ -44,13 +44,12 @@ def completed(record: Record, row: NamedCells) -> Record:
             strict=True,
         )
     )
-    tied = {affiliation.name for each in authors for affiliation in each.affiliations}
     return replace(
         record,
         source="scopus",
         source_id=scopus_id(row["eid"] or row["link"]) or "",
         authors=authors,
-        affiliations=tuple(Affiliation(name) for name in addresses if name not in tied),
+        affiliations=untied(map(Affiliation, addresses), authors),
         url=None,
     )
 

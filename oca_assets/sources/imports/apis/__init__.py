@@ -1,0 +1,1 @@
+"""One module for each database. api.py says what such a module gives."""

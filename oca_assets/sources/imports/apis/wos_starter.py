@@ -1,0 +1,57 @@
+"""Web of Science Starter, by day of publication. It gives no ORCID, affiliation or abstract."""
+
+from oca_assets.core.http import Params
+from oca_assets.schema.import_records import Record
+from oca_assets.sources.imports import values as v
+from oca_assets.sources.imports.apis.api import Days, Json
+from oca_assets.sources.imports.apis.paged import Page, Place
+from oca_assets.sources.imports.apis.replies import KeptReplies
+from oca_assets.sources.imports.apis.wos_expanded import Clarivate
+from oca_assets.sources.imports.names import author, present
+from oca_assets.sources.imports.vendor_ids import wos_id
+
+
+class WosStarter(Clarivate):
+    name = "wos_starter"
+    title = "Web of Science Starter"
+    url = "https://api.clarivate.com/apis/wos-starter/v1"
+    path = "documents"
+    id_field = "uid"
+
+    def default_queries(self, replies: KeptReplies) -> list[str]:
+        return [f"OG=({self.any_name()})"]  # it cannot search addresses
+
+    def params(self, query: str, days: Days, place: Place) -> Params:
+        span = f"{days.first} {days.last}"
+        return {"db": "WOS", "q": query, "publishTimeSpan": span, "page": place.page, "limit": 50}
+
+    def page(self, reply: Json) -> Page:
+        return Page(int(reply["metadata"]["total"]), v.listed(reply.get("hits")))
+
+    def record(self, entry: Json) -> Record:
+        source, numbers = entry.get("source") or {}, entry.get("identifiers") or {}
+        year = v.year(source.get("publishYear"))
+        # `sourceTypes` are the words of Expanded and of the export files.
+        types = v.texts(v.listed(entry.get("sourceTypes") or entry.get("types")))
+        return Record(
+            "wos",
+            wos_id(entry.get("uid")) or "",
+            title=v.prose(entry.get("title")),
+            doi=v.text(numbers.get("doi")),
+            ids=v.ids(pmid=numbers.get("pmid")),
+            type="; ".join(types) or None,
+            year=year,
+            date=v.iso_date(source.get("publishMonth"), year),
+            authors=present(
+                author(each.get("displayName"), ids=v.ids(researcherid=each.get("researcherId")))
+                for each in v.listed(v.at(entry, "names", "authors"))
+            ),
+            journal=v.text(source.get("sourceTitle")),
+            issns=v.texts(map(numbers.get, ("issn", "eissn"))),
+            isbns=v.isbns([numbers.get("isbn"), numbers.get("eisbn")]),
+            volume=v.text(source.get("volume")),
+            issue=v.text(source.get("issue")),
+            pages=v.pages(v.at(source, "pages", "range")),
+            article_number=v.text(source.get("articleNumber")),
+            keywords=v.texts(v.listed(v.at(entry, "keywords", "authorKeywords"))),
+        )
