@@ -85,6 +85,7 @@ class Person:
     ids: tuple[str, ...] = ()  # as Author.ids
     units: tuple[str, ...] = ()
     uuid: str | None = None  # of the repository's Person item, if there is one
+    item_lacks_orcid: bool = False  # that item's field for it is empty
 
 
 @dataclass(frozen=True, slots=True)

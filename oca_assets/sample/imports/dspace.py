@@ -104,6 +104,7 @@ class DSpace(Content, Server):
                 return Reply(self.add_item(collection, {}, "workspace", True).as_submission(), 201)
             case "PATCH", "submission", "workspaceitems", number:
                 _patch(item := self._submission(number), json.loads(request.body))
+                self.drop_replaced_relationships(item)
                 return Reply(item.as_submission())
             case "POST", "submission", "workspaceitems", number:
                 (item := self._submission(number)).files.append(_uploaded(request))

@@ -150,6 +150,12 @@ class Content:
         )
         return self.relationships[-1]
 
+    def drop_replaced_relationships(self, item: Item) -> None:
+        kept = {author.get("authority") for author in item.metadata.get(AUTHORS, ())}
+        for relationship in self.relationships:
+            if relationship["left"] == item.uuid and f"virtual::{relationship['id']}" not in kept:
+                relationship["left"] = None
+
     def move(self, relationship: Json, place: int) -> None:
         authors = self.items[relationship["left"]].metadata[AUTHORS]
         authors.insert(place, authors.pop(relationship["leftPlace"]))

@@ -91,9 +91,11 @@ class DSpaceClient(Client):
     def find(
         self, path: str, params: Params | None = None, absent: Collection[int] = (404,)
     ) -> Json | None:
-        """None if there is no such thing."""
+        """None for a status in `absent`. Empty where the server says that there is nothing."""
         reply = self._ask("GET", path, absent, {"params": params})
-        return None if reply.status in (204, *absent) else self._json(path, reply)
+        if reply.status in absent:
+            return None
+        return self._json(path, reply) if reply.content else {}
 
     def write(self, method: str, path: str, **options: Any) -> Json:
         """The reply, which is empty where it has no body."""

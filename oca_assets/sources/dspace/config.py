@@ -31,7 +31,7 @@ FIELDS: dict[str, tuple[str | None, ...]] = {
     "isbns": ("dc.identifier.isbn", "dc.relation.isbn"),
     "orcids": ("person.identifier.orcid", "dc.identifier.orcid"),
     "licence": ("dc.rights",),
-    "version": (None, "oaire.version", "dc.description.version", "dc.type.version"),
+    "version": (None, "dc.description.version", "dc.type.version"),
 }
 
 

@@ -125,6 +125,11 @@ def _ids(item: Item, others: list[str]) -> list[str]:
     texts = [*others, *item.values("dc.identifier", "dc.identifier.scopus")]
     for kind, field in (("wos", "isi"), ("wos", "wos"), ("pmid", "pmid")):
         texts += [f"{kind}:{each}" for each in item.values(f"dc.identifier.{field}")]
+    return ids_in(texts)
+
+
+def ids_in(texts: Sequence[str]) -> list[str]:
+    """The databases' ids, as they are deposited and as they are recognised in an item."""
     ids = (
         f"{kind}:{match}"
         for kind, pattern in _IDS.items()

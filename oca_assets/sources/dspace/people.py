@@ -33,16 +33,18 @@ def people_among(items: Iterable[Item]) -> list[Person]:
             family, _, given = map(str.strip, (item.first("dc.title") or "").partition(","))
         if item.entity_type != "person" or not family:
             continue
+        written = item.first(ORCID_FIELD, "dc.identifier.orcid")
         ids = [f"{kind}:{text}" for kind, field in _IDS.items() for text in item.values(field)]
         people.append(
             Person(
                 person_id=item.id,
                 family=family,
                 given=given or None,
-                orcid=orcid(item.first(ORCID_FIELD, "dc.identifier.orcid")),
+                orcid=orcid(written),
                 ids=tuple(ids),
                 units=distinct(item.values(*_UNITS)),
                 uuid=item.id,
+                item_lacks_orcid=not written,
             )
         )
     return sorted(people, key=lambda person: person.person_id)

@@ -1,0 +1,1 @@
+"""Getting publications into DSpace: as a zip to import, or through its REST API."""

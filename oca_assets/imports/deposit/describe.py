@@ -1,0 +1,66 @@
+"""A publication in the terms of a collection's forms."""
+
+from oca_assets.imports.deposit.destinations import Destination
+from oca_assets.imports.deposit.metadata import authorships, by_field, values_of
+from oca_assets.imports.deposit.people import People
+from oca_assets.imports.deposit.submissions import Description, Submitter
+from oca_assets.schema.import_records import Authorship, Publication
+from oca_assets.sources.dspace.client import Json
+from oca_assets.sources.dspace.config import Repository
+from oca_assets.sources.dspace.items import PLACEHOLDER
+from oca_assets.sources.imports.values import text
+
+_AFFILIATIONS = "oairecerif.author.affiliation"  # in step with the authors
+_CONFIRMED = 600
+
+
+class Describer:
+    def __init__(
+        self, repository: Repository, is_cris: bool, people: People, submitter: Submitter
+    ) -> None:
+        self._repository, self._is_cris = repository, is_cris
+        self._people, self._submitter = people, submitter
+        self.left_out: dict[str, set[str]] = {}  # the values that have no field, by collection
+
+    def describe(self, publication: Publication, destination: Destination) -> Description:
+        inputs = destination.inputs_for(publication.repository_type)
+
+        def field_of(name: str) -> str | None:
+            return next((f for f in self._repository.fields_for(name) if f in inputs), None)
+
+        named = values_of(publication)
+        for name in named:
+            if self._repository.registered_field(name) and not field_of(name):
+                self.left_out.setdefault(destination.name, set()).add(name)
+        values: dict[str, list[Json]] = {
+            field: [{"value": each} for each in written]
+            for field, written in by_field(named, field_of).items()
+        }
+        people, unlinked = {}, {}
+        if (field := field_of("authors")) and field in values:
+            names, authors = values[field], authorships(publication)
+            if self._is_cris:
+                for value, authorship in zip(names, authors, strict=False):
+                    value |= self._authority(authorship)
+                values[_AFFILIATIONS] = [{"value": _affiliation(each)} for each in authors]
+            elif self._submitter.author_relationship(destination.entity_type) is not None:
+                uuids = [each.person and self._people.uuid_of(each.person) for each in authors]
+                people = {uuids.index(uuid): uuid for uuid in uuids if uuid}
+                unlinked = {inputs[field]: names}
+                # DSpace shows a linked person's name itself.
+                values[field] = [name for place, name in enumerate(names) if place not in people]
+        in_form = {inputs[field]: each for field, each in values.items() if field in inputs}
+        return Description(in_form, people, unlinked)
+
+    def _authority(self, authorship: Authorship) -> Json:
+        person = authorship.person
+        if uuid := person and self._people.uuid_of(person):
+            return {"authority": uuid, "confidence": _CONFIRMED}
+        if orcid := authorship.author.orcid or (person and person.orcid):
+            return {"authority": f"will be referenced::ORCID::{orcid}", "confidence": _CONFIRMED}
+        return {}
+
+
+def _affiliation(authorship: Authorship) -> str:
+    names = (text(each.name) for each in authorship.author.affiliations)
+    return next(filter(None, names), PLACEHOLDER)

@@ -1,0 +1,111 @@
+"""What has been deposited where, and how far each deposit got. It has a small file for each."""
+
+import os
+import re
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
+
+from oca_assets.core.atomic import move_into_place
+from oca_assets.core.errors import InputError
+from oca_assets.core.progress import log
+from oca_assets.schema.import_records import Publication
+
+# "creating" and "submitting" are noted before their requests, whose replies may never arrive.
+Stage = Literal[
+    "creating",
+    "created",
+    "described",
+    "linked",
+    "submitting",
+    "draft",
+    "review",
+    "public",
+    "removed",
+]
+SETTLED: tuple[Stage, ...] = ("review", "public", "removed")
+
+
+class Entry(BaseModel):
+    name: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    title: str
+    keys: list[str]  # of every record that the work has had, the oldest first
+    collection: str
+    stage: Stage = "creating"
+    submission: int | None = None
+    item: str | None = None
+    people: dict[int, str] = Field(default_factory=dict)  # to link, by place among the authors
+    # What a draft was left for want of. It is taken up again when one of them is there.
+    wants: list[Literal["file", "review"]] = Field(default_factory=list)
+    note: str | None = None
+
+
+class Ledger:
+    """One server's, so that a trial on a test server does not count for the real one."""
+
+    def __init__(self, folder: Path, url: str) -> None:
+        self.folder = folder / re.sub(r"[^\w.]+", "-", url.partition("://")[2])
+        self.entries: dict[str, Entry] = {}
+
+    def load(self) -> None:
+        self.entries = {}
+        for path in sorted(self.folder.glob("[!.]*.json")):
+            try:
+                entry = Entry.model_validate_json(path.read_bytes())
+            except ValidationError:
+                raise InputError(path, "is damaged; restore it, or delete it") from None
+            entry.name = path.stem
+            self.entries[entry.name] = entry
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A second deposit waits, and then finds the work of the first in the ledger."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.folder / ".lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            log.info("another deposit is under way; waiting for it")
+            lock.acquire()
+        try:
+            self.load()
+            yield
+        finally:
+            lock.release()
+
+    def save(self, entry: Entry, stage: Stage | None = None) -> None:
+        entry.stage = stage or entry.stage
+        (aside := self.folder / ".entry").write_bytes(entry.model_dump_json(indent=1).encode())
+        move_into_place(aside, self.folder / f"{entry.name}.json")
+        folder = os.open(self.folder, os.O_RDONLY)
+        try:
+            os.fsync(folder)  # or a power cut could lose the new name
+        finally:
+            os.close(folder)
+        self.entries[entry.name] = entry
+
+    def entries_of(self, publications: Sequence[Publication]) -> list[Entry | None]:
+        """Where a work has since been split, its entry stays with the part that was deposited."""
+        places = {key: place for place, each in enumerate(publications) for key in each.keys}
+        found: list[Entry | None] = [None] * len(publications)
+        # Where two have been joined, the one that got further counts.
+        for entry in sorted(self.entries.values(), key=_progress):
+            place = next((places[key] for key in entry.keys if key in places), None)
+            if place is not None:
+                found[place] = entry
+        return found
+
+
+def keys_of(publication: Publication) -> list[str]:
+    own = [key for key in publication.keys if key == publication.record.key]
+    return list(dict.fromkeys([*own, *publication.keys]))
+
+
+def _progress(entry: Entry) -> tuple[bool, bool, bool]:
+    is_described = entry.stage not in ("creating", "created")
+    return entry.stage in SETTLED, is_described, entry.item is not None

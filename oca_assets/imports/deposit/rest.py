@@ -1,0 +1,200 @@
+"""Depositing through DSpace's REST API. Nothing else in the project writes to a repository."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from oca_assets.core.errors import InputError, OcaError
+from oca_assets.core.http import HttpError
+from oca_assets.core.progress import log
+from oca_assets.core.settings import Settings
+from oca_assets.core.text import short
+from oca_assets.imports.deposit.describe import Describer
+from oca_assets.imports.deposit.destinations import Destinations
+from oca_assets.imports.deposit.ledger import SETTLED, Entry, Ledger, keys_of
+from oca_assets.imports.deposit.metadata import pdf_name, pdf_of
+from oca_assets.imports.deposit.people import People
+from oca_assets.imports.deposit.submissions import Submission, Submitter
+from oca_assets.imports.matching.groups import group_records
+from oca_assets.schema.import_records import Publication, Record
+from oca_assets.sources.dspace.client import DSpaceClient, solr_phrase
+from oca_assets.sources.dspace.config import Repository
+from oca_assets.sources.dspace.items import works_among
+from oca_assets.sources.dspace.search import other_items, public_items
+from oca_assets.sources.imports.values import text
+
+_RESULTS = {
+    "review": "sent to review",
+    "public": "public",
+    "draft": "left as drafts",
+    "removed": "removed from the repository",
+    "before": "deposited before",
+    "held": "in the repository already",
+    "waiting": "left for the next deposit",
+    "failed": "failed",
+}
+_WORDS_SEARCHED = 20  # of a title. A server refuses a very long address
+_FAILURES_IN_A_ROW = 3  # of the server or the connection, after which it is no use going on
+
+
+@dataclass
+class Outcome:
+    counts: Counter[str] = field(default_factory=Counter)  # by the keys of `_RESULTS`
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def failed(self) -> int:
+        return self.counts["failed"]
+
+    @property
+    def summary(self) -> str:
+        counts = [f"{self.counts[k]:,} {words}" for k, words in _RESULTS.items() if self.counts[k]]
+        return "\n".join([", ".join(counts) or "nothing to deposit", *self.notes])
+
+
+def deposit(
+    publications: Sequence[Publication],
+    repository: Repository,
+    settings: Settings,
+    pdfs: Path,
+    ledger: Path,
+    limit: int | None = None,
+    compared: Collection[str] = (),
+) -> Outcome:
+    """Makes an item of each new publication, and finishes what an earlier deposit began.
+
+    `compared` are the ids of the repository's items that the publications were matched against.
+    """
+    if not repository.url:
+        raise OcaError("a deposit needs `url` in the [repository] section of imports.toml")
+    if not settings.dspace_user:
+        raise OcaError("a deposit needs a login; set OCA_DSPACE_USER and OCA_DSPACE_PASSWORD")
+    book = Ledger(ledger, repository.url)
+    with DSpaceClient(repository.url, settings) as client, book.locked():
+        return _Deposit(client, repository, book, pdfs, compared).run(publications, limit)
+
+
+class _Deposit:
+    def __init__(
+        self,
+        client: DSpaceClient,
+        repository: Repository,
+        ledger: Ledger,
+        pdfs: Path,
+        compared: Collection[str],
+    ) -> None:
+        is_cris = bool(client.root().get("crisVersion"))
+        self._client, self._repository, self._ledger, self._pdfs = client, repository, ledger, pdfs
+        self._destinations = Destinations(client, repository)
+        self._submitter = Submitter(client, ledger, repository.submit == "publish")
+        for_people = repository.people_collection
+        destination = self._destinations[for_people] if for_people else None
+        if destination and destination.entity_type != "Person":
+            raise OcaError(f"people_collection: {destination.name} does not hold Person items")
+        self._people = People(client, ledger, self._submitter, destination)
+        self._describer = Describer(repository, is_cris, self._people, self._submitter)
+        self._other_works = set(compared)
+        self._outcome = Outcome()
+
+    def run(self, publications: Sequence[Publication], limit: int | None) -> Outcome:
+        counts, drafts, begun, in_a_row = self._outcome.counts, Counter[str | None](), 0, 0
+        for publication, entry in self._due(publications):
+            if in_a_row == _FAILURES_IN_A_ROW or begun == limit:
+                counts["waiting"] += 1
+                continue
+            try:
+                result = self._deposit(publication, entry)
+                in_a_row = 0
+            except (HttpError, InputError) as error:
+                status = error.status if isinstance(error, HttpError) else 400
+                in_a_row = in_a_row + 1 if status is None or status >= 429 else 0
+                self._outcome.notes.append(f"failed: {short(entry.title)[:80]}: {short(error)}")
+                result = "failed"
+            log.info(f"{short(entry.title)[:80]}: {_RESULTS[result].replace('drafts', 'a draft')}")
+            counts[result] += 1
+            begun += result != "held"
+            drafts.update([entry.note] if result == "draft" else [])
+        notes = self._outcome.notes
+        notes += [f"{count:,} not submitted: {short(why)}" for why, count in drafts.items()]
+        notes += [
+            f"the forms of {short(collection)} have no field for: {', '.join(sorted(names))}"
+            for collection, names in self._describer.left_out.items()
+        ]
+        notes += [f"Person items created: {self._people.created:,}"] if self._people.created else []
+        return self._outcome
+
+    def _due(self, publications: Sequence[Publication]) -> list[tuple[Publication, Entry]]:
+        """Every collection is read here, so that a mistake in one shows before any write."""
+        due = []
+        entries = self._ledger.entries_of(publications)
+        for publication, entry in zip(publications, entries, strict=True):
+            keys = keys_of(publication)
+            if entry and not set(keys) <= set(entry.keys):
+                entry.keys = list(dict.fromkeys([*entry.keys, *keys]))
+                self._ledger.save(entry)
+            if entry and entry.item:
+                self._other_works.add(entry.item)
+            if entry and entry.submission is not None:
+                if self._has_more_to_do(publication, entry):
+                    due.append((publication, entry))
+                else:
+                    self._outcome.counts["before"] += 1
+            elif publication.status == "new" and publication.collection:
+                collection = self._destinations[publication.collection].uuid
+                title = text(publication.record.title) or keys[0]
+                entry = entry or Entry(title=title, keys=keys, collection=collection)
+                entry.collection = collection
+                due.append((publication, entry))
+        # Those that were stopped go first, so that a limit cannot keep them waiting.
+        return sorted(due, key=lambda each: each[1].stage in ("creating", "draft"))
+
+    def _has_more_to_do(self, publication: Publication, entry: Entry) -> bool:
+        # A later run finds our own draft in the repository, and calls the work a duplicate.
+        if publication.held:
+            is_wanted = publication.held.source_id == entry.item
+        else:
+            is_wanted = publication.status == "new" or entry.stage != "created"
+        if entry.stage in SETTLED or not is_wanted:
+            return False
+        may_submit = not self._destinations[entry.collection].why_draft
+        return (
+            entry.stage != "draft"
+            or ("file" in entry.wants and bool(publication.access.pdf))
+            or ("review" in entry.wants and may_submit)
+        )
+
+    def _deposit(self, publication: Publication, entry: Entry) -> str:
+        record, destination = publication.record, self._destinations[entry.collection]
+        if not text(record.title):
+            raise InputError(record.key, "no source gives its title")
+        if entry.stage in ("creating", "created") and self._has_arrived(record):
+            return "held"
+        submission = Submission(
+            entry,
+            destination,
+            lambda: self._describer.describe(publication, destination),
+            pdf_of(publication, self._pdfs),
+            pdf_name(record),
+        )
+        try:
+            self._submitter.complete(submission)
+        finally:
+            self._other_works.add(entry.item or "")
+        return entry.stage
+
+    def _has_arrived(self, record: Record) -> bool:
+        """Somebody may have added the work since the run, or imported the zip."""
+        title_field = self._repository.fields_for("title")[0]
+        words = (text(record.title) or "").split()[:_WORDS_SEARCHED]
+        terms = [f"{title_field}:{solr_phrase(' '.join(words))}"]
+        terms += [solr_phrase(record.doi)] if record.doi else []
+        query = " OR ".join(terms)
+        items = [*other_items(self._client, query), *public_items(self._client, query)]
+        unseen = (item for item in items if not {item.id, item.handle} & self._other_works)
+        held = works_among(unseen, self._repository).records
+        if not held:
+            return False
+        return any(
+            0 in group and group != [0] for group in group_records([record, *held], {}).groups
+        )
