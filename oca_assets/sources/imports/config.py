@@ -47,3 +47,7 @@ class Sources(Section):
     @property
     def apis(self) -> dict[str, ApiOptions]:
         return {name: options for name, options in self if isinstance(options, ApiOptions)}
+
+    @property
+    def has_any(self) -> bool:
+        return bool(self.apis or self.files)

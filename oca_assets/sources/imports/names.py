@@ -30,6 +30,14 @@ def author(
     return Author(name, last, first if last else None, **more)
 
 
+def typed_author(typed: object, **more: Any) -> Author | None:
+    """A name as its bearer typed it. In "Wei LI" the capitals are a surname, not initials."""
+    name = text(typed) or ""
+    if re.fullmatch(r"[^,]+ [^\W\d_]{2,3}", name):
+        return Author(name, **more)
+    return author(name, **more)
+
+
 def group_author(printed: object, **more: Any) -> Author | None:
     name = text(printed)
     return Author(name, **more) if name else None
@@ -103,12 +111,16 @@ def _family_and_given(name: str) -> tuple[str | None, str | None]:
 def _split_at_commas(names: str) -> list[str]:
     pieces: list[str] = []
     for piece in filter(None, map(str.strip, names.split(","))):
-        if pieces and (_are_initials(piece) or _SUFFIX.fullmatch(piece)):
+        lacks_given = pieces and not _family_and_given(pieces[-1])[0]
+        if (lacks_given and _are_initials(piece)) or (pieces and _SUFFIX.fullmatch(piece)):
             pieces[-1] += f", {piece}"
         else:
             pieces.append(piece)
-    if len(pieces) == 2 and not _family_and_given(pieces[0])[0]:
-        return [names]  # "Sanchez del Pulgar, Jose Maria"
+    if len(pieces) % 2 or not pieces or _family_and_given(pieces[0])[0]:
+        return pieces
+    # "Sanchez del Rio, Jose Maria" and "Doe, Jane, Roe, Richard", but not "Jane Doe, Xin Li, ..."
+    if len(pieces) == 2 or any(" " not in piece for piece in pieces):
+        return [", ".join(pieces[start : start + 2]) for start in range(0, len(pieces), 2)]
     return pieces
 
 

@@ -1,5 +1,7 @@
 """Crossref, by the day on which a DOI was registered."""
 
+import re
+
 from oca_assets.core.http import Params
 from oca_assets.schema.import_records import Affiliation, Author, Record
 from oca_assets.sources.imports import values as v
@@ -10,6 +12,7 @@ from oca_assets.sources.imports.apis.replies import KeptReplies
 from oca_assets.sources.imports.names import author, group_author, present
 
 _BY_AFFILIATION = "query.affiliation="
+_HEADING = re.compile(r"(?i)^<jats:title>\s*(?:abstract|summary)\W*</jats:title>")
 _COMMON_WORDS = (
     *("univ", "instit", "college", "school", "hochschule", "ecole", "escola", "escuela", "facul"),
     *("nation", "nacion", "federal", "state", "estadual", "cent", "research", "scien", "techn"),
@@ -79,7 +82,7 @@ class Crossref(PagedApi):
             article_number=v.text(entry.get("article-number")),
             publisher=first("publisher"),
             language=v.language(entry.get("language")),
-            abstract=first("abstract"),
+            abstract=v.prose(_HEADING.sub("", v.text(entry.get("abstract")) or "")),
         )
 
 

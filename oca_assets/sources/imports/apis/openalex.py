@@ -11,7 +11,7 @@ from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.apis.api import Api, Days, Json
 from oca_assets.sources.imports.apis.patterns import all_phrases
 from oca_assets.sources.imports.apis.replies import KeptReplies
-from oca_assets.sources.imports.names import author, present
+from oca_assets.sources.imports.names import present, typed_author
 
 _BY_NAME = "raw_affiliation_strings.search:"
 
@@ -96,7 +96,7 @@ class OpenAlexWorks(Api):
         who = authorship.get("author") or {}
         matched = [self._affiliation(each) for each in v.listed(authorship.get("institutions"))]
         printed = map(v.prose, v.listed(authorship.get("raw_affiliation_strings")))
-        return author(
+        return typed_author(
             authorship.get("raw_author_name") or who.get("display_name"),
             orcid=v.orcid(authorship.get("raw_orcid") or who.get("orcid")),
             ids=v.ids(openalex=v.last_step(who.get("id"))),

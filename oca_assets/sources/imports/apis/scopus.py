@@ -17,7 +17,7 @@ from oca_assets.sources.imports.config import ScopusOptions
 from oca_assets.sources.imports.names import author, present, untied
 from oca_assets.sources.imports.vendor_ids import scopus_id
 
-_MOST_AUTHORS = 100
+_MOST_LISTINGS = 100  # of authors, repeats included
 
 
 class Scopus(PagedApi):
@@ -77,9 +77,8 @@ class Scopus(PagedApi):
         places = [
             (each.get("afid"), _affiliation(each)) for each in v.listed(entry.get("affiliation"))
         ]
-        authors = _authors(v.listed(entry.get("author")), dict(places))
-        counted = v.at(entry, "author-count", "@total")
-        is_cut = int(counted) > len(authors) if counted else len(authors) >= _MOST_AUTHORS
+        listings = v.listed(entry.get("author"))
+        authors = _authors(listings, dict(places))
         first_only = () if authors else present([author(entry.get("dc:creator"))])
         return Record(
             "scopus",
@@ -91,7 +90,7 @@ class Scopus(PagedApi):
             year=(year := v.year(entry.get("prism:coverDate"))),
             date=_date(entry, year),
             authors=authors or first_only,
-            authors_cut=is_cut or bool(first_only),
+            authors_cut=len(listings) >= _MOST_LISTINGS or bool(first_only),
             affiliations=untied((place for _, place in places), authors),
             journal=v.prose(entry.get("prism:publicationName")),
             issns=v.texts(map(entry.get, ("prism:issn", "prism:eIssn"))),

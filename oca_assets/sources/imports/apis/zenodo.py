@@ -12,7 +12,7 @@ from oca_assets.sources.imports.apis.paged import Page, PagedApi, Place
 from oca_assets.sources.imports.apis.patterns import all_phrases, unaccented
 from oca_assets.sources.imports.apis.replies import KeptReplies
 from oca_assets.sources.imports.config import ApiOptions
-from oca_assets.sources.imports.names import author, group_author, present
+from oca_assets.sources.imports.names import author, group_author, present, typed_author
 
 _AFFILIATION = "metadata.creators.affiliations"
 
@@ -101,12 +101,10 @@ def _author(creator: Json) -> Author | None:
     if who.get("type") == "organizational":
         return group_author(who.get("name"), affiliations=affiliations)
     by_scheme = {each["scheme"]: each["identifier"] for each in v.listed(who.get("identifiers"))}
-    # A name that was deposited in one piece is all in `family_name`.
-    is_split = who.get("given_name")
-    return author(
-        who.get("name") or who.get("family_name"),
-        who.get("family_name") if is_split else None,
-        who.get("given_name"),
-        orcid=v.orcid(who.get("orcid") or by_scheme.get("orcid")),
-        affiliations=affiliations,
-    )
+    more = {
+        "orcid": v.orcid(who.get("orcid") or by_scheme.get("orcid")),
+        "affiliations": affiliations,
+    }
+    if who.get("given_name"):
+        return author(None, who.get("family_name"), who["given_name"], **more)
+    return typed_author(who.get("name") or who.get("family_name"), **more)
