@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
+from rapidfuzz.process import extractOne
 
 from oca_assets.imports.matching.evidence import AGREES, DIFFERS, UNKNOWN, Evidence, words
 from oca_assets.schema.import_records import Author
 
 _COMPARED = 12  # databases cut long lists at different lengths
+_SHORTEST_MISSPELT = 6  # letters. Wang is not Yang, nor Zhang Chang
 _NO_PERSON = re.compile(
     r"(?i)\b(?:anon(?:ymous)?|no authors?|unknown|et al|collaboration|consortium|group|committee"
     r"|investigators|society|association|team|editors?)\b"
@@ -77,7 +79,6 @@ def _share(a: Names, b: Names) -> float:
 
 def _is_among(name: str, others: Sequence[str]) -> bool:
     # One letter may differ: Müller is also Mueller, and Mller after a wrong encoding.
-    return name in others or (
-        len(name) >= 5
-        and any(len(other) >= 5 and OSA.distance(name, other) <= 1 for other in others)
-    )
+    if len(name) < _SHORTEST_MISSPELT:
+        return name in others
+    return extractOne(name, others, scorer=OSA.distance, score_cutoff=1) is not None

@@ -25,6 +25,7 @@ _KINDS = {
     "article": re.compile("article|^jour$"),
 }
 _RECURS_IN = 3  # years of one journal
+_RECURS_UNDER = 4  # DOIs
 _SHARED_BY = 3  # titles
 
 
@@ -50,15 +51,19 @@ class Citation:
 def read_citations(records: Sequence[Record]) -> list[Citation]:
     citations = [_citation(record) for record in records]
     years: dict[tuple[str, str], set[int]] = defaultdict(set)
+    dois: dict[str, set[str]] = defaultdict(set)
     titles: dict[str, set[str]] = defaultdict(set)
     for citation in citations:
         if citation.year:
             years[citation.title.text, citation.place.journal].add(citation.year)
+        if citation.dois == {citation.doi}:  # the versions of one work do not count
+            dois[citation.title.text].add(citation.doi)
         if citation.doi and citation.title.text:
             titles[citation.doi].add(citation.title.text[:20])
     for citation in citations:
         text = citation.title.text
         recurs = len(years[text, citation.place.journal]) >= _RECURS_IN
+        recurs = recurs or len(dois[text]) >= _RECURS_UNDER
         citation.has_generic_title = recurs or is_stock_title(text)
         citation.has_shared_doi = len(titles[citation.doi]) >= _SHARED_BY
     return citations
@@ -69,14 +74,15 @@ def _citation(record: Record) -> Citation:
     dois = {name.removeprefix("doi:") for name in record.ids if name not in ids}
     if record.source not in _SOURCES_WITHOUT_IDS:
         ids.add(record.key)
+    doi = (record.doi or "").rstrip("/),;")  # left over from a link or a sentence
     kind = (record.type or "").lower()
     return Citation(
         read_title(record.title),
         read_names(record.authors),
         record.year or 0,
         read_place(record),
-        record.doi or "",
+        doi,
         frozenset(ids),
-        frozenset(dois | {record.doi} if record.doi else dois),
+        frozenset(dois | {doi} if doi else dois),
         frozenset(name for name, pattern in _KINDS.items() if kind and pattern.search(kind)),
     )

@@ -47,6 +47,10 @@ class Comparison:
         return (self.years_apart or 0) <= 1
 
     @property
+    def is_in_one_issue(self) -> bool:
+        return self.journal is self.volume is self.issue is AGREES
+
+    @property
     def is_elsewhere(self) -> bool:
         """They were published in different places or at different times."""
         if self.pages is AGREES:
@@ -54,7 +58,7 @@ class Comparison:
         return (
             DIFFERS in (self.pages, self.volume, self.issue)
             or (self.journal is DIFFERS and not self.may_be_renamed)
-            or not self.is_of_one_time
+            or not (self.is_of_one_time or self.is_in_one_issue)  # or else the year is a slip
         )
 
 
@@ -93,7 +97,8 @@ def judge(a: Citation, b: Citation) -> Verdict:
     if not a.ids.isdisjoint(b.ids):
         return Verdict("same_id")
     title = compare_titles(a.title, b.title)
-    if not a.dois.isdisjoint(b.dois):
+    is_telling = title > Likeness.OTHER or not (a.has_shared_doi or b.has_shared_doi)
+    if is_telling and not a.dois.isdisjoint(b.dois):
         return _with_one_doi(a, b, compare(a, b, title))
     if title is Likeness.OTHER and not (a.place.start and a.place.start == b.place.start):
         return Verdict()
@@ -135,11 +140,11 @@ def _with_one_doi(a: Citation, b: Citation, fields: Comparison) -> Verdict:
     if fields.authors is AGREES:
         is_whole_paper = fields.pages is AGREES and _is_long(a, b)
         has_no_title = not a.title.text or not b.title.text
-        if is_whole_paper or (has_no_title and not is_brief):
+        if (is_whole_paper and not is_shared) or (has_no_title and not is_brief):
             return Verdict("doi_and_authors")
         if fields.title is Likeness.ALIKE and not is_brief and a.title.numbers == b.title.numbers:
             return Verdict("doi_and_authors")
-    if is_shared and not (fields.title is Likeness.ALIKE and fields.authors is AGREES):
+    if is_shared and fields.authors is not AGREES:
         return Verdict()
     return Verdict(doubt="one DOI, but the titles differ")
 
@@ -193,13 +198,17 @@ def _retitled(a: Citation, b: Citation, fields: Comparison) -> Verdict:
 
 def _by_title(a: Citation, b: Citation, fields: Comparison) -> Verdict:
     """Neither a DOI nor a page confirms them, so nothing may speak against it."""
-    if fields.title < Likeness.PART or a.title.is_notice != b.title.is_notice:
+    if fields.title is Likeness.OTHER or a.title.is_notice != b.title.is_notice:
         return Verdict()
+    if fields.title is Likeness.ALIKE:
+        is_close = fields.authors is AGREES and fields.years_apart == 0 and not fields.is_elsewhere
+        is_close = is_close and a.title.numbers == b.title.numbers
+        return Verdict(doubt="the same authors, but the titles differ" if is_close else None)
     if a.has_generic_title or b.has_generic_title:
         if fields.authors is not AGREES or fields.is_elsewhere or fields.years_apart:
             return Verdict()
-        is_one_issue = fields.journal is fields.volume is fields.issue is AGREES
-        if is_one_issue and len(a.title.text) >= _LONG_TITLE and fields.title is Likeness.SAME:
+        is_telling = fields.title is Likeness.SAME and len(a.title.text) >= _LONG_TITLE
+        if is_telling and fields.is_in_one_issue:
             return Verdict("title_and_authors")
         return Verdict(doubt="the same authors and year, but the title is generic")
     if fields.is_elsewhere:
@@ -225,7 +234,7 @@ def _by_title(a: Citation, b: Citation, fields: Comparison) -> Verdict:
     is_telling = len(a.title.text) >= _LONG_TITLE
     if fields.years_apart == 0 and (
         (is_telling and (lacks_authors or is_one_volume))
-        or (lacks_authors and is_one_volume and fields.issue is AGREES)
+        or (lacks_authors and fields.is_in_one_issue)
     ):
         return Verdict("title_and_year")
     return Verdict(doubt="the same title, and too little else to go by")

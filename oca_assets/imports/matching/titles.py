@@ -93,7 +93,8 @@ def compare_titles(a: Title, b: Title) -> Likeness:
             (long[-len(short) :], long[: -len(short)]),
         ):
             if short == end:
-                is_sequel = re.match(r"(?:part|study)?\d", rest)
+                # A lone 1 is more often the mark of a footnote.
+                is_sequel = rest != "1" and re.match(r"(?:part|study)?\d", rest)
                 return Likeness.ALIKE if is_sequel else Likeness.PART
             is_alike = is_alike or fuzz.ratio(short, end, score_cutoff=90) > 0
     return Likeness.ALIKE if is_alike else Likeness.OTHER
