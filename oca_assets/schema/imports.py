@@ -102,6 +102,7 @@ STAFF = Table(
         ids=AUTHOR_IDS,
         units="The units that the person belongs to.",
         uuid="The UUID of the repository's Person item.",
+        item_lacks_orcid="Whether that item has no ORCID.",
     ),
     key=("person_id",),
     source="staff",

@@ -132,6 +132,7 @@ def _joined(person: Person, other: Person) -> Person:
         ids=tuple(dict.fromkeys(person.ids + other.ids)),
         units=tuple(dict.fromkeys(person.units + other.units)),
         uuid=person.uuid or other.uuid,
+        item_lacks_orcid=person.item_lacks_orcid or other.item_lacks_orcid,
     )
 
 
