@@ -65,11 +65,12 @@ def _row(line: Line) -> tuple[Any, ...]:
     publication, entry = line.publication, line.entry
     record, access, held = publication.record, publication.access, publication.held
     local = [each for each in publication.authorships if each.is_local]
+    more_authors = ["[the source may have left authors out]"] if record.authors_cut else []
     deposit = entry and [_STAGES.get(entry.stage, "unfinished; deposit again"), entry.note]
     return (
         *(publication.status, publication.reason, record.title, record.year, record.doi),
         *(record.journal, publication.repository_type or record.type, publication.collection),
-        "; ".join(each.author.name for each in authorships(publication)),
+        "; ".join([*(each.author.name for each in authorships(publication)), *more_authors]),
         "; ".join(each.author.name for each in local),
         "; ".join(distinct(unit for each in local if each.person for unit in each.person.units)),
         "; ".join(f"{each.author.name}: {each.note}" for each in local if each.note),

@@ -153,6 +153,8 @@ class Submitter:
                 link = links.get(person) or client.post_uris(
                     "core/relationships", item, f"core/items/{person}", params=kind
                 )
+                if not link:
+                    raise HttpError(f"{client.name}: the reply to a new relationship is empty")
                 if link.get("leftPlace", place) != place:
                     path = f"core/relationships/{int(link['id'])}"
                     client.write("PUT", path, json={"leftPlace": place})
@@ -181,8 +183,11 @@ class Submitter:
                 if not errors:
                     raise
             else:
-                self._ledger.save(entry, "review" if sent else "public")
-                if not sent and not self._may_publish:
+                if sent:
+                    self._ledger.save(entry, "review")
+                else:  # which is how DSpace says that it is public
+                    self._note_where_it_went(entry)
+                if entry.stage == "public" and not self._may_publish:
                     raise OcaError(
                         f"{submission.destination.name} has no review step, so the item "
                         f"{entry.item} is public, and nothing more was deposited. Withdraw it if "

@@ -57,7 +57,9 @@ class DSpaceClient(Client):
         if bool(self._user) != bool(self._password):
             raise LoginError("set both OCA_DSPACE_USER and OCA_DSPACE_PASSWORD, or neither")
         if self._password:
-            self._secrets += [self._password, quote_plus(self._password)]
+            # Also as a server might quote it back.
+            in_json = json.dumps(self._password)[1:-1]
+            self._secrets += [self._password, quote_plus(self._password), in_json]
         self._token: str | None = None
         self._csrf: str | None = None
         self._logged_in_at = 0.0
@@ -95,17 +97,17 @@ class DSpaceClient(Client):
         reply = self._ask("GET", path, absent, {"params": params})
         if reply.status in absent:
             return None
-        return self._json(path, reply) if reply.content else {}
+        return {} if reply.status == 204 else self._json(path, reply)
 
     def write(self, method: str, path: str, **options: Any) -> Json:
-        """The reply, which is empty where it has no body."""
-        reply = self._ask(method, path, (), options)
-        return self._json(path, reply) if reply.content else {}
+        return self._json(path, self._ask(method, path, (), options))
 
     def post_uris(self, path: str, *resources: str, **options: Any) -> Json:
+        """The reply, which is empty where it has no body."""
         uris = "\n".join(f"{self.url}/{resource}" for resource in resources)
-        headers = {"Content-Type": "text/uri-list"}
-        return self.write("POST", path, data=uris.encode(), headers=headers, **options)
+        options |= {"data": uris.encode(), "headers": {"Content-Type": "text/uri-list"}}
+        reply = self._ask("POST", path, (), options)
+        return self._json(path, reply) if reply.content else {}
 
     def pages(self, path: str, params: Params, within: tuple[str, ...] = ()) -> Iterator[Json]:
         """The server may shrink the page size, so only `totalPages` tells where the end is."""

@@ -159,6 +159,20 @@ def test_expiring_tokens_429s_bare_elements_and_no_csrf_path_are_weathered(dspac
     assert len([r for r in dspace.requests if r.path == "authn/login"]) > 3
 
 
+def test_empty_replies_to_writes_make_nothing_twice(dspace, send):
+    known = dspace.add_person("Known", "Kim")
+    work = publication(people=[Person("1", "Known", "Kim", uuid=known.uuid)])
+    dspace.spoil = lambda r, reply: reply if r.method == "GET" else replace(reply, body=None)
+    assert send(work).failed
+    dspace.spoil = lambda r, reply: (
+        reply if r.method in ("GET", "PATCH") else replace(reply, body=None)
+    )
+    # The link, its move and the file each cost one more deposit.
+    assert [send(work).counts for _ in range(4)] == [{"failed": 1}] * 3 + [{"review": 1}]
+    (item,) = dspace.deposited
+    assert (item.values(AUTHORS), len(item.files)) == (["First, A.", "Known, Kim", "Last, Z."], 1)
+
+
 def test_one_refused_item_does_not_stop_the_others_and_is_tried_again(dspace, send):
     works = [publication(1), publication(2), publication(3, pdf="lost.pdf")]
     dspace.fault = lambda r: b"number 1" in r.body and Reply({"message": "Bad value"}, 422)
