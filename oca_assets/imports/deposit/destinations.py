@@ -127,7 +127,8 @@ def _any_known(answers: Iterable[bool | None]) -> bool | None:
 
 
 def _is_for_reviewers(part: Json) -> bool:
-    return str(part.get("scope")).lower() == "workflow"
+    is_hidden = str(at(part, "visibility", "submission")).lower() == "hidden"  # in DSpace-CRIS
+    return is_hidden or str(part.get("scope")).lower() == "workflow"
 
 
 def _inputs(form: Json, section: str, is_in_group: bool = False) -> Iterator[Input]:
@@ -137,9 +138,7 @@ def _inputs(form: Json, section: str, is_in_group: bool = False) -> Iterator[Inp
                 continue
             is_repeatable = is_in_group or each.get("repeatable", True)
             if each.get("rows"):  # DSpace-CRIS groups an author with an affiliation
-                for group in listed(each["rows"]):
-                    nested = group if "rows" in group else {"rows": [group]}
-                    yield from _inputs(nested, section, is_repeatable)
+                yield from _inputs(each["rows"], section, is_repeatable)
             types = tuple(listed(each.get("typeBind")))
             for choice in listed(each.get("selectableMetadata")):
                 yield Input(choice["metadata"], section, is_repeatable, types)

@@ -47,6 +47,8 @@ def values_of(publication: Publication) -> Values:
         "volume": [record.volume],
         "issue": [record.issue],
         "pages": [record.pages],
+        "first_page": (record.pages or "").split("-")[:1],
+        "last_page": (record.pages or "").split("-")[1:2],
         "issns": record.issns,
         "isbns": record.isbns,
         "orcids": local_orcids(publication),

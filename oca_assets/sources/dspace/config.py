@@ -27,6 +27,8 @@ FIELDS: dict[str, tuple[str | None, ...]] = {
     "volume": (None, "oaire.citation.volume"),
     "issue": (None, "oaire.citation.issue"),
     "pages": (None, "oaire.citation.pages"),
+    "first_page": (None, "oaire.citation.startPage"),
+    "last_page": (None, "oaire.citation.endPage"),
     "issns": ("dc.identifier.issn", "dc.relation.issn"),
     "isbns": ("dc.identifier.isbn", "dc.relation.isbn"),
     "orcids": ("person.identifier.orcid", "dc.identifier.orcid"),

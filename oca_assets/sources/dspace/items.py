@@ -84,7 +84,7 @@ def _as_record(item: Item, repository: Repository) -> Record:
     )
     dois = distinct(_dois(texts)) or _dois(item.values(*_MAY_HOLD_THE_DOI))[:1]
     date = _issued(values("date", "dc.date.issued"), item.values("dc.date"))
-    pages = item.values("oaire.citation.startPage", "oaire.citation.endPage")
+    pages = [*values("first_page"), *values("last_page")]
     return Record(
         source="repository",
         source_id=item.id,

@@ -121,14 +121,29 @@ def test_people_are_linked_or_created_once_and_authors_keep_their_order(dspace, 
 
 def test_cris_gets_authorities_and_parallel_affiliations(dspace, send):
     dspace.is_cris = True
-    dspace.articles.forms = FORMS | {"more": ("dc.identifier.doi", "oairecerif.author.affiliation")}
+    affiliation, start = "oairecerif.author.affiliation", "oaire.citation.startPage"
+    unused = ("dc.relation.journal", "oaire.citation.endPage")
+    dspace.articles.forms = FORMS | {"more": ("dc.identifier.doi", affiliation, start, *unused)}
+
+    def form(*fields):
+        rows = [{"selectableMetadata": [{"metadata": name}], **more} for name, more in fields]
+        return {"rows": [{"fields": rows}]}
+
+    more = form(
+        (AUTHORS, {"repeatable": True, "rows": form((affiliation, {"repeatable": False}))}),
+        ("dc.identifier.doi", {}),
+        (start, {"typeBind": ["Article"]}),
+        (unused[0], {"typeBind": ["Book"]}),
+        (unused[1], {"visibility": {"submission": "hidden"}}),
+    )
+    dspace.fault = lambda request: request.path == "config/submissionforms/more" and Reply(more)
     known = dspace.add_person("Known", "Kim")
     authors = (
         Authorship(Author("Plain, P.")),
         Authorship(Author("Known, K."), True, Person("1", "Known", "Kim", uuid=known.uuid)),
         Authorship(Author("Far, F.", orcid=ORCID, affiliations=(Affiliation("Elsewhere"),))),
     )
-    send(publication(authorships=authors))
+    send(publication(authorships=authors, record={"pages": "12-19", "journal": "Water"}))
 
     (item,) = dspace.deposited
     assert item.metadata[AUTHORS] == [
@@ -137,7 +152,8 @@ def test_cris_gets_authorities_and_parallel_affiliations(dspace, send):
         {"value": "Far, F.", "authority": f"will be referenced::ORCID::{ORCID}", "confidence": 600},
     ]
     gap = "#PLACEHOLDER_PARENT_METADATA_VALUE#"
-    assert item.values("oairecerif.author.affiliation") == [gap, gap, "Elsewhere"]
+    assert [item.values(name) for name in (start, *unused)] == [["12"], [], []]
+    assert item.values(affiliation) == [gap, gap, "Elsewhere"]
     assert (item.values("dc.identifier.doi"), dspace.relationships) == (["10.1234/work.1"], [])
 
 
