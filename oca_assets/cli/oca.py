@@ -16,6 +16,7 @@ from oca_assets.cli.common import (
 )
 from oca_assets.cli.dedupe import add_dedupe_arguments, dedupe
 from oca_assets.cli.fetch import add_fetch_arguments, fetch
+from oca_assets.cli.imports import add_imports_commands
 from oca_assets.core.settings import LEVELS, Settings, load_settings
 
 if TYPE_CHECKING:
@@ -110,6 +111,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     publish.add_argument("--works", action="store_true", help="also load merged_data")
 
     add_dedupe_arguments(command(dedupe, "find the duplicates among exported records", home=None))
+
+    summary = "bring an institution's publications into its DSpace repository"
+    add_imports_commands(commands.add_parser("imports", help=summary, description=summary))
     return run_command(parser, argv)
 
 

@@ -1,10 +1,12 @@
 """The resource `home`: where the results are, and a DuckDB connection to compute them with."""
 
+import functools
 import itertools
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -68,57 +70,68 @@ class SettingsResource(dg.ConfigurableResource[Any]):
         return Settings(**self.values, **json.loads(self.secret_values))
 
 
+@dataclass
+class _Opened:
+    settings: Settings
+    writer: Writer
+    # Read again only when this run commits, so that a step sees one state of the home throughout.
+    manifest: Manifest
+
+
 class HomeResource(SettingsResource):
     """The folder that holds the results, the settings, and the run's DuckDB connection."""
 
     in_refresh: bool = Field(description="Whether a refresh publishes this run's work, at its end.")
 
-    _settings: Settings = PrivateAttr()
-    _writer: Writer = PrivateAttr()
-    # Read again only when this run commits, so that a step sees one state of the home throughout.
-    _manifest: Manifest = PrivateAttr()
+    _open: Callable[[], _Opened] = PrivateAttr()
     _fingerprints: dict[str, str | None] = PrivateAttr(default_factory=dict)
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        with as_failure():
-            self._settings = self.given_settings()
-            if self.in_refresh:
-                home = Home.open(self._settings.home)
-            else:
-                home = open_for_writing(self._settings, self.is_sample)
-            if self.is_sample and context.log:
-                context.log.warning(SAMPLE_NOTICE)
-            self._manifest = home.manifest()
-            with scratch_folder(home.path) as scratch:
-                db = Database.connect(self._settings, scratch / "spill")
-                with db.connection:
-                    self._writer = Writer(home, db, scratch)
-                    yield self
+        """The home is opened at its first use: Dagster sets it up for every step with a check."""
+
+        @functools.cache
+        def opened() -> _Opened:
+            with as_failure():
+                settings = self.given_settings()
+                if self.in_refresh:
+                    home = Home.open(settings.home)
+                else:
+                    home = open_for_writing(settings, self.is_sample)
+                if self.is_sample and context.log:
+                    context.log.warning(SAMPLE_NOTICE)
+                scratch = stack.enter_context(scratch_folder(home.path))
+                db = Database.connect(settings, scratch / "spill")
+                stack.enter_context(db.connection)
+                return _Opened(settings, Writer(home, db, scratch), home.manifest())
+
+        with as_failure(), ExitStack() as stack:
+            self._open = opened
+            yield self
 
     @property
     def settings(self) -> Settings:
-        return self._settings
+        return self._open().settings
 
     @property
     def writer(self) -> Writer:
-        return self._writer
+        return self._open().writer
 
     @property
     def db(self) -> Database:
-        return self._writer.db
+        return self.writer.db
 
     @property
     def scratch(self) -> Path:
-        return self._writer.scratch
+        return self.writer.scratch
 
     @property
     def manifest(self) -> Manifest:
-        return self._manifest
+        return self._open().manifest
 
     @property
     def tables(self) -> Tables:
-        return self._manifest.tables(with_pending=self.in_refresh)
+        return self.manifest.tables(with_pending=self.in_refresh)
 
     @property
     def current(self) -> Origin:
@@ -129,12 +142,12 @@ class HomeResource(SettingsResource):
         return periods_of(self.current)
 
     def cache(self, table: Table) -> Path:
-        return self._writer.home.cache(table.name)
+        return self.writer.home.cache(table.name)
 
     def cache_files(self, table: Table) -> list[Path]:
         """What an upstream table keeps of its input, beside its rows."""
         (stored,) = self.tables.of(table.name)
-        return self._writer.home.verified(stored, stored.cache)
+        return self.writer.home.verified(stored, stored.cache)
 
     def fingerprint(self, fact: str) -> str | None:
         """Of an input. A run looks at each only once."""
@@ -151,7 +164,7 @@ class HomeResource(SettingsResource):
                 f"Materialize {describe(outdated)} first (out of date: {name_facts(facts)})"
             )
         stored = [each for each in tables.of(table) if each.partition in partitions]
-        return read(self.db, self._writer.home, stored)
+        return read(self.db, self.writer.home, stored)
 
     def origin_of(self, upstream: Iterable[str]) -> Origin:
         """The facts of these tables. Their current partitions are the only ones that get read."""
@@ -160,14 +173,14 @@ class HomeResource(SettingsResource):
         return combined(origin for origin in origins if not outdated_facts(origin, current))
 
     def hold(self, partitions: Sequence[StoredPartition]) -> list[StoredPartition]:
-        self._manifest, held = commits.hold(self._writer.home, partitions, self.scratch)
+        self._open().manifest, held = commits.hold(self.writer.home, partitions, self.scratch)
         return held
 
     def commit(self, partitions: Sequence[StoredPartition]) -> None:
         if self.in_refresh:
             self.hold(partitions)
         else:
-            self._manifest = commits.publish(self._writer.home, partitions, self.scratch)
+            self._open().manifest = commits.publish(self.writer.home, partitions, self.scratch)
 
 
 def open_for_writing(settings: Settings, is_sample: bool) -> Home:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo
 
 
 class Section(BaseModel):
@@ -15,6 +15,8 @@ class Section(BaseModel):
 
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
+    if not str(path).isprintable():  # in "data\new.csv", TOML reads a line break
+        raise ValueError("write a path with / or in 'single quotes'")
     return Path((info.context or {}).get("folder", ""), os.path.expanduser(path))
 
 
@@ -37,7 +39,15 @@ def _scopus_id(typed: str) -> str:
     return typed
 
 
+def _email(typed: str) -> str | None:
+    if typed and not re.fullmatch(r"[^@\s]+@[^@\s]+\.[^@\s]+", typed):
+        raise ValueError("is not an e-mail address")
+    return typed or None
+
+
 def _name(typed: str) -> str:
+    if not typed:
+        raise ValueError("is empty; fill it in")
     if not re.search(r"\w", typed):
         raise ValueError(f'"{typed}" would match every institution')
     return typed
@@ -55,7 +65,7 @@ class Institution(Section):
     # Whole words, whatever their case and accents. `*` stands for the rest of a word.
     name_patterns: Annotated[tuple[Annotated[str, AfterValidator(_name)], ...], ONE_OR_MORE] = ()
     # Given to Unpaywall and Crossref, which ask who is calling.
-    email: str | None = Field(None, pattern=r"^[^@\s]+@[^@\s]+\.[^@\s]+$")
+    email: Annotated[str, AfterValidator(_email)] | None = None
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """The asset graph, as users select from it and depend on it."""
 
+from datetime import UTC, datetime
 from pathlib import Path
 
 from oca_assets.core.settings import Settings
@@ -10,11 +11,17 @@ SNAPSHOT = Path(__file__).with_name("graph.txt")
 SETTINGS = Settings(
     openalex="snapshot",
     observatory=True,
+    imports="imports.toml",
     search_url="https://localhost",
     start_year=2020,
     end_year=2021,
     levels="field,topic",
 )
+
+
+def partition_keys(definition):
+    """The months as they were early in their first year."""
+    return definition.get_partition_keys(datetime(2018, 2, 10, tzinfo=UTC)) if definition else []
 
 
 def graph_as_text():
@@ -23,7 +30,7 @@ def graph_as_text():
     for key in sorted(graph.get_all_asset_keys()):
         node = graph.get(key)
         parts = {
-            "partitions": node.partitions_def.get_partition_keys() if node.partitions_def else [],
+            "partitions": partition_keys(node.partitions_def),
             "from": [parent.to_user_string() for parent in node.parent_keys],
             "checks": [check.name for check in node.check_keys],
         }
@@ -31,6 +38,7 @@ def graph_as_text():
         lines += [f"  {name}: {' '.join(sorted(each))}" for name, each in parts.items() if each]
     lines += [f"job {job.name}" for job in definitions.jobs]
     lines += [f"sensor {s.name}: {s.default_status.value}" for s in definitions.sensors]
+    lines += [f"schedule {s.name}: {s.default_status.value}" for s in definitions.schedules]
     return "\n".join(lines) + "\n"
 
 

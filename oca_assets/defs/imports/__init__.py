@@ -1,0 +1,1 @@
+"""Imports in Dagster. Nothing here is loaded unless they are switched on."""

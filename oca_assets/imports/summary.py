@@ -1,0 +1,36 @@
+"""What `oca imports run` prints."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from oca_assets.core.text import short
+from oca_assets.imports.enrich.publications import NEW, STATUSES
+from oca_assets.imports.workspace import Workspace
+from oca_assets.schema import imports as tables
+
+
+def summarise(space: Workspace, warnings: Sequence[str]) -> str:
+    stored = space.home.manifest().tables()
+
+    def rows(name: str) -> int:
+        return sum(each.rows for each in stored.of(name))
+
+    months = sorted(each.key for each in stored.of(tables.HARVESTED_RECORDS.name))
+    span = " to ".join(dict.fromkeys(months[:1] + months[-1:]))
+    span = f"{len(months)} months from {span}" if len(months) > 1 else span or "no month yet"
+    works = space.rows(tables.PUBLICATIONS)
+    statuses = Counter(status for (status,) in works.select("status").fetchall())
+    files = space.db.count(works.filter(f"status = '{NEW}' AND access.pdf IS NOT NULL"))
+    authors = space.rows(tables.PUBLICATION_AUTHORS).filter("is_local")
+    local, known = authors.aggregate("count(*), count(person_id)").fetchall()[0]
+    lines = [
+        ("Harvested", f"{rows(tables.HARVESTED_RECORDS.name):,} records ({span})"),
+        ("Export files", f"{rows(tables.EXPORTED_RECORDS.name):,} records"),
+        ("Repository", f"{rows(tables.REPOSITORY_RECORDS.name):,} items"),
+        ("Distinct works", ", ".join(f"{statuses[each]:,} {each}" for each in STATUSES)),
+        ("Local authors", f"{local:,} authorships, {known:,} matched to the staff"),
+        ("PDFs", f"{files:,} of the {statuses[NEW]:,} new works"),
+        ("To review", str(space.review)),
+        *(("Warning", short(warning)) for warning in warnings),
+    ]
+    return "\n".join(["", "Done.", *(f"  {name:<16}{text}" for name, text in lines)])

@@ -1,0 +1,100 @@
+"""All four steps, on the synthetic institution."""
+
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import dagster as dg
+import pytest
+
+from oca_assets.core.environment import variable
+from oca_assets.defs.definitions import build_definitions
+from oca_assets.sample.imports import institution as sample
+from oca_assets.sample.imports.apis import RefusalError
+from oca_assets.sample.imports.demo import synthetic_institution
+from oca_assets_tests.support.commands import catalog, file_versions, oca, value
+
+HOME = "home/imports"
+
+
+@pytest.fixture
+def services(monkeypatch):
+    """As a real institution has them, so its publisher on loopback is a private address."""
+    with synthetic_institution(Path("home")) as demo:
+        for name in demo.settings.model_fields_set:
+            monkeypatch.setenv(variable(name), str(getattr(demo.settings, name)))
+        yield demo
+
+
+def scheduled_run(settings, day):
+    """The months that it harvests."""
+    definitions = build_definitions(settings)
+    context = dg.build_schedule_context(None, datetime.fromisoformat(f"{day}T04:00Z"))
+    request = definitions.resolve_schedule_def("keep_imports_current")(context)
+    job = definitions.resolve_job_def("prepare_imports")
+    result = job.execute_in_process(request.run_config, tags=request.tags)
+    return {each.partition for each in result.asset_materializations_for_node("harvested_records")}
+
+
+def statuses(home=HOME):
+    rows = catalog(home, "SELECT status, count(*) AS works FROM publications GROUP BY ALL")
+    return {row["status"]: row["works"] for row in rows}
+
+
+@pytest.mark.slow
+def test_the_demo_runs_all_four_steps_and_deposits_each_item_once():
+    out = oca("imports", "demo", "--home", "home").out
+    # One person and two works; then four new works, and a Person item for one more of the staff.
+    assert "The repository had 3 items, then 8, and then 8." in out
+    assert "4 new, 2 duplicate, 0 doubtful, 1 no local author, 2 no collection" in out
+    assert "2 of the 4 new works" in out
+    assert "Warning" not in out
+    (group,) = catalog(HOME, f"FROM record_groups WHERE doi = '{sample.OPEN.doi}'")
+    assert [each["source"] for each in group["members"]] == ["wos", "scopus", "openalex", "ris"]
+    assert len(group["joins"]) == 4  # with the item that was made of it
+    authors = f"FROM publication_authors WHERE record_key = '{group['record_key']}'"
+    assert catalog(HOME, f"SELECT matched_by, units {authors} ORDER BY position") == [
+        {"matched_by": "orcid", "units": ["Laboratory of Examples"]},
+        {"matched_by": None, "units": []},
+    ]
+
+
+@pytest.mark.slow
+def test_months_add_up_and_leave_the_indicators_alone(run, services):
+    indicators = file_versions("home")
+    apis = services.apis
+    apis.records["scopus"].append(replace(sample.OPEN, source_id="", title="A record with no id"))
+    apis.fault = lambda request, reply: [
+        entry.pop("eid", None) and entry.pop("dc:identifier", None)
+        for entry in reply.get("search-results", {}).get("entry", ())
+        if "no id" in entry.get("dc:title", "")
+    ]
+    january = oca("imports", "run", "--from", "2025-01-15", "--to", "2025-01-16")
+    assert "whole months: 2025-01-01 to 2025-01-31" in january.err
+    assert "harvested_records 2025-01: 1 in rejected_records" in january.out
+    assert statuses() == {"new": 3, "duplicate": 1, "no collection": 1}
+
+    def refuse(request, reply):
+        raise RefusalError(401, {"message": "no"})
+
+    fault, apis.fault = apis.fault, refuse
+    assert "refused" in oca("imports", "run", "--from", "2025-02", "--to", "2025-02", status=1).err
+    assert value(HOME, "SELECT list(DISTINCT month) FROM harvested_records") == ["2025-01"]
+
+    apis.fault = fault
+    apis.requests.clear()
+    assert scheduled_run(services.settings, "2025-02-20") == {"2024-12", "2025-01", "2025-02"}
+    assert not [each for each in apis.requests if "2025-01-01" in str(each.params)]
+    assert statuses() == {"new": 4, "duplicate": 2, "no collection": 2, "no local author": 1}
+    late = f"SELECT len(keys) FROM publications WHERE doi = '{sample.RESTRICTED.doi}'"
+    assert value(HOME, late) == 2
+    assert value(HOME, "SELECT count(*) FROM rejected_records") == 1
+    assert value(HOME, "SELECT count(access.pdf) FROM publications") == 0
+    assert len(services.repository.items) == 3
+
+    imports = file_versions(HOME)
+    assert file_versions("home") == indicators | imports
+    run("home")
+    assert file_versions(HOME) == imports
+    secrets = (apis.key.encode(), services.repository.password.encode())
+    assert not [path for path in imports for secret in secrets if secret in path.read_bytes()]
