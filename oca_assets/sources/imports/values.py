@@ -22,12 +22,16 @@ def text(value: object) -> str | None:
         return None
     if isinstance(value, dict | list):
         raise TypeError("a structure stands where text should")
-    return " ".join(unicodedata.normalize("NFC", _UNPRINTABLE.sub(" ", str(value))).split()) or None
+    written = str(value)
+    if not written.isprintable():
+        written = _UNPRINTABLE.sub(" ", written)
+    return " ".join(unicodedata.normalize("NFC", written).split()) or None
 
 
 def prose(value: object) -> str | None:
     """A title or an abstract, without its markup."""
-    return text(plain_title(_BLOCK_END.sub(" ", text(value) or "")))
+    written = text(value)
+    return written and text(plain_title(_BLOCK_END.sub(" ", written)))
 
 
 def listed(value: Any) -> list[Any]:
@@ -72,7 +76,11 @@ def orcid(value: object) -> str | None:
 
 
 def year(value: object) -> int | None:
-    found = re.search(r"(?<![0-9])(?:1[5-9]|20)[0-9]{2}(?![0-9])", str(value))
+    # A spreadsheet may have formatted it as a number: 2,020.
+    written = re.sub(
+        r"^([12])[,.' ]([0-9]{3})$", r"\1\2", unicodedata.normalize("NFKC", str(value))
+    )
+    found = re.search(r"(?<![0-9])(?:1[5-9]|20)[0-9]{2}(?![0-9])", written)
     return int(found[0]) if found else None
 
 

@@ -5,8 +5,8 @@ import re
 
 def wos_id(written: object) -> str | None:
     """The Core Collection's ids lose their prefix. Those of other databases keep theirs."""
-    found = re.fullmatch(r"(?:WOS:|ISI:)?((?:[A-Z]+:)?[\w.:-]+)", str(written or "").strip())
-    return found[1] if found else None
+    found = re.fullmatch(r"(?:WOS|ISI):(\S+)|([A-Z]+:\S+|[0-9A-Z]{15})", str(written).strip())
+    return found[1] or found[2] if found else None
 
 
 def scopus_id(written: object) -> str | None:

@@ -254,6 +254,14 @@ def test_default_queries_keep_names_as_text(apis):
     assert asked["crossref"]["query.affiliation"].split()[-1] == "ville"
 
 
+@pytest.mark.parametrize("api", ["openalex", "zenodo"])
+def test_a_wildcard_that_the_source_lacks_is_applied_afterwards(apis, api):
+    other = (Author("Roe", affiliations=(Affiliation("Hôpital de Ville"),)),)
+    apis.records = {api: [work(api, 1), work(api, 2, authors=other)]}
+    found = harvest(apis, api, institution=Institution(name="Univ* Ville"))
+    assert (found.records[0].title, found.filtered) == ("Work 1", {"of another institution": 1})
+
+
 def test_default_queries_use_the_ids(apis):
     harvest(apis, "scopus", "openalex", "crossref", "zenodo")
     asked = str([request.params for request in apis.requests])

@@ -61,7 +61,7 @@ def test_a_quote_in_a_tab_delimited_file_swallows_nothing():
 
 
 def test_ris_with_older_tags():
-    (record,) = read("Provider: a library\n\n" + RIS).records
+    (record,) = read("Provider: a library\n\n" + RIS.replace("T1  -", "T1\xa0–")).records
     assert (record.source, record.title, record.date) == ("ris", "A title", "2020-03")
     assert (record.authors[0].family, record.journal, record.issns) == ("Doe", "J", ("1234-5679",))
 
@@ -153,6 +153,7 @@ def test_lists_of_names(cell, families):
 
 def test_values():
     assert typed_author("Wei LI").name == "Wei LI"
+    assert list(map(values.year, ["2,020", "2020.0", "c2020a", "12020"])) == [2020] * 3 + [None]
     dates = ["2026 FEB 25", "JAN-FEB", "SPR", "2026-02-30", "2025-12-01", None]
     expected = ["2026-02-25", "2026-01", "2026", "2026-02", "2026", "2026"]
     assert [values.iso_date(each, 2026) for each in dates] == expected

@@ -9,7 +9,7 @@ from oca_assets.schema.import_records import Affiliation, Author, Record
 from oca_assets.sources.fetch.openalex_api import PAGE, OpenAlex, openalex_client
 from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.apis.api import Api, Days, Json
-from oca_assets.sources.imports.apis.patterns import all_phrases
+from oca_assets.sources.imports.apis.patterns import all_phrases, has_wildcard
 from oca_assets.sources.imports.apis.replies import KeptReplies
 from oca_assets.sources.imports.names import present, typed_author
 
@@ -39,7 +39,7 @@ class OpenAlexWorks(Api):
         return [f"authorships.institutions.lineage:{'|'.join(ids)}"]
 
     def is_loose(self, query: str) -> bool:
-        return query.startswith(_BY_NAME)
+        return query.startswith(_BY_NAME) and has_wildcard(self.institution)
 
     def entries(self, query: str, days: Days, replies: KeptReplies) -> list[Any]:
         api, self._own_ids = OpenAlex(self.client, replies), frozenset(self._find_own_ids(replies))

@@ -28,6 +28,10 @@ def all_phrases(name: str) -> str:
     return found and f"({found})"
 
 
+def has_wildcard(institution: Institution) -> bool:
+    return any("*" in name for name in institution.names)
+
+
 def may_be_of(institution: Institution, record: Record) -> bool:
     """Whether an affiliation has its ROR id, or every word of one of its names."""
     affiliations = {

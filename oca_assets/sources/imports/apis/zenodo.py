@@ -9,7 +9,7 @@ from oca_assets.schema.import_records import Affiliation, Author, Record
 from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.apis.api import Days, Json
 from oca_assets.sources.imports.apis.paged import Page, PagedApi, Place
-from oca_assets.sources.imports.apis.patterns import all_phrases, unaccented
+from oca_assets.sources.imports.apis.patterns import all_phrases, has_wildcard, unaccented
 from oca_assets.sources.imports.apis.replies import KeptReplies
 from oca_assets.sources.imports.config import ApiOptions
 from oca_assets.sources.imports.names import author, group_author, present, typed_author
@@ -47,7 +47,7 @@ class Zenodo(PagedApi):
         return by_id + ([f"{_AFFILIATION}.name:({names})"] if names else [])
 
     def is_loose(self, query: str) -> bool:
-        return query.startswith(f"{_AFFILIATION}.name:")
+        return query.startswith(f"{_AFFILIATION}.name:") and has_wildcard(self.institution)
 
     def params(self, query: str, days: Days, place: Place) -> Params:
         return {

@@ -12,26 +12,29 @@ from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.names import author, present
 from oca_assets.sources.imports.vendor_ids import scopus_id, wos_id
 
-_START = re.compile(r"(?m)^TY {1,2}-")
+# As it is also found in files that were edited or pasted: with other spaces, or another dash.
+_TAG = re.compile(r"(?m)^([A-Z][A-Z0-9])[ \xa0]{1,2}[-\u2013\u2014](?:[ \xa0]|$)")
 _LISTS = ["AU", "A1", "AD", "KW", "SN", "UR"]
 _SINGLE = "TY TI T1 T2 JF JO BT JA J2 PY Y1 DA DO AN DB M3 VL IS SP EP C7 PB LA AB N2"
 
 
 def is_ris(text: str) -> bool:
     """Some producers write a few lines about the export above the first record."""
-    return bool(_START.search(text, endpos=5000))
+    return "TY" in _TAG.findall(text[:5000])
 
 
 def entries(path: Path, text: str) -> list[dict[str, Any]]:
+    text = _TAG.sub(r"\1  - ", text)
     found: list[dict[str, Any]] = rispy.loads(
-        re.sub(r"(?m)^([A-Z][A-Z0-9]) {1,2}-(?: |$)", r"\1  - ", text),
+        text,
         mapping={tag: tag for tag in (*_LISTS, *_SINGLE.split())},
         list_tags=_LISTS,
         delimiter_tags_mapping={},
         skip_unknown_tags=True,
     )
     # The parser passes over a record that lacks either end.
-    if not len(found) == len(_START.findall(text)) == len(re.findall(r"(?m)^ER {1,2}-", text)):
+    tags = _TAG.findall(text)
+    if not len(found) == tags.count("TY") == tags.count("ER"):
         raise InputError(
             path, "is cut short or damaged: each record must run from TY to ER. Export it again"
         )

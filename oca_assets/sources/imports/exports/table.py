@@ -41,7 +41,12 @@ _HEADERS = {
         "url": "url link",
     }.items()
 }
-_KNOWN = {header for headers in _HEADERS.values() for header in headers} | scopus.OWN_COLUMNS
+_FIELDS = {
+    header: (field, rank)
+    for field, headers in _HEADERS.items()
+    for rank, header in enumerate(headers)
+}
+_KNOWN = _FIELDS.keys() | scopus.OWN_COLUMNS
 
 
 def read_table(path: Path, grids: Iterable[Grid]) -> Harvest:
@@ -101,9 +106,10 @@ def _record(columns: list[str], cells: list[str]) -> Record:
 
 
 def _common(row: NamedCells) -> Record:
-    def cell(field: str) -> str | None:
-        return next((v.text(row[header]) for header in _HEADERS[field] if row.get(header)), None)
-
+    filled = sorted(
+        (_FIELDS[header], text) for header, text in row.items() if text and header in _FIELDS
+    )
+    cell = {field: v.text(text) for (field, _), text in reversed(filled)}.get
     year = v.year(cell("year")) or v.year(cell("date"))
     # Reference managers have one field for both kinds of number.
     numbers = v.texts(row[header] for header in ("issn", "eissn", "isbn", "isbn_issn"))
