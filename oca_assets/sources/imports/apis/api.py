@@ -110,8 +110,8 @@ class Api(ABC):
         if cut := sum(record.authors_cut for record in whole.records):
             whole.warnings.append(f"{self.title}, {days}: {cut:,} records may lack some authors")
         log.info(
-            f"{self.title}, {days}: {len(whole.records):,} records, "
-            f"{self.client.requests_sent:,} requests"
+            f"{self.title}, {days}: records {len(whole.records):,}, "
+            f"requests {self.client.requests_sent:,}"
         )
         return whole
 
