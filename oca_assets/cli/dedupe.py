@@ -79,8 +79,9 @@ def _check_places(out: Path, folder: Path | None) -> None:
 
     if out.suffix.lower() in (".xlsx", ".xls", ".ris", ".parquet"):
         raise InputError(out, "the result is CSV; give it a name that ends in .csv")
-    if folder and folder.is_file():
-        raise InputError(folder, "is a file; --review takes a folder")
+    for above in (folder, *folder.parents) if folder else ():
+        if above.is_file() or above.resolve() == out.resolve():
+            raise InputError(above, "is a file; --review takes a folder")
     if folder and out.resolve() in (folder.resolve() / name for name in (DECISIONS, QUESTIONS)):
         raise InputError(out, "is one of the review's own files; write to another place")
 

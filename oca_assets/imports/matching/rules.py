@@ -100,16 +100,25 @@ def judge(a: Citation, b: Citation) -> Verdict:
     is_telling = title > Likeness.OTHER or not (a.has_shared_doi or b.has_shared_doi)
     if is_telling and not a.dois.isdisjoint(b.dois):
         return _with_one_doi(a, b, compare(a, b, title))
-    if title is Likeness.OTHER and not (a.place.start and a.place.start == b.place.start):
+    if _are_plainly_apart(a, b, title):
         return Verdict()
     fields = compare(a, b, title)
     if fields.authors is DIFFERS and (fields.pages is not AGREES or title < Likeness.SAME):
         return Verdict()
     verdict = _at_one_page(a, b, fields) if fields.pages is AGREES else _by_title(a, b, fields)
     if fields.doi is DIFFERS and verdict != Verdict():
-        is_close = verdict.rule and title >= Likeness.PART and not a.has_generic_title
+        is_close = verdict.rule and title >= Likeness.PART
         return Verdict(doubt="their DOIs differ" if is_close else None)
     return verdict
+
+
+def _are_plainly_apart(a: Citation, b: Citation, title: Likeness) -> bool:
+    """Most pairs end here, before their authors and journals are compared."""
+    if (a.has_generic_title or b.has_generic_title) and _overlap(a.dois, b.dois) is DIFFERS:
+        return True
+    if compare_pages(a.place, b.place) is AGREES:
+        return False
+    return title is Likeness.OTHER or equality(a.place.volume, b.place.volume) is DIFFERS
 
 
 def _with_one_doi(a: Citation, b: Citation, fields: Comparison) -> Verdict:
@@ -140,7 +149,7 @@ def _with_one_doi(a: Citation, b: Citation, fields: Comparison) -> Verdict:
     if fields.authors is AGREES:
         is_whole_paper = fields.pages is AGREES and _is_long(a, b)
         has_no_title = not a.title.text or not b.title.text
-        if (is_whole_paper and not is_shared) or (has_no_title and not is_brief):
+        if is_whole_paper or (has_no_title and not is_brief):
             return Verdict("doi_and_authors")
         if fields.title is Likeness.ALIKE and not is_brief and a.title.numbers == b.title.numbers:
             return Verdict("doi_and_authors")

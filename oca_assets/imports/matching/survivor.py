@@ -4,13 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
-from oca_assets.imports.matching.authors import compare_names, read_names
-from oca_assets.imports.matching.evidence import AGREES
-from oca_assets.schema.import_records import Author, Record
+from oca_assets.schema.import_records import Record
 
-_FIELDS = [field.name for field in fields(Record)]
-# Scopus without a subscription names the first author only, and several APIs stop at 100.
-_CUT_AT = (1, 100)
+_FIELDS = [field.name for field in fields(Record) if field.name != "authors_cut"]
 
 
 def by_preference(records: Iterable[Record], preference: Sequence[str]) -> tuple[Record, ...]:
@@ -41,17 +37,21 @@ def survivor(members: Sequence[Record]) -> Record:
         for member in members
         for name in (member.key, *member.ids, *([f"doi:{member.doi}"] if member.doi else []))
     }
+    listing = _with_whole_authors(members)
     return replace(
         record,
         date=first.date or next(dates, None),
-        authors=_whole_list(record.authors, members),
+        authors=listing.authors,
+        authors_cut=listing.authors_cut,
         ids=tuple(sorted(names - {record.key, f"doi:{record.doi}"})),
     )
 
 
-def _whole_list(authors: tuple[Author, ...], members: Sequence[Record]) -> tuple[Author, ...]:
-    for member in members:
-        is_longer = len(authors) in _CUT_AT and len(member.authors) > len(authors)
-        if is_longer and compare_names(read_names(authors), read_names(member.authors)) is AGREES:
-            authors = member.authors
-    return authors
+def _with_whole_authors(members: Sequence[Record]) -> Record:
+    """The first that has authors, unless its list was cut and another's goes further."""
+    best = members[0]
+    for member in members[1:]:
+        goes_further = (len(member.authors), not member.authors_cut) > (len(best.authors), False)
+        if member.authors and (not best.authors or (best.authors_cut and goes_further)):
+            best = member
+    return best

@@ -28,7 +28,7 @@ def test_the_preferred_record_survives_and_the_others_fill_its_blanks(tmp_path):
     records = [
         paper("zenodo:3", abstract="Third.", publisher="Alpine Press", date="2024-05"),
         paper("wos:1", abstract="Second.", doi="10.5555/a", year=2023, date="2023-12"),
-        paper("scopus:2", issue=None, authors=people("Müller, A.")),
+        paper("scopus:2", issue=None, authors=people("Müller, A."), authors_cut=True),
     ]
     matched = find_works(records, [], PREFERENCE, tmp_path)
     (work,) = matched.works
