@@ -54,7 +54,10 @@ def exported_records(space: Workspace) -> Loaded:
 
 
 def repository_records(space: Workspace) -> Loaded:
-    harvest = read_holdings(space.config.repository, space.settings)
+    repository = space.config.repository
+    harvest = read_holdings(repository, space.settings)
+    if not (repository.url or repository.oai_url or repository.csv):
+        harvest.warnings.append("[repository] names none, so what it has already is not set aside")
     return _accounted(space, tables.REPOSITORY_RECORDS, map(row_of, harvest.records), harvest)
 
 

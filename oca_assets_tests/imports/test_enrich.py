@@ -16,7 +16,7 @@ CONFIG = Config.model_validate(
             "name": "Université d'Exemple",
             "ror": "https://ror.org/0abcdef12",
             "scopus_ids": 600,
-            "name_patterns": ["UEX", "Univ* Example"],
+            "name_patterns": ["UEX", "Univ* Example", "*spital Ex"],
         },
         "types": {
             "Article": {"collection": "1/2", "from": ["article", "zenodo:other"]},
@@ -32,6 +32,8 @@ STAFF = [
     Person("2", "Wang", "Jing"),
     Person("3", "Wang", "Jun"),
     Person("4", "da Silva", "Maria Clara"),
+    Person("5", "García", "Antonio"),
+    Person("6", "García López", "Ana"),
     Person("u", "Guest", "Gil", ids=("scopus:55",), uuid="u"),
 ]
 
@@ -54,6 +56,7 @@ def publication(*records, **more):
     ("affiliation", "is_local"),
     [
         (Affiliation("UNIVERSITE D’EXEMPLE, Town"), True),
+        (Affiliation("Kantonsspital Ex"), True),
         (Affiliation("Univ. Example"), True),
         (Affiliation("Lab (University Example)"), True),
         (Affiliation("A lab", ("ror:0abcdef12",)), True),
@@ -75,6 +78,10 @@ def test_an_affiliation_is_ours_by_id_or_by_whole_words(affiliation, is_local):
         (author("Mueller, JP"), True, "1", "name"),
         (author("MULLER, J."), True, "1", "name"),
         (author("Maria C. da Silva"), True, "4", "name"),
+        (author("Silva, MC"), True, "4", "name"),
+        (author("Garcia-Lopez, A"), True, "6", "name"),
+        (author("Garcia, A"), True, None, None),
+        (author("Garcia, Ana"), True, None, None),
         (author("Wang, Jun"), True, "3", "name"),
         (author("Wang, J."), True, None, None),
         (author("Wang, Ju"), True, None, None),

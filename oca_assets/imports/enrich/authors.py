@@ -73,6 +73,9 @@ class Us:
         self._names = re.compile(rf"\b(?:{'|'.join(map(_pattern, institution.names))})\b")
         self._has_staff = bool(staff)
         self._by_name = NameIndex((author_of(p), p) for p in staff)
+        self._by_part_of_name = NameIndex(
+            (Author(part, part, p.given), p) for p in staff for part in words(p.family)
+        )
         self._by_id: dict[str, set[Person]] = defaultdict(set)
         for person in staff:
             for each in identifiers(person):
@@ -113,7 +116,10 @@ class Us:
                 return Authorship(author, is_local, people[0], each.partition(":")[0])
         if not (is_here or (is_open and not author.affiliations)):
             return Authorship(author)
-        people = [p for p in self._by_name.find(author) if not are_told_apart(author, p)]
+        fitting = self._by_name.find(author)
+        if fitting:  # half of a double surname makes no match, but it does make a doubt
+            fitting |= self._by_part_of_name.find(author)
+        people = [p for p in fitting if not are_told_apart(author, p)]
         if len(people) == 1:
             return Authorship(author, True, people[0], "name")
         if people:
@@ -129,7 +135,4 @@ def affiliations_of(work: Work) -> list[Affiliation]:
 
 
 def _pattern(name: str) -> str:
-    pieces = re.findall(r"([^*]*)(\*?)", name)
-    return " ".join(
-        " ".join(words(text)) + (star and r"\w*") for text, star in pieces if words(text)
-    )
+    return " ".join(words(name, keeping="*")).replace("*", r"\w*")

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from oca_assets.schema.import_records import Author
@@ -14,21 +15,27 @@ Words = tuple[str, ...]
 # Letters that have no accent to take off.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_PARTICLES = re.compile(r"^(?:(?:d[aeiou]s?|de[lnr]|l[ae]|v[ao]n) )+")
 _MOST_WORDS = 8
 
 
-def words(text: str) -> Words:
+def words(text: str, keeping: str = "") -> Words:
     """Without case, accents or punctuation."""
     letters = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN))
-    return tuple(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters)))
+    word = rf"(?:[^\W_]|{re.escape(keeping)})+" if keeping else r"[^\W_]+"
+    return tuple(re.findall(word, re.sub("[\u0300-\u036f]", "", letters)))
 
 
+@lru_cache(100_000)
 def _family_keys(family: str) -> set[str]:
-    """Müller is printed as Muller and as Mueller."""
+    """Müller is printed as Muller and as Mueller, and da Silva as Silva."""
     spelt_out = unicodedata.normalize("NFC", family).casefold().translate(_SPELT_OUT)
-    return {"".join(words(family)), "".join(words(spelt_out))} - {""}
+    forms = {" ".join(words(family)), " ".join(words(spelt_out))}
+    forms |= {_PARTICLES.sub("", form) for form in forms}
+    return {form.replace(" ", "") for form in forms if form}
 
 
+@lru_cache(100_000)
 def _given_words(given: str, family: str) -> Words:
     """Capitals that run together are initials, unless the whole name is in capitals."""
     initials = r"\b[B-DF-HJ-NP-TV-XZ]{2,3}\b" if family.isupper() else r"\b[A-Z]{2,3}\b"
