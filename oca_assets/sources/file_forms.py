@@ -64,7 +64,10 @@ def refuse_unreadable(source: object, name: str) -> None:
         )
 
 
+def some_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
+
+
 def not_read(names: Sequence[str], reason: str) -> list[str]:
     """One warning for all of them, or none."""
-    listed = ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if len(names) > 5 else "")
-    return [f"not read, as {reason}: {listed}"] if names else []
+    return [f"not read, as {reason}: {some_of(names)}"] if names else []

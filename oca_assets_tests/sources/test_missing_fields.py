@@ -24,12 +24,12 @@ def without(*fields, **more):
     "field",
     [
         *("cited_by_count", "counts_by_year", "type", "publication_year", "doi"),
-        *("primary_topic", "primary_location", "locations"),
+        *("primary_topic", "primary_location and no locations"),
     ],
 )
 def test_one_file_saved_without_a_needed_field_stops_the_scan(db, field):
     write("saved/a.jsonl", [work(2)])
-    write("saved/b.json", [{"meta": {}, "results": [without(field)]}])
+    write("saved/b.json", [{"meta": {}, "results": [without(*field.split())]}])
     with pytest.raises(InputError, match=rf"b\.json: its works have no {field}\. "):
         _ = Method(db, "saved", scielo="articles.jsonl").scan
 
@@ -62,6 +62,40 @@ def test_a_key_may_be_absent_where_that_changes_nothing(db):
         write(f"saved/{number}.jsonl", works)
     assert Method(db, "saved", scielo="articles.jsonl").scan.read == 8
     assert Method(db, write_snapshot("s", [without("primary_topic")], [work(2)])).scan.read == 2
+
+
+def test_works_with_few_keys_are_read(db):
+    few = without("doi", "locations", "updated_date", primary_location={"source": source(1)})
+    files = {
+        "journal": [few],
+        "uncited": [without("cited_by_count", counts_by_year=[])],
+        "book": [without("primary_topic", "primary_location", "locations", type="book")],
+        "unclassified": [without("primary_topic", primary_location=None, locations=[])],
+    }
+    for name, works in files.items():
+        write(f"saved/{name}.jsonl", works)
+    scan = Method(db, "saved", observatory=True).scan
+    assert (scan.read, scan.warnings) == (4, [])
+    parts = [work(2)], [without("cited_by_count", "counts_by_year")]
+    old = [without("counts_by_year", publication_year=1990)]
+    assert Method(db, write_snapshot("s", *parts, old)).scan.warnings == []
+
+
+def test_a_file_is_judged_on_all_its_works_in_any_order(db):
+    works = [without("primary_topic")] * 1001 + [WHOLE | {"primary_topic": None}]
+    assert Method(db, write("a.jsonl", works)).scan.read == 1002
+    works = [without("counts_by_year", cited_by_count=0)] * 1001 + [without("counts_by_year")]
+    with pytest.raises(InputError, match="its works have no counts_by_year"):
+        _ = Method(db, write("b.jsonl", works)).scan
+
+
+def test_a_gap_that_leaves_figures_to_compute_is_named(db):
+    write("saved/a.jsonl", [work(2, cited=1, by_year={2021: 1}), without("counts_by_year")])
+    write("saved/b.jsonl", [without("locations")])
+    locations, years = Method(db, "saved").scan.warnings
+    assert "b.jsonl: its works have no locations" in locations
+    assert "counts_by_year is missing from 1 of" in years
+    assert years.endswith(": a.jsonl")
 
 
 def test_an_entry_of_counts_by_year_of_a_wrong_shape_is_a_reject(db):

@@ -13,11 +13,7 @@ from oca_assets.sources.accounting import refuse_no_records
 from oca_assets.sources.file_cache import Part, cached_rejects, file_table, fill_cache, uncached
 from oca_assets.sources.openalex.layout import SnapshotFile, find_snapshot
 from oca_assets.sources.openalex.live import dropped_copies
-from oca_assets.sources.openalex.missing_fields import (
-    CITATION_FIELDS,
-    NEEDED_FIELDS,
-    refuse_missing_fields,
-)
+from oca_assets.sources.openalex.missing_fields import check_fields
 from oca_assets.sources.openalex.reader import convert
 from oca_assets.sources.openalex.release import release_facts
 from oca_assets.storage.cache import Cache
@@ -35,8 +31,7 @@ def has_details(scan: StoredPartition) -> bool:
 class Scan:
     def __init__(self, settings: Settings, source: str, cache: Path) -> None:
         self._with_details, self._cache = settings.observatory, Cache(cache)
-        joins_on_dois = settings.scielo or settings.observatory
-        self._needed = (*NEEDED_FIELDS, "doi") if joins_on_dois else NEEDED_FIELDS
+        self._settings = settings
         # Only a change to what a cache file holds costs a new scan.
         self._version = code_version("sources/openalex/reader.py", "convert"), OPENALEX_SCAN.types()
         self.snapshot = find_snapshot(Location.parse(source, settings.s3_anonymous))
@@ -77,7 +72,8 @@ class Scan:
         assert copies is not None
         refuse_no_records(db, self.snapshot.location, copies)
         usable = copies.filter("rejection IS NULL")
-        self._refuse_missing_fields(db, usable)
+        files = {part.file_id: self._items[part.key] for part in self._parts}
+        gaps = check_fields(db, self.snapshot.location, files, usable, self._settings)
         deleted, merged = self._cached(db, "deleted"), self._cached(db, "merged")
         dropped = dropped_copies(db, copies, file_table(db, self._parts), deleted, merged)
 
@@ -93,29 +89,10 @@ class Scan:
                 "is_whole_release": self.snapshot.is_whole_release,
                 "fetched": self.snapshot.fetched,
             },
-            warnings=self.snapshot.warnings,
+            warnings=self.snapshot.warnings + gaps,
             cache_files=[part.path.name for part in self._parts],
             row_files=[part.path.name for part in self._parts if part.name.startswith("works-")],
         )
-
-    def _refuse_missing_fields(self, db: Database, works: Relation) -> None:
-        """A saved file answers for itself. A release's parts answer together, since a small one
-        may well hold no work with a topic; only one that shows no citations is looked at alone."""
-        uncited = db.sql(
-            "SELECT file_id FROM {{ works }} GROUP BY file_id"
-            " HAVING max(citations_total) = 0 OR count(citations_by_year) = 0",
-            works=works,
-        ).fetchall()
-        release = []
-        for part in self._parts:
-            item = self._items[part.key]
-            if item.kind == "works" and item.folder_date is None:
-                refuse_missing_fields(part.file, [part.file], self._needed)
-            elif item.kind == "works":
-                release.append(part.file)
-                if (part.file_id,) in uncited:
-                    refuse_missing_fields(part.file, [part.file], CITATION_FIELDS)
-        refuse_missing_fields(self.snapshot.location, release, self._needed)
 
     def _cached(self, db: Database, kind: str) -> Relation | None:
         paths = [part.path for part in self._parts if self._items[part.key].kind == kind]
