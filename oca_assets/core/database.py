@@ -3,6 +3,7 @@
 import itertools
 import json
 import tempfile
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -35,13 +36,30 @@ def records(rows: Relation) -> list[dict[str, Any]]:
 _table_numbers = itertools.count()
 
 
+class _Functions:
+    """A function serves every connection of a database, but dies with the one that defined it."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+        self._connection, self._lock = connection, threading.Lock()
+        self._defined: set[Callable[[str], str]] = set()
+
+    def define(self, function: Callable[[str], str]) -> None:
+        with self._lock:
+            if function not in self._defined:
+                text = duckdb.sqltypes.VARCHAR
+                self._connection.create_function(function.__name__, function, [text], text)
+                self._defined.add(function)
+
+
 class Database:
     """An in-memory DuckDB with the project's macros. Relations belong to the one that made them."""
 
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
+    def __init__(
+        self, connection: duckdb.DuckDBPyConnection, functions: _Functions | None = None
+    ) -> None:
         self.connection = connection
         self._stored: list[Sql] = []
-        self._functions: set[Callable[[str], str]] = set()
+        self._functions = functions or _Functions(connection.cursor())
 
     @classmethod
     def connect(cls, settings: Settings, spill: Path) -> Self:
@@ -61,8 +79,8 @@ class Database:
         return database
 
     def for_thread(self) -> "Database":
-        """A second connection that shares this one's macros, threads and memory limit."""
-        return Database(self.connection.cursor())
+        """A second connection that shares this one's macros, functions, threads and memory."""
+        return Database(self.connection.cursor(), self._functions)
 
     @property
     def threads(self) -> int:
@@ -81,10 +99,7 @@ class Database:
 
     def define(self, function: Callable[[str], str]) -> None:
         """Make a Python function of one text callable from SQL, by its name."""
-        if function not in self._functions:
-            text = duckdb.sqltypes.VARCHAR
-            self.connection.create_function(function.__name__, function, [text], text)
-            self._functions.add(function)
+        self._functions.define(function)
 
     def query(self, file: str, /, **values: object) -> Relation:
         """The rows of a template file, named by its path in the package."""

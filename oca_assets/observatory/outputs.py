@@ -39,7 +39,12 @@ def outputs(
         )
     )
     candidates = db.store(query("candidates", live_works=live_works, linked=linked, keys=keys))
-    titles = _normal_titles(db, candidates.filter("article_id IS NULL"))
+    db.define(normal_title)
+    titles = db.store(
+        candidates.filter("article_id IS NULL").select(
+            "work_number, normal_title(title) AS title_key"
+        )
+    )
     versions = query("versions", candidates=candidates, titles=titles)
     members = query("members", keys=keys, versions=versions)
 
@@ -68,14 +73,3 @@ def outputs(
         reference_set=reference.kind,
         scores=row_scores(db, scored, periods),
     )
-
-
-def _normal_titles(db: Database, works: Relation) -> Relation:
-    import pyarrow as pa
-
-    rows = works.select("work_number, coalesce(title, '')").fetchall()
-    columns = {
-        "work_number": pa.array([number for number, _ in rows], pa.int64()),
-        "title_key": pa.array([normal_title(title) for _, title in rows], pa.string()),
-    }
-    return db.store_arrow(pa.table(columns))
