@@ -117,7 +117,7 @@ def check_coverage(
         and found < with_doi * settings.coverage_fail
     )
     warns = found < with_doi * settings.coverage_warn
-    summary = f"OpenAlex has {found:,} of {with_doi:,} SciELO articles with a DOI"
+    summary = f"OpenAlex has {found:,} of {with_doi:,} SciELO articles with a DOI or a title match"
     summary += f" ({found / with_doi:.1%})"
     if fails:
         summary += (

@@ -83,7 +83,7 @@ def _articles(results: Results, settings: Settings) -> list[tuple[str, str]]:
         )
     )
     share = (
-        f"{found / with_doi:.1%} of the {with_doi:,} with a DOI are in OpenAlex"
+        f"{found / with_doi:.1%} of the {with_doi:,} with a DOI or a title match are in OpenAlex"
         if with_doi
         else "no article has a DOI"
     )

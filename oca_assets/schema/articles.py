@@ -223,7 +223,9 @@ COVERAGE = Table(
         *(Column(f"unmatched_{r}_count", c.COUNT, f"Unmatched as `{r}`.") for r in c.REASONS),
         Column("with_doi_count", c.COUNT, "Articles with a DOI, and those found without one."),
         Column("found_count", c.COUNT, "Those that OpenAlex has, counted or not."),
-        Column("coverage_pct", c.REAL, "100 · found / with a DOI; null where none has a DOI."),
+        Column(
+            "coverage_pct", c.REAL, "100 · `found_count` / `with_doi_count`; null if that is 0."
+        ),
     ),
     key=("publication_year", "journal_key", "scielo_collection"),
     partitioned_by="year",

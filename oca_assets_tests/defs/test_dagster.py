@@ -94,7 +94,9 @@ def test_single_partitions_and_ranges_give_the_rows_of_oca_run():
         )
     assert metadata["dagster/partition_row_count"].value == 21
     assert len(metadata["preview"].records) == 5
-    assert metadata["coverage"].value == "OpenAlex has 2 of 2 SciELO articles with a DOI (100.0%)"
+    assert metadata["coverage"].value == (
+        "OpenAlex has 2 of 2 SciELO articles with a DOI or a title match (100.0%)"
+    )
     assert metadata["origin"].value["release_date"] == "2026-06-30"
 
 
