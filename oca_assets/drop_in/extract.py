@@ -38,8 +38,10 @@ def extract_works(settings: Settings, snapshot: str, out: Path, rows_per_group: 
                 OPENALEX_SCAN, scan.load(db, scratch), origin
             )
             publish(home, [stored], scratch, is_refresh=True)
-            live, merges, periods = extracted_works(db, out, settings)
-            live = identified_works(db, live, db.store(journal_identities(db, live, merges)))
+            live, cached, periods = extracted_works(db, out, settings)
+            live = identified_works(
+                db, live, db.store(journal_identities(db, live, merged_sources(db, cached)))
+            )
             works = OPENALEX_WORKS.cast(openalex_works(db, live, settings, periods), periods)
             kept = files.write(db, works, stored.origin, rows_per_group)
     log.info(f"{stored.accounts.read:,} records read; {kept:,} journal articles written to {out}")
@@ -49,8 +51,8 @@ def extract_works(settings: Settings, snapshot: str, out: Path, rows_per_group: 
 
 def extracted_works(
     db: Database, folder: Path, settings: Settings
-) -> tuple[Relation, Relation, Periods]:
-    """The live works, the merged sources and the periods."""
+) -> tuple[Relation, list[Path], Periods]:
+    """The live works, the scan's cache files and the periods."""
     home = Home.open(folder / ALL_WORKS)
     stored = home.manifest().tables().get(OPENALEX_SCAN.name)
     if stored is None:
@@ -60,5 +62,5 @@ def extracted_works(
     live = read(db, home, [stored])
     if "is_paratext" not in live.columns:  # extracted by an earlier version
         live = live.select("*, false AS is_paratext")
-    merges = merged_sources(db, home.verified(stored, stored.cache))
-    return live, merges, periods_of(stored.origin | {"windows": settings.windows})
+    cache = home.verified(stored, stored.cache)
+    return live, cache, periods_of(stored.origin | {"windows": settings.windows})

@@ -34,11 +34,12 @@ def integrate(settings: Settings, articles_file: Path, works_folder: Path, out: 
     )
     corrections = read_corrections(settings.corrections)
     with scratch_database(settings) as (db, _):
-        scanned, merges, periods = _live_works(
+        scanned, cache, periods = _live_works(
             db, works_folder, settings, outputs=(out, out.with_name(UNMATCHED_FILE))
         )
         articles = read_articles(db, articles_file)
-        identities = db.store(journal_identities(db, scanned, merges))
+        corrections = corrections.following_merges(db, cache)
+        identities = db.store(journal_identities(db, scanned, merged_sources(db, cache)))
         live = identified_works(db, scanned, identities)
         links = db.store(
             ARTICLE_LINKS.cast(
@@ -66,8 +67,8 @@ def integrate(settings: Settings, articles_file: Path, works_folder: Path, out: 
 
 def _live_works(
     db: Database, folder: Path, settings: Settings, outputs: tuple[Path, ...]
-) -> tuple[Relation, Relation, Periods]:
-    """The live works, the merged sources and the periods."""
+) -> tuple[Relation, list[Path], Periods]:
+    """The live works, the scan's cache files and the periods."""
     if (folder / ALL_WORKS).exists():
         return extracted_works(db, folder, settings)
     own = {path.resolve() for path in outputs}
@@ -76,4 +77,4 @@ def _live_works(
         raise InputError(folder, "holds no Parquet files" if folder.is_dir() else "no such folder")
     log.warning(f"{folder} has no {ALL_WORKS} folder, so only the works in its files can be linked")
     rows, periods = read_rows(db, folder, files, settings)
-    return as_live_works(db, rows, periods, settings), merged_sources(db, ()), periods
+    return as_live_works(db, rows, periods, settings), [], periods

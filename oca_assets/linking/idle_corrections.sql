@@ -11,7 +11,7 @@ SELECT "row", action, pid, CASE
     WHEN len(article_ids) > 1 THEN pid || ' names several articles; write PID:collection'
     WHEN action = 'link'
         AND NOT list_contains([w.work_id FOR w IN works], openalex_url('W', number))
-        THEN 'W' || number || ' is not a live work'
+        THEN 'W' || number || ' is not a live work, or another entry decides it'
     WHEN action = 'unlink'
         AND NOT list_contains([w.work_id FOR w IN lost_works], openalex_url('W', number))
         THEN 'the article has no claim on W' || number

@@ -1,12 +1,14 @@
 """The corrections file: an analyst's decisions about links, applied in every run."""
 
 import re
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import digest
+from oca_assets.sources.openalex.merged_works import surviving_works
 from oca_assets.sources.sheets import Row, Sheet, read_sheet, snake_case
 
 # Each action, and the column that it needs beside `pid`.
@@ -40,6 +42,20 @@ class Corrections:
         """By content: editing a note, or an entry of another kind, makes nothing stale."""
         entries = self.of(*actions)
         return f"{len(entries)} entries {digest(entries)}" if entries else None
+
+    def following_merges(self, db: Database, scan_cache: Iterable[Path]) -> "Corrections":
+        """With each merged-away work as its survivor, unless an entry decides otherwise of that."""
+        of_works = self.of("link", "unlink")
+        survivors = surviving_works(db, scan_cache, (entry.number for entry in of_works))
+        decided = {question: answer for entry in of_works for question, answer in _decisions(entry)}
+        rows = dict(self.rows)
+        for entry in (entry for entry in of_works if entry.number in survivors):
+            moved = replace(entry, number=survivors[entry.number])
+            decisions = dict(_decisions(moved))
+            if all(decided.get(asked, answer) == answer for asked, answer in decisions.items()):
+                decided |= decisions
+                rows.setdefault(moved, rows.pop(entry))
+        return Corrections(rows)
 
     def relation(self, db: Database) -> Relation:
         return db.from_records(

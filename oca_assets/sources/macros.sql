@@ -38,3 +38,6 @@ CREATE MACRO citations_in_window(by_year, publication_year, years) AS
 CREATE MACRO ror_url(text) AS 'https://ror.org/' || nullif(
     regexp_extract(lower(trim(text)), '^(?:(?:https?://)?(?:www\.)?ror\.org/)?(0[0-9a-z]{8})/?$', 1), ''
 );
+
+-- A cell, counted from 1, of a line of CSV whose values hold no commas.
+CREATE MACRO csv_cell(line, place) AS trim(split_part(try(decode(line)), ',', place), E'" \r\n');

@@ -110,6 +110,7 @@ class Method:
 
     @cached_property
     def links(self):
+        self.corrections = self.corrections.following_merges(self.db, self.cache)
         rows = link_articles(
             self.db, self.articles, self.scanned, self.identities, self.settings, self.corrections
         )

@@ -1,6 +1,7 @@
 """The assets from the inputs to `merged_data`."""
 
 from dataclasses import replace
+from functools import cache
 
 import dagster as dg
 
@@ -19,7 +20,7 @@ from oca_assets.schema import articles as tables
 from oca_assets.schema.checks import Finding
 from oca_assets.schema.sources import JOURNAL_IDENTITIES, JOURNALS, OPENALEX_SCAN
 from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
-from oca_assets.sources.corrections import read_corrections
+from oca_assets.sources.corrections import Corrections, read_corrections
 from oca_assets.sources.openalex import countable
 from oca_assets.sources.openalex.merged_sources import merged_sources
 from oca_assets.sources.workbook import load_workbook
@@ -44,8 +45,8 @@ def source_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             db, given = home.db, home.settings
             if given.scielo and (version := home.fingerprint("scielo")):
                 dump = open_articlemeta(given.scielo, given.s3_anonymous)
-                cache = home.cache(tables.SCIELO_ARTICLES)
-                loaded = load_records(db, dump, version, cache, home.scratch)
+                folder = home.cache(tables.SCIELO_ARTICLES)
+                loaded = load_records(db, dump, version, folder, home.scratch)
             else:
                 loaded = no_records(db)
             corrections = read_corrections(given.corrections)
@@ -81,7 +82,13 @@ def link_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         openalex_scan: Relation,
         journal_identities: Relation,
     ) -> Events:
-        path = home.settings.corrections
+        @cache
+        def corrections() -> Corrections:
+            given = read_corrections(home.settings.corrections)
+            if not given.rows:
+                return given
+            return given.following_merges(home.db, home.cache_files(OPENALEX_SCAN))
+
         yield from materialize(
             context,
             home,
@@ -91,12 +98,12 @@ def link_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 openalex_scan,
                 journal_identities,
                 home.settings,
-                read_corrections(path),
+                corrections(),
             ),
             checks={
                 "conservation": lambda it: checks.check_links(it.db, it.rows, scielo_articles),
                 "corrections_apply": lambda it: checks.check_corrections(
-                    it.db, read_corrections(path), it.rows, journal_identities
+                    it.db, corrections(), it.rows, journal_identities
                 ),
             },
             preview=("article_id", "scielo_year", "title", "work_id", "reason", "citations_total"),
@@ -159,7 +166,7 @@ def year_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             "articles",
             checks={
                 "conservation": "Every article and work is in one row, with its citations.",
-                "coverage": "OpenAlex has enough of the year's SciELO articles with a DOI.",
+                "coverage": "OpenAlex has enough of the year's SciELO articles.",
             },
             warnings=ROW_COUNT,
         )

@@ -2,10 +2,7 @@
 SELECT
     {{ file_id }}::BIGINT AS file_id,
     position,
-    openalex_number('S', cells[{{ id_column }}]) AS source_number,
-    openalex_number('S', cells[{{ survivor_column }}]) AS survivor,
+    openalex_number('S', csv_cell(line, {{ id_column }})) AS source_number,
+    openalex_number('S', csv_cell(line, {{ survivor_column }})) AS survivor,
     if(source_number IS NULL OR survivor IS NULL, 'not two OpenAlex source ids', NULL) AS rejection
-FROM (
-    SELECT position, [trim(cell, E'" \r\n') FOR cell IN split(try(decode(line)), ',')] AS cells
-    FROM {{ lines }} WHERE position > 1
-)
+FROM {{ lines }} WHERE position > 1

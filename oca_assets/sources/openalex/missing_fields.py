@@ -5,7 +5,6 @@ that no record has was never asked for, and reading it as zero would give wrong 
 """
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any

@@ -111,16 +111,10 @@ def _removed_ids(
         if not columns:
             raise InputError(item.file, "has no header with a work_id or id column")
         with db.streaming(numbered(blocks), LINES) as lines:
-            yield db.sql(
-                """
-                SELECT {{ file_id }}::BIGINT AS file_id, position,
-                    openalex_number('W', trim(
-                        split_part(try(decode(line)), ',', {{ column }}), E'" \\r\\n'
-                    )) AS work_number,
-                    if(work_number IS NULL, 'not an OpenAlex work id', NULL) AS rejection
-                FROM {{ lines }} WHERE position > 1
-                """,
+            yield db.query(
+                "sources/openalex/removed_works.sql",
                 file_id=file_id,
-                column=columns[0],
+                id_column=columns[0],
+                survivor_column="merge_into_id" in header and header.index("merge_into_id") + 1,
                 lines=lines,
             )
