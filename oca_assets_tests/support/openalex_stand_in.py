@@ -16,13 +16,14 @@ _SELECTABLE = """
 """
 _FILTERS = {
     "works": """
-        doi type publication_year is_paratext is_retracted authors_count locations.source.id
+        doi type publication_year is_retracted authors_count locations.source.id
+        primary_location.source.id primary_location.source.type
         locations.source.type primary_topic.id primary_topic.subfield.id primary_topic.field.id
         primary_topic.domain.id authorships.countries authorships.institutions.lineage
         authorships.institutions.country_code
     """,
     "sources": "issn",
-    "institutions": "ror lineage country_code",
+    "institutions": "lineage country_code",
 }
 
 
@@ -48,16 +49,19 @@ def _plain(value):
 def _matches(record, name, wanted):
     if name == "authorships.countries":  # indexed from the cut list
         record = {"authorships": record.get("authorships", [])[:100]}
-    defaults = {"is_paratext": False, "is_retracted": False}
+    defaults = {"is_retracted": False}
     record = defaults | {"authors_count": len(record.get("authorships", []))} | record
     found = _values(record, name.split("."))
     if name in ("publication_year", "authors_count"):
-        (text,) = wanted
-        if text.startswith(">"):
-            return any(value > int(text[1:]) for value in found)
-        first, _, last = text.partition("-")
-        return any(int(first) <= value <= int(last or first) for value in found)
+        return any(_is_within(value, text) for value in found for text in wanted)
     return not wanted.isdisjoint(map(_plain, found))
+
+
+def _is_within(value, text):
+    if text.startswith(">"):
+        return value > int(text[1:])
+    first, _, last = text.partition("-")
+    return int(first) <= value <= int(last or first)
 
 
 def _cursor(value):
@@ -83,15 +87,19 @@ class OpenAlexStandIn(Service):
                 raise _Refused("Request URL too long")
             if unknown := request.params.keys() - _PARAMETERS:
                 raise _Refused(f"{unknown} is not a valid parameter")
-            return self._one(name, request.params) if name else self._list(entity, request.params)
+            if int(request.params.get("per_page", 25)) > 100:
+                raise _Refused("per-page parameter must be between 1 and 100")
+            if name:
+                return self._one(entity, name, request.params)
+            return self._list(entity, request.params)
         except _Refused as error:
             return Reply({"error": "Invalid query parameters error.", "message": str(error)}, 400)
 
-    def _one(self, name, params):
-        field, wanted = ("doi", name[4:]) if name.startswith("doi:") else ("id", name.lower())
-        for work in self.works:
-            if _plain(work[field]) == wanted:
-                return Reply(self._selected(work, params))
+    def _one(self, entity, name, params):
+        field, wanted = name.split(":", 1) if ":" in name else ("id", name.lower())
+        for record in getattr(self, entity):
+            if _plain(record[field]) == wanted:
+                return Reply(self._selected(record, params))
         return Reply(b"Not Found", 404)
 
     def _list(self, entity, params):
@@ -115,8 +123,6 @@ class OpenAlexStandIn(Service):
 
     def _page(self, records, params):
         size = int(params.get("per_page", 25))
-        if size > 100:
-            raise _Refused("per-page parameter must be between 1 and 100")
         page = self._after({record["id"]: record for record in records}, params)[:size]
         cursor = _cursor(page[-1][0]) if len(page) == size and "cursor" in params else None
         results = [self._selected(self._cut(record), params) for _, record in page]
@@ -127,7 +133,7 @@ class OpenAlexStandIn(Service):
             raise _Refused("select does not work with group_by")
         path = params["group_by"].split(".")
         counts = Counter(value for record in records for value in _values(record, path))
-        size = min(int(params.get("per_page", 200)), 200)
+        size = int(params.get("per_page", 200))
         page = self._after(counts, params)[:size]
         # Even a short page has a cursor, and is filled up with empty groups of other values.
         cursor = _cursor(page[-1][0]) if page and page[-1][0] and "cursor" in params else None

@@ -1,16 +1,19 @@
 """ArticleMeta's public API: all the documents of a journal.
 
 Its pages are ordered by the processing date alone, so documents of one date can repeat or be
-skipped from page to page. The list of identifiers says which ones to ask for singly.
+skipped from page to page. If some are missing, the list of identifiers says which ones to ask for
+singly.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from math import ceil
 from typing import Any
 
 from pydantic import BaseModel
 
 from oca_assets.core.errors import OcaError
+from oca_assets.core.files import digest
 from oca_assets.core.http import Client, Params
 from oca_assets.core.settings import Settings
 from oca_assets.sources.articlemeta.document import FIELDS
@@ -21,7 +24,7 @@ Key = tuple[str, str]  # code and collection
 
 PAGE = 100
 # Each further pass cuts the pages elsewhere, and so skips other identifiers.
-_IDENTIFIER_PAGES = (1000, 877, 761, 613, 499, 353, 211)
+_IDENTIFIER_PAGES = (1000, 877, 761, 613, 499, 97, 83, 47)
 # By default the API leaves out what was processed after the start of its own day.
 _ANY_DATE = {"until": "2999-12-31"}
 
@@ -31,8 +34,8 @@ class _Meta(BaseModel):
 
 
 class _Document(BaseModel, extra="allow"):
-    code: str
-    collection: str
+    code: str | None = None
+    collection: str | None = None
 
 
 class _Page(BaseModel):
@@ -49,43 +52,55 @@ class ArticleMetaApi:
         self._client, self._replies = client, replies
 
     def count(self, issn: str) -> int:
-        return self._get("article/identifiers/", issn, 1, 0).meta.total
+        return self._get("articles/", issn, 1, 0).meta.total
 
     def documents(self, issns: Iterable[str], on_page: Callable[[int, int], None]) -> list[Json]:
         """Each once, with only the fields that the method reads."""
         found: dict[Key, Json] = {}
         for issn in issns:
-            listed = self._replies.kept(("identifiers", issn), partial(self._identifiers, issn))
-            wanted = {(code, collection) for code, collection in listed}
-            offsets = range(0, len(wanted), PAGE)
+            total = self._replies.kept(("total", issn), partial(self.count, issn))
             # A journal's other ISSN mostly lists the same documents again.
-            if len(wanted - found.keys()) > len(offsets):
-                for offset in offsets:
-                    page = self._replies.kept((issn, offset), partial(self._page, issn, offset))
-                    found |= {(each["code"], each["collection"]): each for each in page}
-                    on_page(min(offset + PAGE, len(wanted)), len(wanted))
-            for key in sorted(wanted - found.keys()):
-                document = self._replies.kept(key, partial(self._document, *key))
-                if document is None:
-                    self._replies.forget(("identifiers", issn))
-                    self._replies.forget(key)
-                    raise OcaError(
-                        f"{self._client.name}: lists {':'.join(key)} but does not give it. "
-                        "Repeat the command later"
-                    )
-                found[key] = document
+            own = {key for key, each in found.items() if issn in (each.get("code_title") or ())}
+            if total - len(own) >= ceil(total / PAGE):
+                for document in self._paged(issn, total, on_page):
+                    found[_key(document)] = document
+                    own.add(_key(document))
+            if len(own) < total:
+                found |= self._skipped(issn, own)
         return [found[key] for key in sorted(found)]
 
-    def _identifiers(self, issn: str) -> list[Key]:
-        keys: set[Key] = set()
+    def _paged(self, issn: str, total: int, on_page: Callable[[int, int], None]) -> Iterator[Json]:
+        offset = 0
+        while offset < total:
+            page = self._replies.kept((issn, offset), partial(self._page, issn, offset))
+            offset = offset + len(page) if page else total
+            on_page(min(offset, total), total)
+            yield from page
+
+    def _skipped(self, issn: str, known: set[Key]) -> dict[Key, Json]:
+        found = {}
+        for key in sorted(self._identifiers(issn, known) - known):
+            if (document := self._replies.kept(key, partial(self._document, *key))) is None:
+                self._replies.forget(key)
+                raise OcaError(
+                    f"{self._client.name}: lists {':'.join(key)} but does not give it. "
+                    "Repeat the command later"
+                )
+            found[key] = document
+        return found
+
+    def _identifiers(self, issn: str, known: set[Key]) -> set[Key]:
+        keys = set(known)
         for limit in _IDENTIFIER_PAGES:
             offset, total = 0, 1
             while offset < total:
                 page = self._get("article/identifiers/", issn, limit, offset)
-                keys |= {(each.code, each.collection) for each in page.objects}
-                offset, total = offset + limit, page.meta.total
+                keys |= {_key(dict(each)) for each in page.objects}
+                total = page.meta.total
+                # The server may give fewer than it was asked for.
+                offset = offset + len(page.objects) if page.objects else total
             if len(keys) >= total:
-                return sorted(keys)
+                return keys
         raise OcaError(
             f"{self._client.name}: lists {len(keys):,} of the {total:,} records that it counts for "
             f"{issn}. Repeat the command later"
@@ -104,8 +119,14 @@ class ArticleMetaApi:
         return self._client.get(path, params, _Page)
 
 
+def _key(document: Json) -> Key:
+    """Some old documents lack the one or the other, and can only be told by their content."""
+    return document.get("code") or digest(document), document.get("collection") or ""
+
+
 def _trimmed(document: _Document) -> Json:
-    return _only(dict(document), [field.split(".") for field in FIELDS])
+    whole = document.model_dump(exclude_unset=True)
+    return _only(whole, [field.split(".") for field in FIELDS])
 
 
 def _only(value: Json, paths: list[list[str]]) -> Json:

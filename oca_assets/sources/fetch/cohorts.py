@@ -8,6 +8,7 @@ import pyarrow as pa
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Level, Settings
 from oca_assets.schema.indicators import COHORT_BASELINES
+from oca_assets.sources.fetch.folder import Place
 from oca_assets.sources.fetch.openalex_api import OpenAlex, short_id
 from oca_assets.sources.fetch.query import Query
 from oca_assets.sources.openalex.countable import is_countable
@@ -22,6 +23,10 @@ class Cohort(NamedTuple):
 
 def category_filter(level: Level) -> str:
     return "primary_topic.id" if level == "topic" else f"primary_topic.{level}.id"
+
+
+def in_a_journal(place: Place) -> str:
+    return f"{place}.source.type:journal"
 
 
 def cohorts_of(
@@ -47,13 +52,14 @@ def count_cohorts(
     openalex: OpenAlex,
     cohorts: Sequence[Cohort],
     query: Query,
+    place: Place,
     progress: Callable[[str, int, int], None],
 ) -> Relation:
     """Rows of `cohort_baselines`."""
     empty = db.empty(COHORT_BASELINES.types()).to_arrow_table()
     tables = [empty]
     for number, cohort in enumerate(cohorts, 1):
-        members = f"publication_year:{cohort.year},{_countable_in_a_journal(query)}"
+        members = f"publication_year:{cohort.year},{_countable(query)},{in_a_journal(place)}"
         members += f",{category_filter(cohort.level)}:{short_id(cohort.category)}"
         rows = [
             {
@@ -71,9 +77,11 @@ def count_cohorts(
     return db.store_arrow(pa.concat_tables(tables))
 
 
-def _countable_in_a_journal(query: Query) -> str:
-    """Section 1 of the method as a filter. The API leaves the expansion corpus out unasked."""
+def _countable(query: Query) -> str:
+    """The countable works, as a filter.
+
+    The API leaves the expansion corpus out unasked, and its paratext has a type of its own.
+    """
     types = {kind.lower().replace("journal-article", "article") for kind in query.counted_types}
-    conditions = [f"type:{'|'.join(sorted(types))}", "is_paratext:false"]
-    conditions += ["is_retracted:false"] if query.exclude_retracted else []
-    return ",".join([*conditions, "locations.source.type:journal"])
+    retracted = ",is_retracted:false" if query.exclude_retracted else ""
+    return f"type:{'|'.join(sorted(types - {'paratext'}))}{retracted}"

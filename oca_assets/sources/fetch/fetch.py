@@ -102,14 +102,14 @@ def _write_files(
         records = load_records(db, dump, "", scratch / "parsed", scratch).rows
     dois = [doi for (doi,) in records.select("unnest(dois)").distinct().order("1").fetchall()]
 
-    works = fetch_works(openalex, query, plan.listings, dois, progress)
+    works = fetch_works(openalex, query, plan, dois, progress)
     counts["works"] = _write_lines(works, aside / WORKS)
 
     cohorts = cohorts_of(db, _typed(db, aside / WORKS, scratch), records, query, settings)
     counts["cohorts"] = len(cohorts)
     log.info(f"Counting the world's citations in {len(cohorts):,} cohorts")
     baselines.write_baselines(
-        count_cohorts(db, openalex, cohorts, query, progress),
+        count_cohorts(db, openalex, cohorts, query, plan.place, progress),
         baselines.Label.of("api", date.today(), settings),
         aside / baselines.FILE_NAME,
     )

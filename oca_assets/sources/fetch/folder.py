@@ -20,6 +20,8 @@ from oca_assets.core.outputs import Output
 from oca_assets.sources.fetch.query import Query
 
 T = TypeVar("T")
+# Where a filter looks for a work's journal.
+Place = Literal["locations", "primary_location"]
 
 RECORD = "oca-fetch.json"
 WORKS = "works.jsonl.gz"
@@ -35,6 +37,7 @@ class Plan(BaseModel, frozen=True):
     scielo_issns: list[str] = []  # those under which ArticleMeta has records
     # The journals, or the institutions and countries, of which these listings miss no work.
     whole: list[str]
+    place: Place = "locations"
     notices: list[str] = []
     openalex_requests: int  # both are estimates
     articlemeta_requests: int = 0

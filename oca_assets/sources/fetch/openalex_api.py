@@ -1,7 +1,7 @@
 """OpenAlex's API: lists by cursor, groups and single records, each checked against its total."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote, quote_plus
 
 import requests
@@ -15,14 +15,14 @@ from oca_assets.sources.fetch.folder import Replies
 Json = dict[str, Any]
 
 PAGE = 100  # also the most values in a filter, and the most authors that a list gives a work
-_GROUPS_PAGE = 200
 _LONGEST_FILTER = 6000  # bytes; a request's whole first line may have 8,190
-_ATTEMPTS = 3  # at a list that changed while it was read
+_ATTEMPTS = 3  # at a list that changed while it was read, or at a search that timed out
 
 
 class _Meta(BaseModel):
     count: int
     next_cursor: str | None = None
+    timed_out: bool = False
 
 
 class _Entity(BaseModel, extra="allow"):
@@ -46,13 +46,16 @@ class _GroupsPage(_Counted):
     group_by: list[_Group]
 
 
+Counted = TypeVar("Counted", bound=_Counted)
+
+
 def openalex_client(settings: Settings) -> Client:
     key = settings.openalex_api_key
 
     def explain(reply: requests.Response) -> str | None:
         if reply.status_code == 401 and key:
             return "the key in OCA_OPENALEX_API_KEY was refused"
-        if reply.status_code == 429 and "Insufficient budget" in reply.text:
+        if reply.status_code == 429 and "insufficient budget" in reply.text.lower():
             advice = "" if key else ", or now with a free key in OCA_OPENALEX_API_KEY"
             return f"today's budget is spent. The same command resumes after midnight UTC{advice}"
         return None
@@ -90,7 +93,16 @@ class OpenAlex:
 
     def count(self, filter: str) -> int:
         params: Params = {"filter": filter, "select": "id", "per_page": 1}
-        return self._client.get("works", params, _Counted).meta.count
+        return self._get("works", params, _Counted).meta.count
+
+    def accepts(self, filter: str) -> bool:
+        try:
+            self.count(filter)
+        except HttpError as error:
+            if error.status != 400:
+                raise
+            return False
+        return True
 
     def record(self, path: str, select: str) -> Json | None:
         """None if OpenAlex has none. Single records cost nothing of the budget."""
@@ -144,11 +156,11 @@ class OpenAlex:
 
     def some_groups(self, filter: str, by: str) -> tuple[dict[str, int], int]:
         """The groups, and the number of works, including those that are in none."""
-        params: Params = {"filter": filter, "group_by": by, "per_page": _GROUPS_PAGE}
+        params: Params = {"filter": filter, "group_by": by}
         groups: dict[str, int] = {}
         cursor: str | None = "*"
         while cursor:
-            page = self._client.get("works", {**params, "cursor": cursor}, _GroupsPage)
+            page = self._get("works", {**params, "cursor": cursor}, _GroupsPage)
             before = len(groups)
             # A short page is filled up with empty groups, which may repeat those of other pages.
             groups |= {group.key: group.count for group in page.group_by if group.count}
@@ -158,7 +170,17 @@ class OpenAlex:
 
     def _page(self, entity: str, params: Params) -> Json:
         return self._replies.kept(
-            (entity, params), lambda: self._client.get(entity, params, _Page).model_dump()
+            (entity, params), lambda: self._get(entity, params, _Page).model_dump()
+        )
+
+    def _get(self, entity: str, params: Params, shape: type[Counted]) -> Counted:
+        """A search that times out answers with a part of the works, and with a total to match."""
+        for _ in range(_ATTEMPTS):
+            if not (reply := self._client.get(entity, params, shape)).meta.timed_out:
+                return reply
+        raise OcaError(
+            f"{self._client.name}: its search timed out in each of {_ATTEMPTS} attempts at "
+            f"{str(params['filter'])[:200]}. Repeat the command later"
         )
 
     def _incomplete(self, found: int, total: int, filter: object) -> OcaError:

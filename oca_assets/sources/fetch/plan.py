@@ -6,27 +6,37 @@ from math import ceil
 from oca_assets.core.errors import OcaError
 from oca_assets.sources.fetch import articlemeta_api
 from oca_assets.sources.fetch.articlemeta_api import ArticleMetaApi
-from oca_assets.sources.fetch.cohorts import category_filter
-from oca_assets.sources.fetch.folder import Plan
+from oca_assets.sources.fetch.cohorts import category_filter, in_a_journal
+from oca_assets.sources.fetch.folder import Place, Plan
 from oca_assets.sources.fetch.openalex_api import PAGE, Json, OpenAlex, any_of, short_id
 from oca_assets.sources.fetch.query import Query
 from oca_assets.sources.titles import normal_title
 
 # A guess at the pages of 200 that a cohort's different citation counts fill.
 _PAGES_OF_A_COHORT = {"domain": 6, "field": 3, "subfield": 2, "topic": 1}
+_BY_PRIMARY_SOURCE = (
+    "this server has no filter on a work's locations, so a journal's works and the baselines "
+    "miss those whose primary source is not their journal"
+)
 
 
 def make_plan(query: Query, openalex: OpenAlex, articlemeta: ArticleMetaApi) -> Plan:
+    # Any location, because a work's primary source is often a repository.
+    has_locations = openalex.accepts(f"{in_a_journal('locations')},{query.in_years}")
+    place: Place = "locations" if has_locations else "primary_location"
     if query.kind == "issn":
-        return _plan_journals(query, openalex, articlemeta)
-    return (
-        _plan_institutions(query, openalex)
-        if query.kind == "ror"
-        else _plan_countries(query, openalex)
-    )
+        plan = _plan_journals(query, place, openalex, articlemeta)
+    elif query.kind == "ror":
+        plan = _plan_institutions(query, openalex)
+    else:
+        plan = _plan_countries(query, openalex)
+    notices = plan.notices if has_locations else [*plan.notices, _BY_PRIMARY_SOURCE]
+    return plan.model_copy(update={"place": place, "notices": notices})
 
 
-def _plan_journals(query: Query, openalex: OpenAlex, articlemeta: ArticleMetaApi) -> Plan:
+def _plan_journals(
+    query: Query, place: Place, openalex: OpenAlex, articlemeta: ArticleMetaApi
+) -> Plan:
     journals: dict[str, list[Json]] = {}
     notices = []
     for issn in query.ids:
@@ -40,8 +50,7 @@ def _plan_journals(query: Query, openalex: OpenAlex, articlemeta: ArticleMetaApi
     scielo_issns: list[str] = []
     works = records = works_in_years = 0
     for name, sources in journals.items():
-        # Any location, because a work's primary source is often a repository.
-        selections.append(f"locations.source.id:{'|'.join(short_id(s['id']) for s in sources)}")
+        selections.append(f"{place}.source.id:{'|'.join(short_id(s['id']) for s in sources)}")
         in_years = f"{selections[-1]},{query.in_years}"
         works_in_years += (count := openalex.count(in_years))
         if not count:
@@ -99,10 +108,9 @@ def _journals_with(issn: str, openalex: OpenAlex) -> list[list[Json]]:
 def _plan_institutions(query: Query, openalex: OpenAlex) -> Plan:
     asked = []
     for ror in query.ids:
-        params = {"filter": f"ror:{ror}", "select": "id,display_name"}
-        if not (found := list(openalex.listing("institutions", params))):
+        if not (found := openalex.record(f"institutions/ror:{ror}", "id,display_name")):
             raise OcaError(f"OpenAlex has no institution with the ROR id {ror}")
-        asked += found
+        asked.append(found)
     ids = [institution["id"] for institution in asked]
     # An institution has the outputs of its parts, so the parts are fetched in whole too.
     whole = _ids_and_rors(_with_parts(ids, openalex))

@@ -70,7 +70,9 @@ class Query(BaseModel, frozen=True):
 
     @property
     def in_years(self) -> str:
-        """As a filter of OpenAlex's."""
+        """As a filter of OpenAlex's, which takes up to a hundred values."""
+        if len(self.years) <= 100:
+            return f"publication_year:{'|'.join(map(str, self.years))}"
         return f"publication_year:{self.start_year}-{self.end_year}"
 
     def __str__(self) -> str:

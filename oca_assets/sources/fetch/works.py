@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
+from oca_assets.sources.fetch.folder import Plan
 from oca_assets.sources.fetch.openalex_api import PAGE, Json, OpenAlex, any_of, short_id
 from oca_assets.sources.fetch.query import Query
 from oca_assets.sources.openalex.detail_fields import WORK_WITH_DETAILS
@@ -12,6 +13,7 @@ from oca_assets.sources.openalex.fields import WORK
 
 # The API refuses the first two, and no list of authors is left cut.
 _NOT_SELECTED = ("grants", "authors_count", "is_authors_truncated")
+_REQUESTS_OF_A_DAY = 1000  # without a key
 # A filter gives these characters a meaning, so such a DOI is asked for alone.
 _FILTER_SYNTAX = re.compile(r'[,|":]')
 
@@ -24,20 +26,22 @@ def selected_fields(query: Query) -> str:
 def fetch_works(
     openalex: OpenAlex,
     query: Query,
-    listings: Sequence[str],
+    plan: Plan,
     dois: Sequence[str],
     progress: Callable[[str, int, int], None],
 ) -> Iterator[Json]:
     """Each once."""
     select = selected_fields(query)
+    params = {"select": select}
     # The default order goes by citations, which change between the days of a long fetch.
-    params = {"select": select, "sort": "publication_date"}
-    if query.with_scielo:  # a version in the expansion corpus adds to its article's citations
+    if plan.openalex_requests > _REQUESTS_OF_A_DAY:
+        params["sort"] = "publication_date"
+    if plan.scielo_issns:  # a version in the expansion corpus adds to its article's citations
         params["corpus"] = "all"
 
     def listed() -> Iterator[Json]:
-        for number, filter in enumerate(listings, 1):
-            on_page = partial(progress, f"Works, list {number} of {len(listings)}")
+        for number, filter in enumerate(plan.listings, 1):
+            on_page = partial(progress, f"Works, list {number} of {len(plan.listings)}")
             yield from openalex.listing("works", params | {"filter": filter}, on_page)
 
     def by_doi() -> Iterator[Json]:

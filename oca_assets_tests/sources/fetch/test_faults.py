@@ -13,6 +13,7 @@ from oca_assets.sources.fetch import folder
 from oca_assets_tests.sources.fetch.world import ISSN, fetch, saved, saved_numbers, world
 from oca_assets_tests.support.commands import file_versions, oca
 from oca_assets_tests.support.inputs import record, work, write
+from oca_assets_tests.support.openalex_stand_in import OpenAlexStandIn
 from oca_assets_tests.support.web import Reply
 
 KEY = "k3y-of-the-test"
@@ -47,8 +48,8 @@ def test_a_spent_budget_stops_the_fetch_and_the_same_command_resumes(serve):
     openalex.requests.clear()
     articlemeta.requests.clear()
 
-    # The plan takes five requests. The rest come three a day.
-    for budget in (6, 3):
+    # The plan takes six requests. The rest come three a day.
+    for budget in (7, 3):
         openalex.budget = budget
         assert "today's budget is spent. The same command resumes" in fetch(status=1).err
         assert "is an unfinished fetch" in oca("run", "--openalex", "out", status=1).err
@@ -97,6 +98,41 @@ def test_a_short_list_is_read_again_and_is_never_a_success(serve, key):
     assert sum(counted.to_pylist()) == 282 + 61 + 30
 
 
+def test_the_part_that_a_search_finds_before_it_times_out_is_no_baseline(serve):
+    works = [work(1, cited=1), work(2, journal=2, cited=9)]
+    openalex, _ = serve(works)
+
+    def time_out(request):
+        if request.params.get("group_by") != "cited_by_count":
+            return None
+        reply = OpenAlexStandIn(works[:1]).answer(request)
+        reply.body["meta"]["timed_out"] = True
+        return reply
+
+    openalex.fault = time_out
+    assert "its search timed out" in fetch(status=1).err
+    openalex.fault = lambda request: None
+    fetch()
+    assert pq.read_table("out/baselines.parquet")["citations"].to_pylist() == [1, 9]
+
+
+def test_a_server_without_filters_on_locations_is_asked_by_primary_source(serve):
+    openalex, _ = serve(world())
+    refusal = Reply({"error": "Invalid query parameters error."}, 400)
+    openalex.fault = lambda r: refusal if "locations." in r.params.get("filter", "") else None
+    assert "miss those whose primary source is not their journal" in fetch().out
+    assert saved_numbers() == [*range(1, 131)]
+    counted = pq.read_table("out/baselines.parquet")["publications_count"]
+    assert sum(counted.to_pylist()) == 281 + 61 + 30
+
+
+def test_articlemeta_may_give_shorter_pages_than_it_is_asked_for(serve):
+    _, articlemeta = serve([work(1)], [record(f"P{n}") for n in range(130)], is_unstable=True)
+    articlemeta.fault = lambda r: r.params.update(limit=min(int(r.params.get("limit", 1)), 50))
+    fetch()
+    assert len(saved("articles")) == 130
+
+
 def test_a_cursor_that_leads_nowhere_ends(serve):
     openalex, _ = serve(world())
     openalex.fault = lambda request: request.params.update(cursor="*")
@@ -120,17 +156,16 @@ def test_records_that_articlemeta_counts_but_does_not_give_stop_the_fetch(serve)
 
     def hide_one(request):
         reply = articlemeta.answer(request)
-        del reply.body["objects"][1:]
+        reply.body["objects"] = [each for each in reply.body["objects"] if each["code"] != "B"]
         return reply
 
     articlemeta.fault = hide_one
     assert "lists 1 of the 2 records that it counts" in fetch(status=1).err
     articlemeta.fault = lambda r: Reply(None) if "code" in r.params else None
-    articlemeta.documents = [record("A")]
-    assert "lists A:scl but does not give it" in fetch(status=1).err
+    assert "lists B:scl but does not give it" in fetch(status=1).err
     articlemeta.fault = lambda request: None
     fetch()
-    assert len(saved("articles")) == 1
+    assert len(saved("articles")) == 2
 
 
 def test_the_key_is_sent_to_openalex_and_is_nowhere_else(serve, monkeypatch):

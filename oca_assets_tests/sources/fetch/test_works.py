@@ -128,7 +128,16 @@ def test_records_that_articlemeta_skips_between_pages_are_fetched_all_the_same(s
     assert [(d["code"], d["collection"]) for d in saved("articles")] == sorted(
         (d["code"], d["collection"]) for d in documents
     )
-    assert sum(request.path.endswith("/articles/") for request in articlemeta.requests) == 11
+    assert sum(request.params.get("limit") == "100" for request in articlemeta.requests) == 11
+
+
+def test_documents_without_a_code_or_a_collection_are_kept(serve):
+    documents = [record("A"), record("B"), record("C"), record("D")]
+    for document, lacking in zip(documents, ("code", "code", "collection"), strict=False):
+        del document[lacking]
+    serve([work(1)], documents)
+    fetch()
+    assert sorted(saved("articles"), key=lambda d: d["article"]["v880"][0]["_"]) == documents
 
 
 def test_without_scielo_articlemeta_is_not_asked(serve):

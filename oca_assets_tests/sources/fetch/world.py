@@ -29,7 +29,7 @@ def world():
         work(602, 2021, 2, 5),
         work(610, 2020, 2, 1000, type="review"),
         work(611, 2020, 2, 1001, is_retracted=True),
-        work(612, 2020, 2, 1002, is_paratext=True),
+        work(612, 2020, 2, 1002, type="paratext", is_paratext=True),
         work(613, 2020, 2, 1003, is_xpac=True),
         work(614, 2020, cited=1004, **located(source(9, "repository"))),
     ]
