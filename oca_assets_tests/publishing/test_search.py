@@ -210,6 +210,34 @@ def test_whatever_else_the_site_would_add_up_is_refused_by_name(url):
     assert "is OpenSearch 2.9.0; publishing needs OpenSearch 2.12" in said
 
 
+def test_the_index_says_what_a_score_of_1_means_in_all_its_years(url):
+    def publish(home, *selection):
+        said = oca("publish", url, "--home", home, *selection).err
+        (index,) = requests.get(f"{url}/{ALIAS}/_mapping", timeout=60).json().values()
+        meta = index["mappings"]["_meta"]
+        kinds = {d["publication_year"]: d["reference_set"] for d in search(url, ALIAS)}
+        return meta["reference_set"], meta["description"], kinds, "do not compare" in said
+
+    works = [work(n, 2020 + n % 2, cited=n) | {"updated_date": "2026-04-01"} for n in range(1, 5)]
+    years = {"years": (2020, 2021)}
+    oca(*small_run("alone", write("works.jsonl", works), **years))
+    oca(*small_run("whole", write_snapshot("s", works, date="2026-04-01"), **years))
+    oca("export", "--home", "whole", "--out", "export")
+    oca(*small_run("subset", "works.jsonl", "--baselines", "export/baselines.parquet", **years))
+    for home, kind, words in (
+        ("whole", "release", "the world's mean, in the whole"),
+        ("subset", "baselines", "the world's mean on 2026-04-01"),
+        ("alone", "input", "only the mean of these 4 works"),
+    ):
+        found, description, kinds, warned = publish(home)
+        assert (found, kinds, warned) == (kind, {2020: kind, 2021: kind}, False)
+        assert words in description
+
+    found, description, kinds, warned = publish("whole", "--year", 2021)
+    assert (found, kinds, warned) == ("mixed", {2020: "input", 2021: "release"}, True)
+    assert "world" not in description
+
+
 def test_a_profile_page_sees_each_subfield_and_one_collection_in_every_year(url):
     def profile():
         """The site's query for a journal's categories: its works in each, by name."""

@@ -26,6 +26,10 @@ _ALIASES = {
     ENTITY_METRICS: "entity_metrics",
     MERGED_DATA: "merged_data",
 }
+_MIXED = (
+    "Its years were published from different results. A document's reference_set and release_date "
+    "say what its scores are measured against."
+)
 # For the years that are kept. Version 0.1.0 wrote `journal.collection` as a list.
 _UPDATE_KEPT = """
     def journal = ctx._source.journal, category = ctx._source.category;
@@ -133,12 +137,10 @@ def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
     if load.table is METRICS and load.level:
         kept = categories_in(client, load.current, others) if load.current else {}
         names = qualified_names(results, load.level, kept)
-    against = yardstick(results)
     meta = {
         "synthetic": results.home.is_synthetic,
         "origin": results.origin,
-        "reference_set": against.kind,
-        "description": against.sentence,
+        **_reference(client, results, load, others),
     }
     client.indices.create(
         index=load.index, body={"mappings": mappings(load.table, rows) | {"_meta": meta}}
@@ -163,6 +165,28 @@ def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
             f"{load.index} has {found:,} documents, not {expected:,}; no alias was moved"
         )
     return expected
+
+
+def _reference(
+    client: OpenSearch, results: Results, load: _Load, others: dict[str, Any]
+) -> dict[str, str]:
+    """What the index says of its scores must hold for the years that it keeps, too."""
+    against = yardstick(results)
+    if not load.current or not client.count(index=load.current, body={"query": others})["count"]:
+        return {"reference_set": against.kind, "description": against.sentence}
+    earlier = [
+        index["mappings"].get("_meta", {})
+        for index in client.indices.get_mapping(index=load.alias).values()
+    ]
+    if all(meta.get("description") == against.sentence for meta in earlier):
+        return {"reference_set": against.kind, "description": against.sentence}
+    is_one_kind = all(meta.get("reference_set") == against.kind for meta in earlier)
+    if not is_one_kind and load.table is not MERGED_DATA:
+        log.warning(
+            f"{load.alias} keeps other years whose reference set may not be {against.kind}, so "
+            "their scores do not compare with these"
+        )
+    return {"reference_set": against.kind if is_one_kind else "mixed", "description": _MIXED}
 
 
 def _carry_over(
