@@ -9,14 +9,14 @@ from oca_assets.analysis.spans import find_span
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Level
-from oca_assets.indicators.cohorts import cohort_rows, scored_years
+from oca_assets.indicators.cohorts import cohort_rows, reference_set, scored_years
 from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.recognise import named_files
 from oca_assets.publishing.reference import Yardstick, yardstick
 from oca_assets.schema.articles import MERGED_DATA
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.observatory import TOPIC_LEADERS
-from oca_assets.storage.origins import differences, name_facts
+from oca_assets.storage.origins import Origin, code_fact, differences, name_facts
 from oca_assets.storage.results import Results
 
 _NO_CHANGE = 1e-9
@@ -59,8 +59,10 @@ def diff(old: Results, new: Results, level: Level, span_name: str) -> Diff:
     changes = _changes(old, new, level, span_name, years)
     minimum = new.origin["min_publications"]
     moved = changes.filter(f"abs(change) > {_NO_CHANGE}")
-    facts = name_facts(differences(old.origin, new.origin))
-    has_leaders = old.has(TOPIC_LEADERS) and new.has(TOPIC_LEADERS)
+    facts = name_facts(_differences(old.origin, new.origin))
+    has_ranks = all(
+        side.has(TOPIC_LEADERS) and reference_set(side.origin) != "baselines" for side in (old, new)
+    )
     count = new.db.count
     return Diff(
         level=level,
@@ -79,9 +81,16 @@ def diff(old: Results, new: Results, level: Level, span_name: str) -> Diff:
         largest_moves=moved.filter(f"least(old_count, new_count) >= {minimum}").order(
             "abs(change) DESC, publication_year, journal_id"
         ),
-        leader_moves=_leader_moves(old, new) if has_leaders else None,
+        leader_moves=_leader_moves(old, new) if has_ranks else None,
         _db=new.db,
     )
+
+
+def _differences(old: Origin, new: Origin) -> list[str]:
+    """Only one home may have the observatory, and that is no difference in the code."""
+    in_one = {fact for fact in old.keys() ^ new.keys() if fact.startswith(code_fact(""))}
+    is_same_code = old.get(code_fact(METRICS.name)) == new.get(code_fact(METRICS.name))
+    return [fact for fact in differences(old, new) if not (is_same_code and fact in in_one)]
 
 
 def _changes(

@@ -11,6 +11,8 @@ WITH
         SELECT DISTINCT category_openalex_id, category_citations_mean{{ span.suffix }} AS mean
         FROM {{ metrics }}
     ) USING (category_openalex_id)
+    -- A fetched home also has a few rows of other journals, which have no figures.
+    WHERE journal_id IN (SELECT journal_id FROM {{ metrics }})
 ),
 {% endfor %}
 {% set steps = (

@@ -15,11 +15,11 @@ from oca_assets.core.database import Database, records
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
-from oca_assets.indicators.cohorts import scored_years
+from oca_assets.indicators.cohorts import Reference, cohorts, scored_years
 from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA
 from oca_assets.schema.columns import Span
-from oca_assets.schema.indicators import METRICS
+from oca_assets.schema.indicators import COHORT_BASELINES, METRICS
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.storage.results import Results
 
@@ -41,7 +41,7 @@ def explain_article(
     results: Results, text: str, level: Level, span_name: str
 ) -> list[ArticleExplanation]:
     """Several articles can have one DOI."""
-    results.require(METRICS, MERGED_DATA, ARTICLE_LINKS, OPENALEX_SCAN)
+    results.require(METRICS, MERGED_DATA, ARTICLE_LINKS, OPENALEX_SCAN, optional=[COHORT_BASELINES])
     db, span = results.db, find_span(results.periods, span_name)
     doi, work_id = _identifiers(db, text)
     links = db.records(
@@ -116,15 +116,23 @@ def _counted_row(
     )
 
 
+def _cohort(results: Results, level: Level, year: int, category: str) -> Row:
+    """Its figures, which are empty if the baselines file lacks it."""
+    its = f"category_openalex_id = {literal(category)}"
+    found = records(results.rows(METRICS, level, year).filter(its).limit(1))
+    if not found:  # in a fetched home, none of its journals may have been fetched in whole
+        reference = Reference("baselines", results.rows(COHORT_BASELINES, level, year).filter(its))
+        merged = results.rows(MERGED_DATA, year=year)
+        found = records(cohorts(results.db, merged, level, results.periods, reference).figures)
+    return found[0] if found else {}
+
+
 def _score(results: Results, row: Row, level: Level, span: Span) -> WorkScore | NoScore:
     category, year = row[f"{level}_id"], row["publication_year"]
     if category is None:
         return "no_category"
-    in_cohort = (
-        f"category_openalex_id = {literal(category)} AND journal_id = {literal(row['journal_id'])}"
-    )
-    (cohort,) = records(results.rows(METRICS, level, year).filter(in_cohort))
-    mean = cohort[f"category_citations_mean{span.suffix}"]
+    cohort = _cohort(results, level, year, category)
+    mean = cohort.get(f"category_citations_mean{span.suffix}")
     if mean is None:
         return "no_baseline"
     if year not in scored_years(span, results.periods):
@@ -133,7 +141,7 @@ def _score(results: Results, row: Row, level: Level, span: Span) -> WorkScore | 
         "SELECT normalised_score({{ c }}, {{ mean }}::DOUBLE)", c=row[span.column], mean=mean
     )
     return WorkScore(
-        cohort["category_id"],
+        cohort["category_id"] or row[level],
         cohort["category_publications_count"],
         mean,
         value,

@@ -71,7 +71,8 @@ def test_a_subset_is_scored_against_an_exported_release(whole):
     assert "12 works = 2.0000 (as published)" in found["journal"]
     assert json.loads(found["package"])["oca"]["reference_set"] == "baselines"
     assert "has no scores" in oca("explain", "S3", "--year", 2020, "--home", "home").out
-    oca("diff", whole / "home", "home", "--out", "changes.csv")
+    # Without ranks, nobody has fallen.
+    assert "leaders" not in oca("diff", whole / "home", "home", "--out", "changes.csv").out
     assert re.search(r"S3,Journal 3,0,1,1,0,,,", Path("changes.csv").read_text())
 
     assert "--without baselines" in oca(*run, status=1).err

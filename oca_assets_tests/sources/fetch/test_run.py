@@ -8,6 +8,7 @@ from statistics import mean
 
 import pytest
 
+from oca_assets import open_home
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import load_settings
 from oca_assets.defs.project import environment_settings
@@ -68,6 +69,11 @@ def test_from_an_issn_to_a_report_with_the_mncs_of_the_whole_corpus(serve, db):
     oca("report", "--out", "site")
     (page,) = Path("site/journals").iterdir()
     assert str(round(rows[1]["mncs_all_time"], 6)) in page.read_text()
+    # Journal 3 has one of its works here, which has a score but gives the journal none.
+    with open_home() as home:
+        assert {id_ for (id_,) in home.diff(home).changes["journal_id"].fetchall()} == {f"{URL}S1"}
+        (other,) = home.explain("W701")
+    assert (other.row.journal_id, other.row.score.cohort_works) == (f"{URL}S3", 283)
     # That home is taken now.
     assert next_command(fetch(out="other"))[-2:] == ["--home", "other/results"]
 
@@ -99,6 +105,10 @@ def test_a_country_gives_figures_only_for_what_was_fetched_whole(serve):
     assert {"partner_id": "FR"} in catalog("oca-data", partners)
     for table in ("metrics", "journal_scores", "topic_leaders"):
         assert catalog("oca-data", f"FROM {table}") == []
+
+    explained = oca("explain", "W1", "--level", "subfield").out
+    assert "Subfield 1: 3 works" in explained
+    assert "6 / the cohort's mean of 3" in explained
 
     oca("report", "--out", "site")
     assert sorted(page.stem for page in Path("site").glob("*/*.html")) == ["BR", "I1", "I2"]
