@@ -32,9 +32,9 @@ _OBSERVATORY = tuple(table for table in OBSERVATORY_TABLES if table.partitioned_
 
 
 def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> None:
-    optional = (*_FOR_PEOPLE, *_FOR_PROGRAMS, COHORT_BASELINES)
-    results.limit(COHORT_BASELINES, like=METRICS)  # the observatory may have added a level
-    results.require(METRICS, optional=optional, if_current=_OBSERVATORY)
+    results.require(METRICS, optional=(*_FOR_PEOPLE, *_FOR_PROGRAMS), if_current=_OBSERVATORY)
+    # The observatory adds a level, which a later run without it leaves out of date.
+    results.add_current(COHORT_BASELINES)
     against = yardstick(results)
     tables = (*_FOR_PEOPLE, *_FOR_PROGRAMS, *_OBSERVATORY)
     resources = []

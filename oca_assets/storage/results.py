@@ -41,21 +41,14 @@ class Results:
         self.tables = home.manifest().tables()
         self.origin: Origin = {}
         self._required: dict[str, list[Partition]] = {}
-        self._like: dict[str, Table] = {}
 
     @property
     def periods(self) -> Periods:
         return periods_of(self.origin)
 
     def partitions(self, table: Table) -> list[Partition]:
-        stored = {each.partition for each in self.tables.of(table.name)}
-        if other := self._like.get(table.name):
-            stored &= set(self.partitions(other))
+        stored = (each.partition for each in self.tables.of(table.name))
         return sorted(partition for partition in stored if partition in self.selection)
-
-    def limit(self, table: Table, like: Table) -> None:
-        """Leave out the partitions of `table` that `like` does not have."""
-        self._like[table.name] = like
 
     def years(self, table: Table) -> list[int]:
         return sorted({partition.year for partition in self.partitions(table) if partition.year})
@@ -89,6 +82,12 @@ class Results:
             log.warning(f"Left out, because they are out of date: {', '.join(extra)}")
         else:
             self._required, self.origin = self._required | extra, origin
+
+    def add_current(self, table: Table) -> None:
+        """Let `rows` give those partitions of `table` that belong with the required tables."""
+        outdated = self.tables.outdated(self._stored(table), self.origin)[0].get(table.name, [])
+        if current := [each for each in self.partitions(table) if each not in outdated]:
+            self._required[table.name] = current
 
     def has(self, table: Table) -> bool:
         return table.name in self._required

@@ -2,10 +2,12 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
+from oca_assets.sources.baselines import read_baselines
 from oca_assets_tests.support.commands import catalog, oca, small_run, value
 from oca_assets_tests.support.inputs import URL, cohort, topic, work, write, write_snapshot
 
@@ -88,6 +90,13 @@ def test_a_subset_alone_never_passes_for_the_world(whole):
         assert not re.search("(?i)world|mundial", text.replace(str(Path.cwd()), ""))
     again = small_run("other", "works.jsonl", "--baselines", "export/baselines.parquet")
     assert "exported from a subset" in oca(*again, status=1).err
+
+
+def test_an_export_leaves_out_the_level_of_an_observatory_that_is_out_of_date(whole):
+    shutil.copytree(whole / "home", "home")
+    oca(*small_run("home", write_snapshot("later", WORKS[1:], date="2026-05-01")))
+    oca("export", "--home", "home", "--out", "export")
+    assert read_baselines(Path("export/baselines.parquet")).levels() == ("field",)
 
 
 def test_an_unfit_file_is_refused_before_the_scan_where_the_date_is_known(whole, monkeypatch):
