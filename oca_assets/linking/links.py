@@ -8,8 +8,8 @@ from oca_assets.sources.corrections import Corrections
 from oca_assets.sources.openalex.countable import is_countable
 from oca_assets.sources.titles import normal_title
 
-# Of the works that share one DOI, so many are listed as lost by every article that loses them.
-LISTED_WORKS_PER_DOI = 3
+# Of the works that share one DOI or title, so many are listed for each article that misses them.
+LISTED_WORKS = 3
 
 
 def link_articles(
@@ -50,7 +50,7 @@ def link_articles(
             candidates=db.store(candidates),
         )
     )
-    claims = db.store(db.query("linking/claims.sql", listed_works=LISTED_WORKS_PER_DOI, **known))
+    claims = db.store(db.query("linking/claims.sql", listed_works=LISTED_WORKS, **known))
     settled = db.store(db.query("linking/winners.sql", claims=claims, **known))
     by_title = db.query("linking/title_claims.sql", settled=settled, searches=searches, **known)
     known["claims"] = db.store(settled.union(by_title))

@@ -2,6 +2,7 @@
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
+from oca_assets.linking.links import LISTED_WORKS
 from oca_assets.schema.articles import LINK_REVIEW
 from oca_assets.sources.openalex.countable import is_countable
 from oca_assets.sources.titles import normal_title
@@ -39,4 +40,5 @@ def link_review(
         "linking/review.sql",
         links=links,
         unlinked_works=unlinked_works,
+        listed_works=LISTED_WORKS,
     )

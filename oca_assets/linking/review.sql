@@ -67,8 +67,11 @@ suggestions AS (
             unnest(telling_titles(titles, generic_titles)) AS title
         FROM links WHERE reason IS NOT NULL
     )
-    JOIN (SELECT * REPLACE (normal_title(title) AS title) FROM {{ unlinked_works }}) AS work
-        USING (journal_id, title)
+    JOIN (
+        FROM (SELECT * REPLACE (normal_title(title) AS title) FROM {{ unlinked_works }})
+        QUALIFY row_number() OVER (PARTITION BY journal_id, title, publication_year ORDER BY work_id)
+            <= {{ listed_works }}
+    ) AS work USING (journal_id, title)
     ANTI JOIN lost USING (article_id, work_id)
     WHERE work.publication_year IN years_around(scielo_year)
 )

@@ -166,3 +166,10 @@ def test_entries_follow_a_work_that_was_merged_away(db):
     }
     finding = check_corrections(db, method.corrections, method.links, method.identities)
     assert [row["problem"][:3] for row in finding.examples] == ["W30", "W40"]
+
+
+def test_articles_and_works_that_share_a_title_give_few_review_rows_each(db):
+    dump = [record(f"P{n}", None, [LOST], collection=f"c{n}") for n in range(20)]
+    method = Method(db, [work(n, title=LOST) for n in range(20)], dump, strategies=["doi"])
+    assert db.count(method.unmatched) == 20
+    assert db.count(link_review(db, method.links, method.live, method.settings)) == 20 * 3
