@@ -6,9 +6,12 @@ import unicodedata
 
 # A tag starts with a letter and holds only attributes, so "p < 0.05" and "a<b, c>d" stay text.
 # Nothing that has matched is tried again another way, so an unclosed tag costs only its length.
-_VALUE = r"""(?>(?:"[^"<>]*+"|'[^'<>]*+')(?=[\s/>])|[^\s<>]++)"""
+_VALUE = r"""(?>"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
+_ATTRIBUTE = rf"[\w:.-]++\s*+=\s*+{_VALUE}"
 _TAG = re.compile(
-    rf"</?[A-Za-z][\w:.-]*+(?:\s++[\w:.-]++\s*+=\s*+{_VALUE})*+\s*+/?>|<!\[CDATA\[|\]\]>"
+    # An attribute without a value is taken only after one that has a value.
+    rf"</?[A-Za-z][\w:.-]*+(?:\s++{_ATTRIBUTE}(?:\s*+(?>{_ATTRIBUTE}|[\w:.-]++))*+)?+\s*+/?>"
+    r"|<!--(?:(?!<!--|-->)[\s\S])*+-->|<!\[CDATA\[|\]\]>"
 )
 _NO_CHARACTER = re.compile(r"&#[0-9]{100,}+;?")  # Python refuses to read a very long number
 _NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")

@@ -112,3 +112,9 @@ def test_an_entry_of_counts_by_year_of_a_wrong_shape_is_a_reject(db):
     } == {"W1": 3}
     reasons = method.scan.rejects.select("reason").fetchall()
     assert reasons == [("counts_by_year has an entry that is not a year and a count",)] * len(wrong)
+
+
+def test_a_location_that_was_saved_as_text_is_a_reject(db):
+    works = [work(1), work(2, primary_location="S1", locations=[]), work(3, journal=None)]
+    rejects = Method(db, works).scan.rejects.select("position, reason").fetchall()
+    assert rejects == [(2, "primary_location is not an object")]

@@ -79,6 +79,10 @@ SELECT
                 try(json_type(decode(line), {{ key }})) <> 'NULL', false)
             THEN {{ key ~ ' is not a list' }}
         {% endfor %}
+        WHEN if(record.primary_location.source IS NULL AND record.primary_location IS NOT NULL
+                    AND coalesce(len(record.locations), 0) = 0,
+                try(json_type(decode(line), 'primary_location')) <> 'OBJECT', false)
+            THEN 'primary_location is not an object'
         WHEN if(record.primary_topic IS NOT NULL AND record.primary_topic.id IS NULL,
                 try(json_type(decode(line), 'primary_topic')) <> 'OBJECT', false)
             THEN 'primary_topic is not an object'
