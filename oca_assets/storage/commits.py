@@ -4,6 +4,7 @@ The catalog and `tables/` follow from the manifest, so a kill between them loses
 command brings them into line.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,12 +14,13 @@ from oca_assets.core.errors import OcaError
 from oca_assets.schema.tables import TABLES_BY_NAME
 from oca_assets.storage.cache import Cache
 from oca_assets.storage.catalog import build_catalog
-from oca_assets.storage.checksums import checksum
-from oca_assets.storage.home import CATALOG, MANIFEST_COPY, STORE, Home
+from oca_assets.storage.home import CATALOG, STORE, Home
 from oca_assets.storage.links import link, link_tables
 from oca_assets.storage.manifest import FORMAT_VERSION, File, Manifest, StoredPartition
 from oca_assets.storage.origins import Origin, outdated_facts
 from oca_assets.storage.partitions import describe
+
+_STORED = re.compile(r".+\.(rows|rejects)\.\w+\.(parquet|jsonl)")  # as `_in_store` names them
 
 
 def hold(
@@ -75,16 +77,14 @@ def _changing(home: Home, scratch: Path) -> Iterator[Manifest]:
 
 
 def _migrate(home: Home, scratch: Path) -> Manifest:
-    from oca_assets.storage.format_1 import obsolete_files
+    from oca_assets.storage.format_1 import obsolete_files, with_checksum
 
-    def with_checksum(file: File) -> File:
-        path = home.path / file.path
-        found = file.checksum or (checksum(path) if path.exists() else "missing")
-        return File(path=file.path, checksum=found)
+    def cached(files: list[File]) -> list[File]:
+        return [with_checksum(home.path, file, decode=False) for file in files]
 
     def migrated(stored: StoredPartition) -> StoredPartition:
         def kept(file: File, kind: str) -> File:
-            moved = _in_store(stored, with_checksum(file), kind)
+            moved = _in_store(stored, with_checksum(home.path, file, decode=True), kind)
             link(home.path / file.path, home.path / moved.path, scratch)
             return moved
 
@@ -92,8 +92,8 @@ def _migrate(home: Home, scratch: Path) -> Manifest:
             update={
                 "file": kept(stored.file, "rows"),
                 "rejects": stored.rejects and kept(stored.rejects, "rejects"),
-                "cache": list(map(with_checksum, stored.cache)),
-                "row_files": list(map(with_checksum, stored.row_files)),
+                "cache": cached(stored.cache),
+                "row_files": cached(stored.row_files),
             }
         )
 
@@ -151,7 +151,7 @@ def _show(home: Home, manifest: Manifest, scratch: Path) -> None:
 def _remove_unused(home: Home, manifest: Manifest, refreshed: set[str]) -> None:
     everything = (*manifest.published, *manifest.pending)
     used = {home.path / file.path for stored in everything for file in stored.files}
-    unused = set((home.path / STORE).iterdir()) - {home.path / MANIFEST_COPY}
+    unused = {path for path in (home.path / STORE).iterdir() if _STORED.fullmatch(path.name)}
     tables = manifest.tables()
     inputs = tables.input_facts()
     # Steps that are run one by one may yet fail, and the earlier scan would then be wanted again.

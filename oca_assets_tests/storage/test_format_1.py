@@ -6,15 +6,20 @@ Commit 94c2991 wrote `format-1-home.tar.xz`: 2020 and 2021 by field, with the ob
 
 import csv
 import json
+import os
 import tarfile
 from pathlib import Path
 
 import duckdb
+import pyarrow.parquet as pq
 import pytest
 
 from oca_assets.core.database import records
 from oca_assets.core.settings import Settings
 from oca_assets.schema.indicators import METRICS
+from oca_assets.storage.catalog import in_view
+from oca_assets.storage.home import Home
+from oca_assets.storage.manifest import Tables
 from oca_assets.storage.results import Selection, open_results
 from oca_assets_tests.support.commands import all_rows, file_versions, oca, small_run
 from oca_assets_tests.support.inputs import small_world
@@ -81,3 +86,32 @@ def test_a_damaged_file_in_it_is_named(stored):
     error = oca("export", "--home", "home", "--out", "out", status=1).err
     assert "tables/metrics/field-2021.parquet: is damaged" in error
     oca("export", "--home", "home", "--out", "out", "--end-year", 2020)
+
+
+def test_a_file_that_was_damaged_before_it_had_a_checksum_is_named(stored):
+    cached = min(Path("home/cache/openalex_scan").iterdir())
+    os.truncate(cached, 100)
+    with open("home/tables/merged_data/2021.parquet", "r+b") as file:
+        file.write(b"PAR1" + bytes(200))
+    error = oca("export", "--home", "home", "--out", "out", status=1).err
+    assert "tables/merged_data/2021.parquet: is damaged" in error
+    error = oca("explain", "W3", "--year", 2020, "--home", "home", status=1).err
+    assert f"{cached}: is damaged" in error
+
+
+def test_a_view_does_not_mix_its_rows_with_those_of_newer_code(stored):
+    old = Home.open(Path("home")).manifest().tables().of("scielo_merged")
+    same_inputs = {f: v for f, v in old[0].origin.items() if not f.startswith("code")}
+    new = old[0].model_copy(update={"origin": same_inputs | {"code:scielo_merged": "newer"}})
+    assert len(old) == 2
+    assert in_view(Tables([*old, new]), "scielo_merged") == [new]
+
+
+def test_of_two_releases_a_view_shows_that_of_the_scan_whatever_the_files_times(stored):
+    path = Path("home/tables/metrics/field-2021.parquet")
+    rows, saved = pq.read_table(path), json.loads(pq.read_metadata(path).metadata[b"oca"])
+    saved["origin"]["openalex"] = "an earlier release"
+    pq.write_table(rows.replace_schema_metadata({"oca": json.dumps(saved)}), path)
+    error = oca("export", "--home", "home", "--out", "out", status=1).err
+    assert error.endswith("rebuild them: metrics field|2021\n")
+    assert {row["publication_year"] for row in all_rows("home")["metrics"]} == {2020}

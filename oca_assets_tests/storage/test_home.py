@@ -65,6 +65,7 @@ def test_a_users_files_in_the_home_are_neither_read_nor_removed(run):
         shutil.copy(METRICS, METRICS.with_name("field-2020 (copy).parquet")),
         write("home/cache/openalex_scan/notes.parquet", "mine"),
         write("home/tables/mine/2020.parquet", "mine"),
+        write("home/.store/thumbnails/index", "a file server's"),
     ]
     before = value("home", CITATIONS)
     small_world(citations=2)
