@@ -10,7 +10,7 @@ from pydantic import Field
 from oca_assets.core.errors import OcaError
 from oca_assets.core.files import digest
 from oca_assets.core.settings import SOURCES, Settings
-from oca_assets.defs.assets.publishing import publishing_assets
+from oca_assets.defs.assets.publishing import publishing_assets, show_earlier_results
 from oca_assets.defs.errors import as_failure
 from oca_assets.defs.freshness import MONGODB, S3, Status
 from oca_assets.defs.project import resources
@@ -72,13 +72,14 @@ def automation(settings: Settings, is_sample: bool) -> dg.Definitions:
         status = Status(settings, skip=(MONGODB,))
         # A run reports on its own assets, so all is said again after each.
         runs = [(run.run_id, run.status.value) for run in context.instance.get_runs(limit=1)]
-        state = digest(status.findings, status.needs_refresh, runs)
+        is_due = status.needs_refresh or show_earlier_results(settings, context.instance)
+        state = digest(status.findings, is_due, runs)
         if state == context.cursor or not status.findings:
             return dg.SkipReason("Nothing has changed")
         # A new version of `inputs` is what makes Dagster offer `all_results` as unsynced.
         version = {"dagster/data_version": state}
         events: list[Any] = [*status.evaluations(), dg.AssetObservation(_INPUTS.key, tags=version)]
-        if not status.needs_refresh:  # whatever brought it up to date, such as `oca run`
+        if not is_due:  # whatever brought it up to date, such as `oca run`
             provenance = {"dagster/code_version": "1", "dagster/input_data_version/inputs": state}
             events.append(
                 dg.AssetMaterialization(
@@ -93,7 +94,7 @@ def automation(settings: Settings, is_sample: bool) -> dg.Definitions:
         minimum_interval_seconds=3600 if _reads_from(settings, MONGODB, S3) else 120,
     )
     def refresh_on_new_inputs(context: dg.SensorEvaluationContext) -> dg.RunRequest | dg.SkipReason:
-        """Launches `refresh` when a table is out of date, and again if that fails."""
+        """Launches `refresh` when anything is out of date, and again if that fails."""
         last = context.instance.get_run_records(dg.RunsFilter(job_name=job.name), limit=1)
         if last and not last[0].dagster_run.is_finished:
             return dg.SkipReason("A refresh is under way")
@@ -102,7 +103,8 @@ def automation(settings: Settings, is_sample: bool) -> dg.Definitions:
             return dg.SkipReason(str(status.error))
         # The tables can be published although the report or the index then failed.
         has_failed = bool(last) and not last[0].dagster_run.is_success
-        if not (status.needs_refresh or has_failed):
+        is_due = status.needs_refresh or show_earlier_results(settings, context.instance)
+        if not (is_due or has_failed):
             return dg.SkipReason("Every table is up to date")
 
         inputs, before = digest(status.facts), json.loads(context.cursor or "{}")

@@ -71,6 +71,12 @@ def test_the_sensor_refreshes_the_tables_and_the_report(run):
     assert value("home", RELEASE) == "2026-10-14"
     assert "2026-10-14" in Path("home/report/index.html").read_text()
     assert deployment.react() == "Every table is up to date"
+
+    small_world(citations=3, date="2026-11-14")
+    run("home")  # which writes no report
+    assert deployment.react() is True
+    assert "2026-11-14" in Path("home/report/index.html").read_text()
+    assert deployment.react() == "Every table is up to date"
     Path("openalex/data/jsonl/works/updated_date=2026-03-01/part_0001.gz").unlink()
     assert "is in the manifest but missing" in deployment.react()
 
