@@ -1,6 +1,7 @@
 """The demo's home, with the sample that it is built from."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -46,5 +47,20 @@ def prepare_sample(home: Home) -> None:
             files = [path.relative_to(scratch) for path in scratch.rglob("*") if path.is_file()]
             checksums = {name.as_posix(): checksum(scratch / name) for name in files}
             (scratch / listing.name).write_text(json.dumps({version: checksums}))
+            for path in list(_earlier_files(listing)):
+                path.unlink()
+                with suppress(OSError):  # it holds other files
+                    path.parent.rmdir()
             for name in (*files, Path(listing.name)):
                 move_into_place(scratch / name, sample / name)
+
+
+def _earlier_files(listing: Path) -> Iterator[Path]:
+    """Those of an earlier sample, which would lie unread in the new one's snapshot."""
+    sample = listing.parent
+    with suppress(FileNotFoundError, ValueError):
+        for listed in json.loads(listing.read_text()).values():
+            yield from (sample / n for n, sha in listed.items() if matches(sample / n, sha))
+    if markers := list(sample.glob(".version-*")):  # 0.1.0 kept no list
+        yield from sample.glob("openalex/data/jsonl/works/updated_date=2026-0[1-3]-15/part_0000.gz")
+        yield from markers
