@@ -65,8 +65,9 @@ def _write_site(results: Results, folder: Path, language: str, all_journals: boo
         results, all_journals or (against.kind == "baselines" and not has_entities)
     )
     log.info(f"Writing the report for {db.count(journals):,} journals")
-    shutil.copytree(_HERE / "static", folder / "assets", copy_function=shutil.copyfile)
-    (folder / "assets").chmod(0o755)  # the package's own folder may be read-only
+    (folder / "assets").mkdir()
+    for file in (_HERE / "static").iterdir():  # `copytree` would bury a full disk in a long list
+        shutil.copyfile(file, folder / "assets" / file.name)
     (folder / "assets/plotly.min.js").write_text(get_plotlyjs(), "utf-8")
 
     words = _words(language, against)
