@@ -10,6 +10,7 @@ from oca_assets.defs.inputs import look_at
 from oca_assets.schema.columns import Periods, Table
 from oca_assets.schema.indicators import COHORT_BASELINES
 from oca_assets.schema.tables import tables_of
+from oca_assets.sources.fetch.whole import is_by_unit
 from oca_assets.storage.manifest import Tables
 from oca_assets.storage.origins import Origin, code_fact, combined, settings_facts
 
@@ -30,4 +31,6 @@ def _version(table: Table) -> str:
     """Of its columns, and of the function in `assets/` that has its name."""
     (file,) = (f for f in PACKAGE.glob("defs/assets/*.py") if defines(f, table.name))
     code = code_version(file.relative_to(PACKAGE).as_posix(), table.name)
+    if is_by_unit(table):
+        code += code_version("sources/fetch/whole.py", "whole_units")
     return digest(code, table.types(Periods((1,))))[:12]

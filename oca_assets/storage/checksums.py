@@ -1,8 +1,9 @@
 """Checksums of stored files."""
 
-import hashlib
 from functools import lru_cache
 from pathlib import Path
+
+from oca_assets.core.atomic import sha256
 
 
 def checksum(path: Path) -> str:
@@ -19,5 +20,4 @@ def matches(path: Path, expected: str) -> bool:
 
 @lru_cache(1 << 16)  # a run's steps read the same files again and again
 def _checksum(path: Path, *version: int) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+    return sha256(path)[:16]

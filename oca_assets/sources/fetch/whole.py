@@ -17,10 +17,14 @@ from oca_assets.sources.groups import load_groups
 Origin = Mapping[str, object]
 
 
+def is_by_unit(table: Table) -> bool:
+    """Whether it has figures by journal or by entity."""
+    has_unit = bool({"journal_id", "entity_id"} & set(table.key))
+    return has_unit and "output_id" not in table.key and table.partitioned_by != "none"
+
+
 def leaves_units_out(table: Table, origin: Origin) -> bool:
-    """Whether the works were fetched, and the table has figures by journal or by entity."""
-    by_unit = {"journal_id", "entity_id"} & set(table.key) and "output_id" not in table.key
-    return bool(origin.get("fetched") and by_unit and table.partitioned_by != "none")
+    return bool(origin.get("fetched")) and is_by_unit(table)
 
 
 def whole_units(
