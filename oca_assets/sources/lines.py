@@ -42,6 +42,8 @@ def line_blocks(source: object, stream: io.BufferedReader, head: bytes = b"") ->
 def csv_header(blocks: Iterator[bytes]) -> tuple[list[str], Iterator[bytes]]:
     """The names in the first line, and all the blocks again."""
     first = next(blocks, b"\n")
+    if b"\n" not in first.rstrip():  # lines that end in a carriage return alone, as on old Macs
+        first = first.replace(b"\r", b"\n")
     line = first[:_HEADER_BYTES].splitlines()[0].decode(errors="replace")
     return [name.strip() for name in next(csv.reader([line.lower()]))], chain([first], blocks)
 

@@ -152,10 +152,11 @@ def test_a_wrong_entry_stops_the_run(text, message):
         read_corrections(Path(write("c.csv", text)))
 
 
-def test_entries_follow_a_work_that_was_merged_away(db):
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_entries_follow_a_work_that_was_merged_away(db, line_end):
     write_snapshot("s", [work(1, cited=1), work(2, cited=2), work(3, cited=4), work(11)])
     merges = ["id,merge_into_id", "W11,W12", "W12,W1", "W20,W2", "W30,W3", "W40,W41", "W41,W40"]
-    write("s/data/jsonl/works/merged_ids.csv.gz", "\n".join(merges))
+    write("s/data/jsonl/works/merged_ids.csv.gz", line_end.join(merges))
     entries = ["link,A,,W11", "unlink,B,,W20", "link,C,,W3", "link,A,,W30", "link,A,,W40"]
     dump = [record("A"), record("B", "10.1/w2"), record("C")]
     method = corrected(db, *entries, works="s", dump=dump)
