@@ -44,7 +44,8 @@ class Checked(list[StoredPartition]):
 class PartitionFiles(DbTypeHandler[Any]):
     @property
     def supported_types(self) -> Sequence[type[object]]:
-        return [Relation, pa.Table, Checked]
+        # A reader is what a relation's `.arrow()` gives.
+        return [Relation, pa.Table, pa.RecordBatchReader, Checked]
 
     def handle_output(
         self,
@@ -74,7 +75,7 @@ def _partitions(table_slice: TableSlice) -> list[Partition]:
 def _write(
     context: dg.OutputContext,
     table_slice: TableSlice,
-    given: Relation | pa.Table,
+    given: Relation | pa.Table | pa.RecordBatchReader,
     home: HomeResource,
 ) -> list[StoredPartition]:
     name, partitions = table_slice.table, _partitions(table_slice)
@@ -86,7 +87,7 @@ def _write(
     if isinstance(given, Relation):
         given.to_parquet(str(whole))
     else:
-        pq.write_table(given, whole)
+        pq.write_table(pa.table(given), whole)
     rows, table = home.db.parquet(whole), Table(name, "", (), ())
     origin = home.origin_of(table_name(dep.asset_key) for dep in context.asset_spec.deps)
     written = [

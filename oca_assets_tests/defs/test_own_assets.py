@@ -54,7 +54,12 @@ def test_relations_and_arrow_tables_in_and_out(run):
     def elsewhere():
         return duckdb.connect().sql("SELECT 1 AS n")
 
-    assert materialize(as_arrow, total, elsewhere).success
+    @dg.asset
+    def as_stream(metrics):
+        return metrics.aggregate("sum(journal_publications_count)::INT").arrow()
+
+    assert materialize(as_arrow, total, elsewhere, as_stream).success
+    assert value("home", "FROM as_stream") == 20
     assert " 0 built" in run("home").out
     assert (value("home", "FROM team__total"), value("home", "FROM elsewhere")) == (20, 1)
     assert value("home", "SELECT release_date FROM partitions WHERE asset = 'team__total'")
