@@ -26,9 +26,9 @@ $(BIN)/python:
 test: dev
 	$(BIN)/pytest -q -n auto --dist worksteal -m 'not slow'
 
-# These start servers, and mostly wait.
+# These start servers or real processes, or build many homes.
 test-slow: dev
-	$(BIN)/pytest -q -n 3 --dist loadfile -m slow
+	$(BIN)/pytest -q -n 3 --dist loadgroup -m slow
 
 lint: dev
 	$(BIN)/ruff check .

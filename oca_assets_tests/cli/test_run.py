@@ -98,6 +98,7 @@ def test_rejects_are_in_the_catalog_and_the_summary():
     assert result.out.count("2 records read, 1 rejected") == 3
 
 
+@pytest.mark.slow
 def test_the_real_records_from_1997_on(real_data):
     dump = real_data / "articlemeta/articles.jsonl"
     oca(*small_run("home", real_data / "openalex", "--scielo", dump, years=(1997, 2026)))

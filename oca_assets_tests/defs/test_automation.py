@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 
 import dagster as dg
+import pytest
 
 from oca_assets.core.settings import Settings
 from oca_assets.defs.definitions import build_definitions
@@ -81,6 +82,7 @@ def test_the_sensor_refreshes_the_tables_and_the_report(run):
     assert "is in the manifest but missing" in deployment.react()
 
 
+@pytest.mark.slow
 def test_the_sensor_tries_a_failed_refresh_again(run, monkeypatch):
     deployment, before = Deployment(), all_rows("home")
     write("articles.jsonl", [record(f"P{n}", f"10.1/absent{n}") for n in range(100)])
@@ -95,6 +97,7 @@ def test_the_sensor_tries_a_failed_refresh_again(run, monkeypatch):
     assert deployment.tick("refresh_on_new_inputs").run_requests
 
 
+@pytest.mark.slow
 def test_the_job_takes_a_range_of_years(run):
     assert Deployment(start_year=2019, end_year=2021).refresh(start_year=2021)
     built = "SELECT list(DISTINCT publication_year ORDER BY publication_year) FROM metrics"

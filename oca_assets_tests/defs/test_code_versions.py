@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from oca_assets.core import code_version
 from oca_assets.core.sql import PACKAGE
 from oca_assets.schema.tables import TABLES
@@ -26,6 +28,7 @@ def versions():
     return json.loads(subprocess.check_output([sys.executable, "-c", _PROGRAM]))
 
 
+@pytest.mark.slow
 def test_a_table_has_the_version_of_its_own_code():
     package = shutil.copytree(PACKAGE, Path("oca_assets"))
     before = versions()

@@ -25,6 +25,7 @@ from oca_assets_tests.support.commands import (
 )
 from oca_assets_tests.support.inputs import record, small_world, work, write, write_snapshot
 
+pytestmark = pytest.mark.slow
 BY_YEAR = "*merged_data,unmatched_scielo,scielo_merged,journals"
 WORKSPACE = Path(__file__).parents[2] / "workspace.yaml"
 
@@ -197,7 +198,6 @@ def backfill(graphql, assets):
     return wait_until(final_status, 400, every=1)
 
 
-@pytest.mark.slow
 def test_a_backfill_gives_the_same_rows_and_stops_at_a_failed_check():
     snapshot, dump = small_world()
     assets = [
@@ -233,7 +233,6 @@ def test_a_backfill_gives_the_same_rows_and_stops_at_a_failed_check():
         assert all_rows("home")["metrics"] == expected["metrics"]
 
 
-@pytest.mark.slow
 def test_materialize_unsynced_offers_the_refresh_once_the_snapshot_changes(run):
     env = environment("openalex", "articles.jsonl", "home")
     env |= {"OCA_START_YEAR": "2020", "OCA_END_YEAR": "2020", "OCA_LEVELS": "field"}

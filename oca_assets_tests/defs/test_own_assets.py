@@ -6,6 +6,7 @@ from pathlib import Path
 import dagster as dg
 import duckdb
 import pyarrow as pa
+import pytest
 
 from oca_assets.core.settings import Settings
 from oca_assets.defs.definitions import build_definitions
@@ -28,6 +29,7 @@ def materialize(*assets, last_year=2020, **options):
     )
 
 
+@pytest.mark.slow
 def test_the_example_in_the_docs(run):
     write("my_assets.py", re.search(r"```python\n(.*?)```", DOCS.read_text(), re.S)[1])
     env = {f"OCA_{name.upper()}": given for name, given in INPUTS.items()}
@@ -66,6 +68,7 @@ def test_relations_and_arrow_tables_in_and_out(run):
     oca("export", "--home", "home", "--out", "out")
 
 
+@pytest.mark.slow
 def test_a_range_is_split_by_year_and_no_row_is_lost(run):
     run("home", years=(2020, 2021))
     by_year = {

@@ -83,6 +83,7 @@ def invalid(folder):
     return frictionless.validate(str(folder / "datapackage.json")).flatten(["type", "message"])
 
 
+@pytest.mark.slow
 def test_the_data_package_is_valid_with_the_observatory_and_with_empty_tables(demo):
     export(demo, "--end-year", 2020)
     assert invalid(Path("out")) == []

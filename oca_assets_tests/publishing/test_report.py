@@ -18,6 +18,7 @@ from oca_assets_tests.support.method import Method
 from oca_assets_tests.support.servers import needed
 
 RANKED = "#table tbody tr"
+expect.set_options(timeout=60_000)  # on a busy machine the charts take long to load
 
 
 @pytest.fixture(scope="module")

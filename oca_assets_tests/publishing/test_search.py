@@ -32,7 +32,7 @@ from oca_assets_tests.support.inputs import (
     write_snapshot,
 )
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("one OpenSearch")]
 ALIAS = "journal_metrics_by_field"
 
 

@@ -26,6 +26,8 @@ from oca_assets_tests.support.commands import (
 )
 from oca_assets_tests.support.inputs import small_world
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def refresh(run):

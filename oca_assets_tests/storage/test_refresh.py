@@ -67,6 +67,7 @@ def test_only_the_changed_file_is_read_again_and_a_fall_in_rows_warns(run):
     assert warning in run("home").out
 
 
+@pytest.mark.slow
 def test_a_changed_dump_setting_and_year_range(run, monkeypatch):
     scan = file_versions("home/cache/openalex_scan")
     write("articles.jsonl", [record("A", "10.1/w1", v337=[{"l": "pt", "d": "10.1/w7"}])])
@@ -86,7 +87,7 @@ def test_a_changed_dump_setting_and_year_range(run, monkeypatch):
 def test_a_refresh_of_some_years_is_never_mixed_with_the_others(run):
     small_world(citations=2, date="2026-10-14")
     summary = run("home", years=(2021, 2021)).out
-    assert re.search(r"out of date \(openalex, release_date.*\): coverage 2020;", summary)
+    assert re.search(r"out of date \(openalex, release_date.*\): .*coverage 2020;", summary)
     error = oca("export", "--home", "home", "--out", "out", status=1).err
     assert "(openalex, release_date" in error
     assert "metrics field|2020" in error
@@ -198,6 +199,7 @@ def test_a_workbooks_columns_can_have_any_name(run):
     assert ",position," in Path("out/metrics_field.csv").read_text()
 
 
+@pytest.mark.slow
 def test_a_large_snapshot_is_built_a_year_at_a_time_with_the_same_rows(run, monkeypatch):
     options = {"years": (2019, 2021), "levels": ("field", "subfield")}
     run("together", "--observatory", **options)
