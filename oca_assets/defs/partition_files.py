@@ -28,6 +28,9 @@ _PREVIEW_COLUMNS = 8
 # A small year's time goes into planning its queries, so small years share them. A large year needs
 # the memory to itself.
 _SMALL_SNAPSHOT = 1_000_000
+# No setting changes what these find, so a partition whose checksum is right has passed them.
+_OF_THE_ROWS_ALONE = ("schema", "unique_key", "conservation", "normalisation")
+_PASSED_BEFORE = Finding(True, "Passed when it was written, and unchanged since")
 _SUMS_OVER_UNITS = ("conservation", "normalisation")
 _NOT_SUMMED = Finding(True, "Does not apply: only what was fetched in whole has rows")
 
@@ -65,7 +68,8 @@ def write_and_check(
     found = (_stored_already(home, table, partition, origin) for partition in partitions)
     kept = [stored for stored in found if stored and will_do(stored)]
     outdated = sorted(set(partitions) - {stored.partition for stored in kept})
-    audits = _audit(home, table, kept, checks, preview)
+    settled = dict.fromkeys(checks.keys() & _OF_THE_ROWS_ALONE, lambda _: _PASSED_BEFORE)
+    audits = _audit(home, table, kept, checks | settled, preview)
     for batch in _batches(home, table, outdated):
         new = _audit(home, table, _write(home, table, batch, rows, origin), checks, preview)
         # What has passed is kept for the next attempt, whatever becomes of the rest.
