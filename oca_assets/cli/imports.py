@@ -139,8 +139,9 @@ def _send(settings: Settings, limit: int | None = None, is_demo: bool = False) -
     if not (Home.exists(folder) and Home.open(folder).manifest().tables().of(PUBLICATIONS.name)):
         raise InputError(folder, "has nothing prepared; `oca imports run` comes first")
     # The repository and the librarian's decisions may have changed. No new record is read.
-    left_out = (EXPORTED_RECORDS.name, steps.review_package.__name__)
-    for warning in run_imports(settings, None, is_demo=is_demo, leaving_out=left_out):
+    for warning in run_imports(
+        settings, None, is_demo=is_demo, leaving_out=[EXPORTED_RECORDS.name]
+    ):
         log.warning(f"Warning: {warning}")
     with open_workspace(settings, is_demo) as space:
         try:

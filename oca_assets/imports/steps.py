@@ -79,7 +79,7 @@ def record_groups(space: Workspace) -> Loaded:
         row_of(work, group_id=group_id, joins=[join for m in work.members for join in joins[m.key]])
         for work, group_id in zip(matched.works, matched.group_ids, strict=True)
     )
-    return Loaded(space.relation(tables.RECORD_GROUPS, rows), warnings=_outdated_months(space))
+    return Loaded(space.relation(tables.RECORD_GROUPS, rows), warnings=outdated_months(space))
 
 
 def publications(space: Workspace) -> Loaded:
@@ -155,7 +155,7 @@ def _queries(config: Config) -> str | None:
     return digest(asked, institution) if asked else None
 
 
-def _outdated_months(space: Workspace) -> list[str]:
+def outdated_months(space: Workspace) -> list[str]:
     """Their records still count, but the librarian must know that there may be more."""
     causes = defaultdict(list)
     harvested = space.home.manifest().tables().of(tables.HARVESTED_RECORDS.name)

@@ -5,10 +5,14 @@ from datetime import datetime
 from pathlib import Path
 
 import dagster as dg
+import pyarrow as pa
 import pytest
 
 from oca_assets.core.environment import variable
 from oca_assets.defs.definitions import build_definitions
+from oca_assets.defs.imports.definitions import imports_definitions
+from oca_assets.imports import months, steps
+from oca_assets.imports.workspace import open_workspace
 from oca_assets.sample.imports import institution as sample
 from oca_assets.sample.imports.apis import RefusalError
 from oca_assets.sample.imports.demo import synthetic_institution
@@ -92,9 +96,37 @@ def test_months_add_up_and_leave_the_indicators_alone(run, services):
     assert value(HOME, "SELECT count(access.pdf) FROM publications") == 0
     assert len(services.repository.items) == 3
 
+    with open_workspace(services.settings) as space:
+        assert not steps.outdated_months(space)
+        fewer = space.config.sources.model_copy(update={"wos": None})
+        changed = replace(space, config=space.config.model_copy(update={"sources": fewer}))
+        (warning,) = steps.outdated_months(changed)
+        assert "other sources or queries: 2024-12, 2025-01, 2025-02" in warning
+
     imports = file_versions(HOME)
     assert file_versions("home") == indicators | imports
     run("home")
     assert file_versions(HOME) == imports
     secrets = (apis.key.encode(), services.repository.password.encode())
     assert not [path for path in imports for secret in secrets if secret in path.read_bytes()]
+
+
+@pytest.mark.slow
+def test_a_month_that_was_under_way_is_not_taken_for_whole(services, monkeypatch):
+    month, seen = months.today().strftime("%Y-%m"), []
+    definitions = imports_definitions(services.settings)
+    (harvest,) = (each for each in definitions.assets if each.key.path == ["harvested_records"])
+
+    @dg.asset(partitions_def=harvest.partitions_def, backfill_policy=harvest.backfill_policy)
+    def own(harvested_records: pa.Table) -> None:
+        seen.extend(harvested_records["title"].to_pylist())
+
+    services.apis.records["wos"].append(replace(sample.OPEN, source_id="9", date=f"{month}-01"))
+    resources = {**definitions.resources, "io_manager": dg.mem_io_manager}
+    dg.materialize([harvest, own], resources=resources, partition_key=month)
+    assert seen == [sample.OPEN.title]
+    with open_workspace(services.settings) as space:
+        assert not steps.outdated_months(space)
+        monkeypatch.setattr(months, "today", lambda: months.first_day(months.shifted(month, 1)))
+        (warning,) = steps.outdated_months(space)
+    assert f"before the month had ended: {month}" in warning
