@@ -162,7 +162,7 @@ def _demo(arguments: argparse.Namespace) -> None:
     folder = (arguments.home or DEMO_FOLDER).expanduser()
     home = Home.open_or_create(folder / FOLDER, is_synthetic=True)
     shutil.rmtree(home.path / "ledger", ignore_errors=True)  # its repository is new each time
-    os.environ["no_proxy"] = "127.0.0.1"
+    os.environ["no_proxy"] = "127.0.0.1,localhost"  # the demo asks no other host
     with synthetic_institution(folder) as demo:
         print("A synthetic institution, with stand-ins for every service on this machine.")
         print(_prepare(demo.settings, MONTHS, again=True, is_demo=True))
