@@ -39,11 +39,14 @@ _NOT_SUMMED = Finding(True, "Does not apply: only what was fetched in whole has 
 class Batch:
     """The partitions whose rows are wanted now."""
 
+    db: Database  # batches that are by level can run side by side, each on a connection of its own
     years: list[int]
     levels: list[Level]
 
     def of(self, rows: Relation) -> Relation:
-        return rows.filter(f"publication_year IN {self.years}")
+        return self.db.sql(
+            "FROM {{ rows }} WHERE publication_year IN {{ years }}", rows=rows, years=self.years
+        )
 
 
 # A table that is partitioned by level gives a relation for each of the batch's levels.
@@ -122,26 +125,53 @@ def _batches(
 def _write(
     home: HomeResource, table: Table, partitions: list[Partition], rows: Rows, origin: Origin
 ) -> list[StoredPartition]:
+    years = sorted({partition.year for partition in partitions if partition.year})
+
+    def write_share(share: list[int]) -> list[StoredPartition]:
+        db = home.db.for_thread()
+        with db.connection:
+            own = [partition for partition in partitions if partition.year in share]
+            return _write_batch(home, db, table, own, rows, origin)
+
+    # Their queries are wide and their rows few, so one of them alone would leave cores idle.
+    if table.partitioned_by == "level_year" and len(years) > 1:
+        threads = min(home.settings.threads, len(years))
+        shares = home.db.side_by_side(write_share, [years[n::threads] for n in range(threads)])
+        written = [stored for share in shares for stored in share]
+    else:
+        written = _write_batch(home, home.db, table, partitions, rows, origin)
+    return [_with_rows_before(home.manifest.tables(), stored) for stored in written]
+
+
+def _write_batch(
+    home: HomeResource,
+    db: Database,
+    table: Table,
+    partitions: list[Partition],
+    rows: Rows,
+    origin: Origin,
+) -> list[StoredPartition]:
     batch = Batch(
+        db,
         sorted({partition.year for partition in partitions if partition.year}),
         sorted({partition.level for partition in partitions if partition.level}),
     )
-    written = []
-    with home.db.scope():
+    writer, written = replace(home.writer, db=db), []
+    with db.scope():
         result = rows(batch)
         if isinstance(result, Loaded):
-            return [home.writer.write_input(table, result, origin)]
+            return [writer.write_input(table, result, origin)]
         by_level = result.items() if isinstance(result, Mapping) else [(None, result)]
         for level, of_level in by_level:
             cast = table.cast(of_level, periods_of(origin))
-            cast = whole_units(home.db, table, cast, origin, home.settings)
-            cast = home.db.store(cast) if len(batch.years) > 1 else cast
+            cast = whole_units(db, table, cast, origin, home.settings)
+            cast = db.store(cast) if len(batch.years) > 1 else cast
             for partition in (p for p in partitions if p.level == level):
                 own = (
                     cast.filter(f"publication_year = {partition.year}") if partition.year else cast
                 )
-                written.append(home.writer.write(table, partition, own, origin))
-    return [_with_rows_before(home.manifest.tables(), stored) for stored in written]
+                written.append(writer.write(table, partition, own, origin))
+    return written
 
 
 def _with_rows_before(published: Tables, stored: StoredPartition) -> StoredPartition:

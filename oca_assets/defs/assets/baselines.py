@@ -75,7 +75,7 @@ def held_against(
 
 
 def _rows(home: HomeResource, merged_data: Relation, batch: Batch) -> dict[Level, Relation]:
-    db, given, periods = home.db, home.settings, home.periods
+    db, given, periods = batch.db, home.settings, home.periods
     if given.baselines is None:
         merged = batch.of(merged_data)
         return {level: count_baselines(db, merged, level, periods) for level in batch.levels}

@@ -48,9 +48,9 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         cohort_baselines = baselines_for(context, home, merged_data, partitions_in(context))
 
         def rows(batch: Batch) -> dict[Level, Relation]:
-            db, periods, merged = home.db, home.periods, batch.of(merged_data)
+            db, periods, merged = batch.db, home.periods, batch.of(merged_data)
             reference = Reference(reference_set(home.current), batch.of(cohort_baselines))
-            described = journal_descriptions(db, merged, journals)
+            described = journal_descriptions(db, merged, batch.of(journals))
             return {
                 level: journal_metrics(
                     db,
@@ -95,9 +95,9 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         cohort_baselines = baselines_for(context, home, merged_data, partitions_in(context))
 
         def rows(batch: Batch) -> dict[Level, Relation]:
-            db, merged = home.db, batch.of(merged_data)
+            db, merged = batch.db, batch.of(merged_data)
             reference = Reference(reference_set(home.current), batch.of(cohort_baselines))
-            described = journal_descriptions(db, merged, journals)
+            described = journal_descriptions(db, merged, batch.of(journals))
             return scores.journal_scores(
                 db, merged, batch.levels, described, home.settings, home.periods, reference
             )
