@@ -78,9 +78,16 @@ def automation(settings: Settings, is_sample: bool) -> dg.Definitions:
             return dg.SkipReason("Nothing has changed")
         # A new version of `inputs` is what makes Dagster offer `all_results` as unsynced.
         version = {"dagster/data_version": state}
-        events: list[Any] = [*status.evaluations(), dg.AssetObservation(_INPUTS.key, tags=version)]
+        events: list[Any] = [
+            *status.evaluations(),
+            dg.AssetMaterialization(_INPUTS.key, tags=version),
+        ]
         if not is_due:  # whatever brought it up to date, such as `oca run`
-            provenance = {"dagster/code_version": "1", "dagster/input_data_version/inputs": state}
+            provenance = {
+                "dagster/code_version": "1",
+                "dagster/input_data_version/inputs": state,
+                "dagster/input_event_pointer/inputs": "NULL",
+            }
             events.append(
                 dg.AssetMaterialization(
                     all_results.key, "Every table is up to date", tags=version | provenance

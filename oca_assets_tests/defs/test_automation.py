@@ -43,7 +43,7 @@ class Deployment:
         events = self.tick("watch_inputs").asset_events
         checks = [event for event in events if isinstance(event, dg.AssetCheckEvaluation)]
         found = {check.asset_key.path[0]: check.description for check in checks if not check.passed}
-        assert isinstance(events[-1], dg.AssetObservation) == bool(found)
+        assert (events[-1].asset_key == dg.AssetKey("all_results")) == (not found)
         return found
 
 
