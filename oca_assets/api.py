@@ -22,6 +22,7 @@ from oca_assets.core.settings import LEVELS, Level, Settings, load_settings
 from oca_assets.core.sql import identifier
 from oca_assets.core.text import suggestion
 from oca_assets.publishing.summary import Outcome
+from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.sources.run_settings import run_settings
 from oca_assets.storage.catalog import PARTITIONS_VIEW, in_view, views
@@ -124,13 +125,18 @@ class OpenHome:
         return self._db.connection.sql(query, params=parameters)
 
     def explain(
-        self, subject: str, year: int | None = None, level: Level = "field", span: str = "all_time"
+        self,
+        subject: str,
+        year: int | None = None,
+        level: Level | None = None,
+        span: str = "all_time",
     ) -> JournalExplanation | list[ArticleExplanation]:
         """How a journal's figures of one year come about, given its ISSN, id or part of its title.
 
         Given a DOI, a PID or a work's id, how each article that has it is linked and counted.
         """
         self._prepare()
+        level = level or self._default_level()
         results, subject = self._results(self, year, level), subject.strip()
         with machine_errors():
             if names_an_article(self._db, subject):
@@ -143,7 +149,7 @@ class OpenHome:
         self,
         new: "HomePath | OpenHome",
         year: int | None = None,
-        level: Level = "field",
+        level: Level | None = None,
         span: str = "all_time",
     ) -> Diff:
         """How each journal's MNCS moved from this home to `new`, and why."""
@@ -151,6 +157,7 @@ class OpenHome:
         with ExitStack() as stack, machine_errors():
             other = new if isinstance(new, OpenHome) else stack.enter_context(OpenHome(new))
             other._confirm_current()
+            level = level or self._default_level()
             before, after = (self._results(side, year, level) for side in (self, other))
             return diff(before, after, level, span)
 
@@ -162,6 +169,11 @@ class OpenHome:
             if stored.rejects and name == REJECTED_RECORDS.name:
                 self._home.verified(stored, [stored.rejects])
         return self._db.connection.sql(views(self._home, tables)[name])
+
+    def _default_level(self) -> Level:
+        """Fields, unless the home was built without them, as a fetched institution's is."""
+        built = {each.partition.level for each in self._opened.tables.of(METRICS.name)}
+        return next((level for level in ("field", *LEVELS) if level in built), "field")
 
     def _results(self, source: "OpenHome", year: int | None, level: Level) -> Results:
         """Those of `source`, read through this home's database."""

@@ -105,3 +105,12 @@ def test_run_explain_and_diff_give_the_methods_figures():
     with oca_assets.open_home("old") as old:
         first, _ = records(old.diff(outcome.home).changes)
         assert (first["journal_id"], first["old_mncs"], first["new_mncs"]) == (f"{URL}S1", 0.5, 2)
+
+
+def test_a_home_without_fields_is_explained_at_the_level_that_it_has():
+    snapshot = Path(write_snapshot("snapshot", cohort([1, 3], [0, 4, 12])))
+    oca_assets.run(openalex=snapshot, start_year=2020, end_year=2020, levels=["subfield"])
+    with oca_assets.open_home() as home:
+        journal = home.explain("S1", 2020)
+        assert (journal.level, journal.scores.mncs.value) == ("subfield", 0.5)
+        assert home.diff("oca-data").level == "subfield"

@@ -135,7 +135,9 @@ def _add_selection(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_figure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--level", choices=LEVELS, default="field", help="default: field")
+    parser.add_argument(
+        "--level", choices=LEVELS, help="default: field, or else a level that the home has"
+    )
     parser.add_argument("--span", default="all_time", help="all_time (default), window_2y, ...")
 
 
