@@ -64,7 +64,9 @@ def read_citations(records: Sequence[Record]) -> list[Citation]:
         text = citation.title.text
         recurs = len(years[text, citation.place.journal]) >= _RECURS_IN
         recurs = recurs or len(dois[text]) >= _RECURS_UNDER
-        citation.has_generic_title = recurs or is_stock_title(text)
+        citation.has_generic_title = (
+            recurs or is_stock_title(text) or citation.title.names_a_section
+        )
         citation.has_shared_doi = len(titles[citation.doi]) >= _SHARED_BY
     return citations
 

@@ -18,6 +18,7 @@ RULES = FIRM_RULES + LOOSE_RULES
 _FIRST_YEAR = 1900
 _LONG_TITLE = 30  # letters
 _LONGER_THAN_AN_ABSTRACT = 3  # pages
+_OPENING_PAGES = 10
 
 
 class Verdict(NamedTuple):
@@ -146,7 +147,7 @@ def _with_one_doi(a: Citation, b: Citation, fields: Comparison) -> Verdict:
         return Verdict(doubt="one DOI and title, but the authors or pages differ")
     if disagree:
         return Verdict()
-    if fields.authors is AGREES:
+    if fields.authors is AGREES and not _are_of_a_series(a, b, fields):
         is_whole_paper = fields.pages is AGREES and _is_long(a, b)
         has_no_title = not a.title.text or not b.title.text
         if is_whole_paper or (has_no_title and not is_brief):
@@ -170,6 +171,9 @@ def _at_one_page(a: Citation, b: Citation, fields: Comparison) -> Verdict:
         return _by_title(a, b, fields)
     if fields.title >= Likeness.PART and is_generic:
         return _generic_at_one_page(a, fields)
+    if _open_two_issues(a, b, fields):
+        is_close = fields.title >= Likeness.PART
+        return Verdict(doubt="one title and page, but the issues differ" if is_close else None)
     if fields.authors is DIFFERS:
         if _is_long(a, b) and fields.volume is AGREES:
             return Verdict("title_and_pages")
@@ -179,6 +183,16 @@ def _at_one_page(a: Citation, b: Citation, fields: Comparison) -> Verdict:
     if fields.title is Likeness.SAME or (is_shortened and is_placed):
         return Verdict("title_and_pages")
     return _retitled(a, b, fields) if fields.authors is AGREES else Verdict()
+
+
+def _open_two_issues(a: Citation, b: Citation, fields: Comparison) -> bool:
+    """Where each issue counts its pages from 1, a column has the same page every time."""
+    is_supplement = a.place.is_supplement or b.place.is_supplement  # whose number sources mix up
+    return fields.issue is DIFFERS and a.place.start <= _OPENING_PAGES and not is_supplement
+
+
+def _are_of_a_series(a: Citation, b: Citation, fields: Comparison) -> bool:
+    return fields.title is Likeness.ALIKE and a.title.is_numbered_unlike(b.title)
 
 
 def _generic_at_one_page(a: Citation, fields: Comparison) -> Verdict:
@@ -195,6 +209,8 @@ def _generic_at_one_page(a: Citation, fields: Comparison) -> Verdict:
 
 def _retitled(a: Citation, b: Citation, fields: Comparison) -> Verdict:
     """The same authors start on one page under two titles, of which one may be a translation."""
+    if _are_of_a_series(a, b, fields):
+        return Verdict(doubt="the same authors and page, but the titles' numbers differ")
     is_alike = fields.title > Likeness.OTHER
     if fields.volume is AGREES and fields.is_of_one_time and _is_long(a, b) and a.place.start > 1:
         is_one_issue = fields.journal is AGREES and fields.issue is not DIFFERS

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
+from pathlib import Path
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, Indel
@@ -10,9 +12,12 @@ from rapidfuzz.distance import OSA, Indel
 from oca_assets.imports.matching.evidence import words
 from oca_assets.sources.titles import plain_title
 
+_PART_WORDS = ("part", "parte", "partie", "teil", "deel", "pt", "часть")
+_PART = "|".join(_PART_WORDS)
 # What databases add: "[Review] [45 refs]", "[Erratum appears in ...]", "[the original title]".
 _NOTE = re.compile(
-    r"(?i)(?<=[\s.\]])\[(?!part\b)([^\[\]]*)\]?[\s.]*$|\((?:retracted|withdrawn) [^()]*\)[\s.]*$"
+    rf"(?i)(?<=[\s.\]])\[(?!(?:{_PART})\b|[ivx]+\])([^\[\]]*)\]?[\s.]*$"
+    r"|\((?:retracted|withdrawn) [^()]*\)[\s.]*$"
 )
 _STATUS = re.compile(r"(?i)^(?:retracted|withdrawn)(?: article)?\s*:")
 _SHORTEST_TRANSLATION = 25
@@ -25,14 +30,37 @@ _NOTICE = re.compile(
     r"|comment(?:s|ary)?|discussion|letter|expression of concern)\s*(?:[:\"“'‘]|(?:to|on|of|note"
     r"|notice|regarding)\b))|\b(?:reply|erratum|corrigendum|rejoinder)\W*$"
     r"|[-:.(]\s*(?:comment|response|correction|discussion)\W*$"
+    r"|^\W*(?:corre[çc][ãa]o|correcci[óo]n|fe de erratas?|retrata[çc][ãa]o|retractaci[óo]n|resposta"
+    r"|respuesta|r[ée]plica|coment[áa]rios?|r[ée]ponse|rectificatif|berichtigung|korrektur"
+    r"|kommentar)(?: (?:[aà]|al|ao|sobre|zu))?\s*:"
+    r"|^\W*(?:(?:supplementa(?:ry|l) \w+|data(?:set)?) (?:for|from|to)\s*[:\"“'‘]"
+    r"|supplementa(?:ry|l) (?:materials?|information)\b|(?:front cover|cover \w+)\s*:)"
 )
 _GREEK = str.maketrans(
     {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa", "μ": "mu", "ω": "omega"}
 )
 _ROMAN = {
-    numeral: str(value)
-    for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"], 1)
+    "x" * tens + units: str(10 * tens + value)
+    for tens in range(4)
+    for value, units in enumerate(["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"])
+    if 10 * tens + value not in (0, 10)  # an x alone is more often a letter
 }
+# These are numbers only beside the word for a part: "Part B", "segunda parte".
+_ORDINALS = {
+    word: str(value)
+    for value, spellings in enumerate(
+        (
+            "a one first primeira primera prima premiere erster",
+            "b two second segunda seconda seconde deuxieme zweiter",
+            "c three third terceira tercera terza troisieme dritter",
+            "d four fourth quarta cuarta quatrieme vierter",
+        ),
+        1,
+    )
+    for word in spellings.split()
+}
+_SEQUEL = re.compile(rf"(?:{_PART}|study)?\d|continued$")
+_IDEOGRAPH = re.compile("[\u3040-\u9fff]")
 _SMALL_WORDS = frozenset({"a", "an", "and", "the", "of", "in", "on", "for", "to", "with", "s"})
 _OPPOSITES = re.compile("^(?:hyper|hypo|inter|intra|micro|macro|non|un|in|de|ir|ab|a)")
 _SHORTEST_PART = 15
@@ -59,6 +87,20 @@ class Title:
     def numbers(self) -> set[str]:
         return {word for word in self.words if word.isdigit()}
 
+    @property
+    def names_a_section(self) -> bool:
+        return _section_words().issuperset(word for word in self.words if not word.isdigit())
+
+    def is_numbered_unlike(self, other: "Title") -> bool:
+        """Each has a number that the other lacks, as two parts of a series do."""
+        return not (self.numbers <= other.numbers or other.numbers <= self.numbers)
+
+
+@cache
+def _section_words() -> frozenset[str]:
+    lines = Path(__file__).with_name("section_words.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if not line.startswith("#") for word in words(line))
+
 
 def read_title(title: str | None) -> Title:
     text = _STATUS.sub("", plain_title(title or "")[:1000])
@@ -75,6 +117,11 @@ def read_title(title: str | None) -> Title:
 
 def _title_words(text: str) -> tuple[str, ...]:
     found = words(text if text.isascii() else text.casefold().translate(_GREEK))
+    for at in [at for at, word in enumerate(found) if word in _PART_WORDS]:
+        if at + 1 < len(found) and found[at + 1] in _ORDINALS:
+            found[at + 1] = _ORDINALS[found[at + 1]]
+        elif at and len(found[at - 1]) > 1 and found[at - 1] in _ORDINALS:
+            found[at - 1] = _ORDINALS[found[at - 1]]
     return tuple(_ROMAN.get(word, word) for word in found)
 
 
@@ -94,7 +141,7 @@ def compare_titles(a: Title, b: Title) -> Likeness:
         ):
             if short == end:
                 # A lone 1 is more often the mark of a footnote.
-                is_sequel = rest != "1" and re.match(r"(?:part|study)?\d", rest)
+                is_sequel = rest != "1" and _SEQUEL.match(rest)
                 return Likeness.ALIKE if is_sequel else Likeness.PART
             is_alike = is_alike or fuzz.ratio(short, end, score_cutoff=90) > 0
     return Likeness.ALIKE if is_alike else Likeness.OTHER
@@ -125,4 +172,8 @@ def _is_slip(a: list[str], b: list[str]) -> bool:
     if _OPPOSITES.sub("", other) == one:
         return False
     length = min(len(one), len(other))
+    # One letter for another often makes another word: maternal and paternal, Iran and Iraq.
+    is_replaced = len(one) == len(other) and sorted(one) != sorted(other)
+    if (is_replaced and (length < 5 or one[0] != other[0])) or _IDEOGRAPH.search(one + other):
+        return False
     return OSA.distance(one, other) <= (0 if length < 4 else 1 if length < 8 else 2)

@@ -58,6 +58,19 @@ CASES = {
         NO_PAGES | {"title": f"{TITLE}. Part II"},
         "apart",
     ),
+    "two parts at one page": ({"title": f"{TITLE} I"}, {"title": f"{TITLE} II"}, "doubt"),
+    "two parts with one DOI": (
+        DOI | {"title": f"{TITLE}: Part A"},
+        DOI | {"title": f"{TITLE}: Part B"},
+        "doubt",
+    ),
+    "one part in two spellings": (
+        NO_PAGES | {"title": f"{TITLE}: part two"},
+        {"title": f"{TITLE}. Part II"},
+        "title_and_authors",
+    ),
+    "a column in two issues": ({"pages": "5-6"}, {"pages": "5-6", "issue": "4"}, "doubt"),
+    "a slip in the issue": ({}, {"issue": "4"}, "title_and_pages"),
     "a correction": (NOWHERE, {"title": f"Correction to: {TITLE}"}, "apart"),
     "an erratum": (NOWHERE, {"title": f"{TITLE} (vol 12, pg 1260, 2024)"}, "apart"),
     "a later edition": (NOWHERE, NOWHERE | {"year": 2019}, "apart"),
@@ -81,3 +94,25 @@ def test_a_pair(case):
     grouping = group_records([paper("wos:1", **one), paper("scopus:2", **other)], {})
     outcome = [pair.tag for pair in grouping.joins] + ["doubt"] * len(grouping.doubts)
     assert (outcome or ["apart"]) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        *((TITLE, f"{TITLE}{end}") for end in (". Teil 2", " (parte II)", ": segunda parte")),
+        *((TITLE, f"{start}: {TITLE}") for start in ("Correção", "Fe de erratas", "Data from")),
+        (f"{TITLE} XVII", f"{TITLE} XVIII"),
+        (f"{TITLE} [I]", f"{TITLE} [II]"),
+        (f"{TITLE} of Iran", f"{TITLE} of Iraq"),
+        ("Maternal age and the risk of stillbirth", "Paternal age and the risk of stillbirth"),
+        (
+            "北京市大气污染对儿童呼吸系统健康影响的研究",
+            "南京市大气污染对儿童呼吸系统健康影响的研究",
+        ),
+        *[("Lettre à la rédaction",) * 2, ("Vorwort der Herausgeber",) * 2],
+        *[("От главного редактора",) * 2, ("Message from the General Chairs",) * 2],
+    ],
+)
+def test_titles_that_do_not_show_two_works_of_the_same_authors_to_be_one(one, other):
+    records = [paper("wos:1", title=one, issue=None, pages=None), paper("scopus:2", title=other)]
+    assert not group_records(records, {}).joins
