@@ -66,4 +66,11 @@ def export_files(sources: Sources) -> list[Path]:
 
 
 def read_exports(sources: Sources) -> Harvest:
-    return joined(map(read_export, export_files(sources)), nameless)
+    files = export_files(sources)
+    harvest = joined(map(read_export, files), nameless)
+    harvest.warnings += [
+        f"{path} holds no export files"
+        for path in sources.files
+        if not any(file.is_relative_to(path) for file in files)
+    ]
+    return harvest

@@ -65,6 +65,12 @@ def ids(**by_scheme: object) -> tuple[str, ...]:
     )
 
 
+def pmid(value: object) -> str | None:
+    """An id joins records by itself, so a 0, a dash or a rounded 3.1E+07 must not pass for one."""
+    found = re.fullmatch(r"(?i)(?:pmid:? ?)?([1-9][0-9]*)(?:\.0)?", text(value) or "")
+    return found[1] if found else None
+
+
 def last_step(url: object) -> str | None:
     """The id that a ROR, OpenAlex or PubMed URL ends in."""
     return (text(url) or "").rstrip("/").rpartition("/")[2] or None

@@ -160,3 +160,18 @@ def test_values():
     languages = ["Portuguese", "ger", "en-GB", "English; French", "Unspecified"]
     assert list(map(values.language, languages)) == ["pt", "de", "en", "en", None]
     assert values.prose("<p>H<sub>2</sub>O</p><p>p < 0.05\ud800\0</p>") == "H2O p < 0.05"
+
+
+def test_only_a_pubmed_id_is_taken_for_one():
+    cells = ("0", "-", "none", "3.1E+07", "31000001", "31000001.0", "PMID: 31000001")
+    found = read("title,pmid\n" + "".join(f"A title,{cell}\n" for cell in cells))
+    assert [record.ids for record in found.records] == [()] * 4 + [("pmid:31000001",)] * 3
+
+
+def test_a_folder_without_exports_is_warned_of():
+    Path("exports").mkdir()
+    sources = Sources.model_validate({"files": ["exports"]}, context={"folder": Path.cwd()})
+    (warning,) = read_exports(sources).warnings
+    assert warning.endswith("exports holds no export files")
+    Path("exports/one.ris").write_text(RIS)
+    assert not read_exports(sources).warnings

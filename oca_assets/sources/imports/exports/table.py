@@ -118,7 +118,7 @@ def _common(row: NamedCells) -> Record:
         "",  # a column of ids may only number the rows, and so repeat in another file
         title=v.prose(cell("title")),
         doi=cell("doi"),
-        ids=v.ids(pmid=cell("pmid")),
+        ids=v.ids(pmid=v.pmid(cell("pmid"))),
         type=cell("type"),
         year=year,
         date=v.iso_date(cell("date"), year),

@@ -66,7 +66,7 @@ def record(entry: Mapping[str, str]) -> Record:
         wos_id(tag["UT"]) or "",
         title=v.prose(tag["TI"]),
         doi=tag["DI"],
-        ids=v.ids(pmid=tag["PM"]),
+        ids=v.ids(pmid=v.pmid(tag["PM"])),
         type=tag["DT"],
         year=year,
         date=v.iso_date(tag["PD"] or tag["EA"], year),
