@@ -59,6 +59,8 @@ _ORDINALS = {
     )
     for word in spellings.split()
 }
+# A sign that ends a word can be all that tells two subjects apart: HER2+ and HER2-, C++ and C#.
+_SIGNED = re.compile(r"(?<=\w)(?:\++|#|-)(?![\w-])")
 _SEQUEL = re.compile(rf"(?:{_PART}|study)?\d|continued$")
 _IDEOGRAPH = re.compile("[\u3040-\u9fff]")
 _SMALL_WORDS = frozenset({"a", "an", "and", "the", "of", "in", "on", "for", "to", "with", "s"})
@@ -78,6 +80,7 @@ class Title:
     words: tuple[str, ...]
     forms: tuple[str, ...]  # its words run together, and then those of any translation
     is_notice: bool
+    signs: tuple[str, ...]
 
     @property
     def text(self) -> str:
@@ -112,7 +115,8 @@ def read_title(title: str | None) -> Title:
     text, is_erratum = _CITED.subn("", text)
     main = _title_words(text)
     forms = tuple("".join(form) for form in (main, *translations) if form)
-    return Title(main, forms, bool(is_erratum or _NOTICE.search(text)))
+    signs = tuple(_SIGNED.findall(text.replace("\N{MINUS SIGN}", "-")))
+    return Title(main, forms, bool(is_erratum or _NOTICE.search(text)), signs)
 
 
 def _title_words(text: str) -> tuple[str, ...]:
@@ -127,6 +131,9 @@ def _title_words(text: str) -> tuple[str, ...]:
 
 def compare_titles(a: Title, b: Title) -> Likeness:
     if any(form in b.forms for form in a.forms):
+        # Databases drop signs, so only one sign in place of another is a difference.
+        if len(a.signs) == len(b.signs) and a.signs != b.signs:
+            return Likeness.ALIKE
         return Likeness.SAME if a.is_notice == b.is_notice else Likeness.PART
     short, long = sorted((a.text, b.text), key=len)
     if not short:

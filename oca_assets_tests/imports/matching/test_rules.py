@@ -69,6 +69,11 @@ CASES = {
         {"title": f"{TITLE}. Part II"},
         "title_and_authors",
     ),
+    "a dropped sign": (
+        {"title": f"{TITLE} of Ca2+"},
+        {"title": f"{TITLE} of Ca2"},
+        "title_and_pages",
+    ),
     "a column in two issues": ({"pages": "5-6"}, {"pages": "5-6", "issue": "4"}, "doubt"),
     "a slip in the issue": ({}, {"issue": "4"}, "title_and_pages"),
     "a correction": (NOWHERE, {"title": f"Correction to: {TITLE}"}, "apart"),
@@ -103,6 +108,8 @@ def test_a_pair(case):
         *((TITLE, f"{start}: {TITLE}") for start in ("Correção", "Fe de erratas", "Data from")),
         (f"{TITLE} XVII", f"{TITLE} XVIII"),
         (f"{TITLE} [I]", f"{TITLE} [II]"),
+        (f"{TITLE} in HER2+ tumours", f"{TITLE} in HER2\N{MINUS SIGN} tumours"),
+        (f"{TITLE} in C++", f"{TITLE} in C#"),
         (f"{TITLE} of Iran", f"{TITLE} of Iraq"),
         ("Maternal age and the risk of stillbirth", "Paternal age and the risk of stillbirth"),
         (
