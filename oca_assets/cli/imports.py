@@ -127,6 +127,7 @@ def _send(settings: Settings, limit: int | None = None, is_demo: bool = False) -
     from oca_assets.defs.imports.definitions import run_imports
     from oca_assets.imports import steps
     from oca_assets.imports.config import load_config
+    from oca_assets.imports.deposit.package import edited_sheet
     from oca_assets.imports.workspace import FOLDER, open_workspace
     from oca_assets.schema.imports import EXPORTED_RECORDS, PUBLICATIONS
     from oca_assets.storage.home import Home
@@ -138,6 +139,14 @@ def _send(settings: Settings, limit: int | None = None, is_demo: bool = False) -
         raise OcaError("a deposit needs a login; set OCA_DSPACE_USER and OCA_DSPACE_PASSWORD")
     if not (Home.exists(folder) and Home.open(folder).manifest().tables().of(PUBLICATIONS.name)):
         raise InputError(folder, "has nothing prepared; `oca imports run` comes first")
+    with open_workspace(settings, is_demo) as space:
+        edited = edited_sheet(space.review)
+    if edited:  # somebody may have deleted a row so as to hold that work back
+        raise InputError(
+            edited,
+            "has been edited, but a deposit does not follow edits to it; "
+            "`oca imports run` keeps your copy and writes the list that will be deposited",
+        )
     # The repository and the librarian's decisions may have changed. No new record is read.
     for warning in run_imports(
         settings, None, is_demo=is_demo, leaving_out=[EXPORTED_RECORDS.name]

@@ -7,6 +7,7 @@ from pathlib import Path
 import dagster as dg
 import pyarrow as pa
 import pytest
+from openpyxl import load_workbook
 
 from oca_assets.core.environment import variable
 from oca_assets.defs.definitions import build_definitions
@@ -130,3 +131,19 @@ def test_a_month_that_was_under_way_is_not_taken_for_whole(services, monkeypatch
         monkeypatch.setattr(months, "today", lambda: months.first_day(months.shifted(month, 1)))
         (warning,) = steps.outdated_months(space)
     assert f"before the month had ended: {month}" in warning
+
+
+@pytest.mark.slow
+def test_an_edited_sheet_is_kept_by_a_run_and_stops_a_deposit(services):
+    sheet = Path(HOME, "review", "review.xlsx")
+    oca("imports", "run", "--from", "2025-01", "--to", "2025-01")
+    for number in (1, 2):
+        book = load_workbook(sheet)
+        book.active["A2"] = f"note {number}"
+        book.save(sheet)
+        assert "does not follow edits" in oca("imports", "deposit", status=1).err
+        assert f"is kept as review-edited-{number}.xlsx" in oca("imports", "run").err
+    assert len(services.repository.items) == 3
+    kept = sorted(sheet.parent.glob("review-edited-*"))
+    assert [load_workbook(each).active["A2"].value for each in kept] == ["note 1", "note 2"]
+    assert "sent to review" in oca("imports", "deposit").out

@@ -1,9 +1,11 @@
 """What a run leaves for the librarian. Making it asks nothing of the repository."""
 
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 
 from oca_assets.core.outputs import Output
+from oca_assets.core.progress import log
 from oca_assets.imports.deposit.additions import additions_of, write_additions
 from oca_assets.imports.deposit.archive import folder_of, write_archive
 from oca_assets.imports.deposit.ledger import Entry, Ledger
@@ -31,12 +33,31 @@ def write_package(
         folder = folder_of(publication) if is_packed else None
         lines.append(Line(publication, made, folder, list(additions_of(publication, repository))))
 
-    with Output(out, "oca imports run").writing(replacing=_is_of_the_package) as aside:
+    if edited := edited_sheet(out):
+        _keep(edited)
+    with _output(out).writing(replacing=_is_of_the_package) as aside:
         write_review_sheet(lines, aside / REVIEW_SHEET)
         if new := [line.publication for line in lines if line.folder]:
             write_archive(new, repository, pdfs, aside / ARCHIVE)
         write_additions((each for line in lines for each in line.additions), aside)
         return [out / path.name for path in sorted(aside.iterdir())]
+
+
+def edited_sheet(out: Path) -> Path | None:
+    """The review spreadsheet, if somebody has saved it since we wrote it."""
+    sheet = out / REVIEW_SHEET
+    return sheet if sheet.is_file() and REVIEW_SHEET not in _output(out).own_files() else None
+
+
+def _keep(sheet: Path) -> None:
+    """People sort and annotate the sheet. That must neither be lost nor stop the schedule."""
+    names = (sheet.with_stem(f"{sheet.stem}-edited-{number}") for number in count(1))
+    kept = sheet.rename(next(name for name in names if not name.exists()))
+    log.warning(f"{sheet} was edited, and is kept as {kept.name}. Edits in it change no status.")
+
+
+def _output(out: Path) -> Output:
+    return Output(out, "oca imports run")
 
 
 def _is_of_the_package(name: str) -> bool:
