@@ -1,6 +1,7 @@
 """The readers' cost follows the size of their input: each case at n and at 10 n, under caps."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -86,7 +87,10 @@ def peak_megabytes():
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
 @pytest.mark.parametrize("case", [case.__name__ for case in CASES])
 def test_cost_follows_the_input(case):
-    result = subprocess.run([sys.executable, __file__, case], capture_output=True, text=True)
+    checkout = {"PYTHONPATH": str(Path(__file__).parents[2])}  # the tests are not installed
+    result = subprocess.run(
+        [sys.executable, __file__, case], capture_output=True, text=True, env=os.environ | checkout
+    )
     assert result.returncode == 0, result.stderr
     at_n, at_10_n = map(float, result.stdout.split())
     assert at_n < MEGABYTES / 2
