@@ -23,6 +23,7 @@ _INPUTS = dg.AssetSpec(
     description="The snapshot, the other inputs and the settings, as `watch_inputs` sees them.",
     group_name="refresh",
 )
+_REFRESH = "refresh"
 _FIRST_WAIT_SECONDS = 600
 _LONGEST_WAIT_SECONDS = 86_400
 
@@ -42,6 +43,9 @@ def automation(settings: Settings, is_sample: bool) -> dg.Definitions:
             if config.start_year > config.end_year:
                 raise OcaError(f"the start year {config.start_year} is after the end year")
             chosen = home.settings.model_copy(update=config.model_dump())
+            if context.job_name != _REFRESH:
+                # On a cluster this step then holds a worker, and must not wait for another.
+                chosen = chosen.model_copy(update={"celery_broker": None})
             outcome = refresh(chosen, is_sample, context.instance)
             summary = summarise(outcome, chosen).strip()
         context.log.info(summary)
@@ -57,7 +61,7 @@ def automation(settings: Settings, is_sample: bool) -> dg.Definitions:
         return dg.MaterializeResult(metadata={"built": outcome.rebuilt, "summary": summary})
 
     job = dg.define_asset_job(
-        "refresh",
+        _REFRESH,
         [all_results],
         description="Builds whatever is out of date, and publishes all of it or nothing.",
         executor_def=dg.in_process_executor,  # it only starts other runs, which may use a cluster
