@@ -5,6 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pyarrow as pa
 from zlib_ng import gzip_ng
 
 from oca_assets.core.database import scratch_database
@@ -42,6 +43,7 @@ def choose_live(copies, deleted):
 
 
 if __name__ == "__main__":
+    pa.array([])  # Arrow's first use imports pandas where that is installed, which is start-up
     started = time.perf_counter()
     {"floor": floor, "scan": scan, "choose_live": choose_live}[sys.argv[1]](*sys.argv[2:])
     print(time.perf_counter() - started)
