@@ -63,13 +63,17 @@ def outputs(
     )
     subfields = cohorts(db, merged, "subfield", periods, reference)
     scored = replace(subfields, rows=query("scored_rows", rows=subfields.rows, versions=versions))
+    figures = query(
+        "figures",
+        access=db.store(access),
+        other_citations=db.store(other_citations),
+        scores=row_scores(db, scored, periods),
+    )
     return query(
         "outputs",
         other_works=other_works,
         versions=versions,
         links=links,
-        access=db.store(access),
-        other_citations=db.store(other_citations),
+        figures=db.store(figures),
         reference_set=reference.kind,
-        scores=row_scores(db, scored, periods),
     )

@@ -53,6 +53,4 @@ SELECT
     {{ periods.release_date }}::DATE AS release_date,
     {{ reference_set }} AS reference_set
 FROM described
-JOIN {{ access }} USING (output_id)
-LEFT JOIN {{ other_citations }} USING (output_id)
-LEFT JOIN (SELECT work_id AS output_id, COLUMNS('^(score|top)_') FROM {{ scores }}) USING (output_id)
+JOIN {{ figures }} USING (output_id)
