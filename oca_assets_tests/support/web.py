@@ -1,11 +1,12 @@
 """A web server on loopback, whose replies a function gives and a test can spoil."""
 
 import json
-import threading
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, unquote, urlsplit
+
+from oca_assets.sample.loopback import on_loopback
 
 
 @dataclass
@@ -72,12 +73,5 @@ def serving(service):
         def log_message(self, *arguments):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        service.url = f"http://127.0.0.1:{server.server_port}"
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        try:
-            yield service
-        finally:
-            server.shutdown()
-            thread.join()
+    with on_loopback(Handler) as service.url:
+        yield service

@@ -6,17 +6,17 @@ query's quotes and brackets, and does not otherwise interpret it.
 
 import json
 import re
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from email.message import Message
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from oca_assets.sample.imports import api_forms as forms
+from oca_assets.sample.loopback import on_loopback
 from oca_assets.schema.import_records import Record
 
 _DAY = r"(\d{4}-\d\d-\d\d)"
@@ -204,12 +204,5 @@ def serving_apis(records: Mapping[str, Sequence[Record]]) -> Iterator[ApiStandIn
         def log_message(self, format: str, *args: Any) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        stand_in.url = f"http://127.0.0.1:{server.server_port}"
-        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
-        thread.start()
-        try:
-            yield stand_in
-        finally:
-            server.shutdown()
-            thread.join()
+    with on_loopback(Handler) as stand_in.url:
+        yield stand_in
