@@ -195,6 +195,12 @@ class _Observatory(_Group, title="Observatory"):
     groups: LocalPath | None = Field(None, description="A CSV of groups of ROR ids.")
 
 
+class _Citations(_Group, title="Citation graph"):
+    citations: bool = Field(
+        False, description="Also build the citation graph's assets. They need a whole release."
+    )
+
+
 class _Fetch(_Group, title="Fetch"):
     """Only [`oca fetch`](fetch.md) reads these."""
 
@@ -244,7 +250,9 @@ class _Publishing(_Group, title="Publishing"):
     )
 
 
-class Settings(_Inputs, _Method, _Checks, _Machine, _Observatory, _Fetch, _Imports, _Publishing):
+class Settings(
+    _Inputs, _Method, _Checks, _Machine, _Observatory, _Citations, _Fetch, _Imports, _Publishing
+):
     """Only the values that it is given. `load_settings` adds those of the environment."""
 
     @model_validator(mode="after")

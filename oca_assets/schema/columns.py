@@ -53,6 +53,8 @@ class Column:
     name: str
     type: str
     meaning: str
+    # In a table that is kept in shares: the SQL that gives it from the others, in place of a value.
+    computed_as: str | None = None
 
     def expand(self, periods: Periods) -> Iterator["Column"]:
         choices = {
@@ -86,6 +88,8 @@ class Table:
     source: str | None = None
     # SQL for the number of those records that one row stands for.
     records_in_row: str = "1"
+    # Whether its rows, too many to write twice, stay in the cache files that they were built in.
+    is_in_shares: bool = False
 
     def expand(self, periods: Periods) -> list[Column]:
         return [column for family in self.columns for column in family.expand(periods)]

@@ -1,0 +1,1 @@
+"""The citation graph: links between outputs, and the journals' figures that follow from them."""
