@@ -3,18 +3,18 @@
 import random
 
 from oca_assets.sample import world
-from oca_assets.sample.world import URL, Journal, Json
+from oca_assets.sample.world import URL, YEARS, Journal, Json
 
-YEARS = range(2018, 2026)
 RELEASE_YEAR = 2026
-_TITLES = {"en": "Synthetic study", "pt": "Estudo sintético"}
+_TITLES = {"en": "Synthetic study", "pt": "Estudo sintético", "es": "Estudio sintético"}
 
 
 def draw_article(
     rng: random.Random, number: int, journal: Journal, institutions: list[Json]
 ) -> tuple[list[Json], list[Json]]:
-    year = rng.choice(YEARS)
-    in_scielo = journal.collection is not None
+    year = rng.choice(journal.habits.years)
+    collection = journal.collection_in(year)
+    in_scielo = collection is not None
     shared: Json = {
         "publication_year": year,
         "type": "article" if rng.random() < (0.98 if in_scielo else 0.88) else "editorial",
@@ -23,7 +23,8 @@ def draw_article(
         "funders": [world.funder(rng.randrange(6))] if rng.random() < 0.3 else [],
     } | _access(rng, journal, year)
     shared |= {"authors_count": len(shared["authorships"]), "is_paratext": False}
-    languages = ("pt", "en") if in_scielo and rng.random() < 0.25 else ("en",)
+    own = journal.language
+    languages = rng.choice([[own], [own], ["en"], [*dict.fromkeys((own, "en"))]])
     works = [
         shared
         | _citations(rng, year, journal.citation_rate / len(languages))
@@ -35,18 +36,20 @@ def draw_article(
         }
         for version, language in enumerate(languages)
     ]
-    if journal.collection is None:
+    if collection is None:
         return works, []
 
     fate = rng.random()
     has_doi = fate >= 0.03
     pid = f"S{journal.source['issn_l']}{year}{number:09d}"
-    records = [_record(works, journal, pid, journal.collection, has_doi)]
-    if fate > 0.9:  # it is in a thematic collection too
+    records = [_record(works, journal, pid, collection, has_doi)]
+    if second := journal.habits.second_collection:
+        records.append(_record(works, journal, pid, second, has_doi))
+    elif fate > 0.9:  # this article alone is in a thematic collection too
         records.append(_record(works, journal, pid, "spa", has_doi=True))
     elif fate > 0.88:  # it was entered twice, once without its DOI
-        records.append(_record(works, journal, f"{pid[:-9]}5{pid[-8:]}", journal.collection, False))
-    return ([] if 0.02 <= fate < 0.08 else works), records  # OpenAlex lacks a few
+        records.append(_record(works, journal, f"{pid[:-9]}5{pid[-8:]}", collection, False))
+    return ([] if rng.random() < journal.habits.missing_from_openalex else works), records
 
 
 def _authorship(rng: random.Random, institutions: list[Json]) -> Json:
@@ -111,7 +114,9 @@ def _record(works: list[Json], journal: Journal, pid: str, collection: str, has_
         "publication_year": str(works[0]["publication_year"]),
         "article": article | ({"v237": [{"_": dois[0]["d"]}], "v337": dois} if has_doi else {}),
         "title": {
-            "v100": [{"_": journal.source["display_name"]}],
+            "v100": [{"_": journal.title_in(works[0]["publication_year"])}],
+            "v310": [{"_": journal.country_code}],
             "v400": [{"_": journal.source["issn_l"]}],
+            "v435": [{"_": issn} for issn in journal.source["issn"]],
         },
     }

@@ -12,7 +12,7 @@ import openpyxl
 from zlib_ng import gzip_ng
 
 from oca_assets.sample import world
-from oca_assets.sample.articles import RELEASE_YEAR, YEARS, draw_article
+from oca_assets.sample.articles import RELEASE_YEAR, draw_article
 from oca_assets.sample.world import Journal, Json
 
 _SEED = 2026
@@ -55,7 +55,9 @@ def write_corpus(out: Path, scale: Scale, padding: Padding = lambda _, record: r
             path.parent.mkdir(exist_ok=True)
             with gzip_ng.open(path, "wb", compresslevel=6) as snapshot:
                 for number in range(part, scale.articles, scale.files):
-                    (journal,) = rng.choices(journals, cum_weights=weights)
+                    (journal,) = (  # each has a first article, however small it is
+                        journals[number : number + 1] or rng.choices(journals, cum_weights=weights)
+                    )
                     works, records = draw_article(rng, number, journal, institutions)
                     for work in works:
                         line = json.dumps(padding(rng, work | {"updated_date": updated}))
@@ -78,12 +80,16 @@ def _write_workbook(path: Path, journals: list[Journal]) -> None:
         ]
     )
     for journal in journals:
-        source, in_scielo = journal.source, int(journal.collection is not None)
-        for year in YEARS:
+        source = journal.source
+        for year in journal.habits.years if journal.habits.is_in_workbook else ():
+            collection = journal.collection_in(year)
+            in_scielo = int(collection is not None)
+            second = journal.habits.second_collection if collection else None
             sheet.append(
                 [
-                    *(source["id"], year, source["display_name"], journal.country, in_scielo),
-                    *(in_scielo, journal.collection, int(source["is_in_doaj"])),
+                    *(source["id"], year, journal.title_in(year), journal.country, in_scielo),
+                    *(in_scielo, f"{collection};{second}" if second else collection),
+                    int(source["is_in_doaj"]),
                 ]
             )
     workbook.save(path)

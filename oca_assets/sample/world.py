@@ -6,33 +6,85 @@ from typing import Any
 
 URL = "https://openalex.org/"
 Json = dict[str, Any]
+YEARS = range(2018, 2026)
 
 _FIELDS = ("Medicine", "Ecology", "Education", "Economics", "Chemistry", "History")
 _DOMAINS = ("Life Sciences", "Social Sciences", "Physical Sciences")
 _DOMAIN_OF_FIELD = (0, 0, 1, 1, 2, 1)
 _JOURNAL_KINDS = ("Journal", "Review", "Annals", "Bulletin", "Letters")
-# A country's code, name and SciELO collection.
+# A country's code, name, SciELO collection and language.
 _COUNTRIES = (
-    ("BR", "Brazil", "scl"),
-    ("MX", "Mexico", "mex"),
-    ("CL", "Chile", "chl"),
-    ("CO", "Colombia", "col"),
-    ("ZA", "South Africa", "sza"),
-    ("PT", "Portugal", "prt"),
-    ("DE", "Germany", None),
-    ("JP", "Japan", None),
+    ("BR", "Brazil", "scl", "pt"),
+    ("MX", "Mexico", "mex", "es"),
+    ("CL", "Chile", "chl", "es"),
+    ("CO", "Colombia", "col", "es"),
+    ("ZA", "South Africa", "sza", "en"),
+    ("PT", "Portugal", "prt", "pt"),
+    ("DE", "Germany", None, "en"),
+    ("JP", "Japan", None, "en"),
 )
+_SCIELO_COUNTRIES = (0, 1, 0, 2, 4, 3, 5)  # in turn, with Brazil the largest
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How a journal departs from the tidy one, which publishes every year and is well recorded."""
+
+    years: tuple[int, ...] = tuple(YEARS)
+    subtitle: str = ""
+    is_general: bool = False  # it publishes on every topic
+    has_one_article: bool = False
+    renamed_in: int = 0  # before it, SciELO and the workbook have another title
+    left_scielo_in: int = YEARS.stop
+    second_collection: str | None = None
+    missing_from_openalex: float = 0.05  # a share of its SciELO articles
+    is_in_workbook: bool = True
+
+
+# By a journal's number in each thirty. In the demo the even ones are in SciELO.
+_HABITS = {
+    2: Habits(
+        is_general=True,
+        subtitle=": Proceedings of the Society for Interdisciplinary Teaching, Research and "
+        "Outreach in the Natural, Social and Applied Sciences",
+    ),
+    6: Habits(years=(2022, 2023, 2024, 2025)),
+    7: Habits(years=(2021, 2022, 2023, 2024, 2025)),
+    10: Habits(years=(2018, 2019, 2020, 2021)),
+    11: Habits(years=(2018, 2019, 2020, 2021, 2022)),
+    12: Habits(years=(2018, 2019, 2021, 2022, 2024, 2025)),
+    14: Habits(years=(2021,), has_one_article=True),
+    15: Habits(is_in_workbook=False),
+    16: Habits(renamed_in=2022),
+    18: Habits(second_collection="spa"),
+    20: Habits(missing_from_openalex=1, is_in_workbook=False),
+    24: Habits(missing_from_openalex=0.3),
+    26: Habits(left_scielo_in=2024),
+    28: Habits(is_in_workbook=False),
+}
 
 
 @dataclass(frozen=True)
 class Journal:
     source: Json
+    country_code: str
     country: str
     collection: str | None  # None outside SciELO
+    language: str
     charges_fees: bool
     topics: list[Json]
     size: float
     citation_rate: float
+    habits: Habits
+
+    def title_in(self, year: int) -> str:
+        """As SciELO and the workbook have it. OpenAlex knows only the latest."""
+        if year < self.habits.renamed_in:
+            return f"Synthetic Cadernos de Ciência {self.source['display_name'].split()[-1]}"
+        return str(self.source["display_name"])
+
+    def collection_in(self, year: int) -> str | None:
+        return self.collection if year < self.habits.left_scielo_in else None
 
 
 def draw_topics(count: int) -> list[Json]:
@@ -64,33 +116,42 @@ def draw_journals(
 ) -> list[Journal]:
     journals = []
     for number in range(count):
+        habits = _HABITS.get(number % 30, Habits())
         first = number * len(topics) // count
         own = topics[first : first + max(3, len(topics) // 100)]
         in_scielo = number % scielo_every == 0
-        _, country, collection = rng.choice(_COUNTRIES[:6] if in_scielo else _COUNTRIES)
+        turn = _SCIELO_COUNTRIES[number // scielo_every % len(_SCIELO_COUNTRIES)]
+        code, country, collection, language = (
+            _COUNTRIES[turn] if in_scielo else rng.choice(_COUNTRIES)
+        )
         subject = own[0]["field"]["display_name"].removeprefix("Synthetic ")
-        issn = f"{number // 1000:04d}-{number % 1000:03d}X"
+        title = f"{rng.choice(_JOURNAL_KINDS)} of {subject} {number + 1}{habits.subtitle}"
+        # Most have an online ISSN beside the printed one.
+        prefixes = (0,) if number % 3 == 0 else (0, 5000)
+        issns = [f"{prefix + number // 1000:04d}-{number % 1000:03d}X" for prefix in prefixes]
         is_oa = in_scielo or number % 3 == 0
-        source = _node(
-            f"S{9_900_000 + number}", f"{rng.choice(_JOURNAL_KINDS)} of {subject} {number + 1}"
-        ) | {
+        source = _node(f"S{9_900_000 + number}", title) | {
             "type": "journal",
-            "issn_l": issn,
-            "issn": [issn],
+            "issn_l": issns[0],
+            "issn": issns,
             "is_oa": is_oa,
             "is_in_doaj": is_oa,
             "host_organization": f"{URL}P{9_900_000 + number % 5}",
             "host_organization_name": f"Synthetic Press {number % 5 + 1}",
         }
+        yearly = 0 if habits.has_one_article else rng.lognormvariate(0, 0.8)
         journals.append(
             Journal(
                 source,
+                code,
                 country,
                 collection if in_scielo else None,
+                language if in_scielo else "en",
                 charges_fees=not in_scielo or number % 5 == 0,
-                topics=own * 4 + rng.sample(topics, 2),
-                size=rng.lognormvariate(0, 0.8),
+                topics=topics if habits.is_general else own * 4 + rng.sample(topics, 2),
+                size=yearly * len(habits.years),
                 citation_rate=rng.lognormvariate(0.2, 0.5),
+                habits=habits,
             )
         )
     return journals

@@ -57,7 +57,7 @@ def test_rank_search_sort_and_open_a_journal(demo, page):
     )
     expect(titles(page)).to_have_text([row["journal_title"] for row in scores])
     few = [row for row in scores if not row["is_comparable"]]
-    assert few[0]["mncs_window_2y"] > scores[2]["mncs_window_2y"]
+    assert few[0]["mncs_window_2y"] > scores[-len(few) - 1]["mncs_window_2y"]
     expect(page.locator(f"{RANKED}:has(.few)")).to_have_count(len(few))
 
     page.get_by_role("button", name="Articles").click()
