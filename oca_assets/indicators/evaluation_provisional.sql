@@ -1,0 +1,10 @@
+-- The years whose figures are provisional ("The method" in docs/evaluate.md).
+SELECT publication_year FROM (
+    SELECT publication_year, {% include "indicators/completeness.sql" %}
+    FROM unnest({{ years }}::INTEGER[]) AS years (publication_year)
+)
+{% if span.name == 'all_time' %}
+WHERE publication_year >= year(release_date) - 1
+{% else %}
+WHERE {{ span.name }}_is_complete = 0
+{% endif %}

@@ -1,0 +1,53 @@
+-- Ranks and quartiles ("The method" in docs/evaluate.md). R is one more than the number of other
+-- journals above a value, N the number ranked in the category, and the quartile ⌈4R/N⌉.
+WITH rivals AS MATERIALIZED (
+    SELECT category_openalex_id, journal_id, mncs,
+        count(*) OVER (PARTITION BY category_openalex_id) AS ranked_journals_count,
+        count(*) OVER (PARTITION BY category_openalex_id ORDER BY mncs DESC) AS at_or_above
+    FROM {{ places }} JOIN {{ journals }} USING (journal_id)
+    WHERE {{ has_rivals }} AND is_comparable = 1 AND mncs IS NOT NULL
+),
+
+-- The ends are rounded. That must neither leave the estimate outside them, nor give width to an
+-- interval that has none, which would put a journal below those that it ties with.
+shown AS MATERIALIZED (
+    SELECT journals.*,
+        {% for name in ('mncs', 'pp_top_10pct') %}
+        {% set value, lower, upper = name | name, (name ~ '_lower') | name, (name ~ '_upper') | name %}
+        if({{ value }} IS NULL OR drawn.{{ lower }} = drawn.{{ upper }}, {{ value }},
+           least(drawn.{{ lower }}, {{ value }})) AS {{ lower }},
+        if({{ value }} IS NULL OR drawn.{{ lower }} = drawn.{{ upper }}, {{ value }},
+           greatest(drawn.{{ upper }}, {{ value }})) AS {{ upper }},
+        {% endfor %}
+    FROM {{ journals }} AS journals JOIN {{ intervals }} AS drawn USING (journal_id)
+),
+
+-- The journal at its estimate and at each end of its interval, the others staying as they are.
+trials AS (
+    SELECT category_openalex_id, journal_id, ranked_journals_count, shown.mncs AS own,
+        unnest(['estimate', 'best', 'worst']) AS trial,
+        unnest([shown.mncs, mncs_upper, mncs_lower]) AS value
+    FROM rivals JOIN shown USING (journal_id)
+),
+placed AS (
+    SELECT trials.*,
+        1 + coalesce(next_above.at_or_above, 0) - flag(own > value) AS rank,
+        ((4 * rank + trials.ranked_journals_count - 1) // trials.ranked_journals_count)::INTEGER AS quartile
+    FROM trials ASOF LEFT JOIN rivals AS next_above
+        ON trials.category_openalex_id = next_above.category_openalex_id AND value < next_above.mncs
+),
+ranks AS (
+    SELECT category_openalex_id, journal_id, ranked_journals_count,
+        max(rank) FILTER (trial = 'estimate') AS rank,
+        max(quartile) FILTER (trial = 'estimate') AS quartile,
+        max(quartile) FILTER (trial = 'best') AS quartile_best,
+        max(quartile) FILTER (trial = 'worst') AS quartile_worst
+    FROM placed GROUP BY ALL
+)
+SELECT *,
+    CASE
+        WHEN mncs IS NULL THEN 'no_score'
+        WHEN is_comparable = 0 THEN 'too_few_publications'
+        WHEN rank IS NULL THEN 'baselines'
+    END AS unranked_reason
+FROM shown JOIN {{ places }} USING (journal_id) LEFT JOIN ranks USING (journal_id, category_openalex_id)

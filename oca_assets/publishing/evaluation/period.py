@@ -1,0 +1,63 @@
+"""Some years of a home's results, at one level and over one span."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+from oca_assets.core.database import Relation
+from oca_assets.core.settings import Level
+from oca_assets.indicators.cohorts import Cohorts, Reference, cohorts, reference_set
+from oca_assets.indicators.evaluation import evaluate_journals, pooled_journals, provisional_years
+from oca_assets.schema.articles import MERGED_DATA
+from oca_assets.schema.columns import Span, Table
+from oca_assets.schema.evaluation import EVALUATION
+from oca_assets.schema.indicators import COHORT_BASELINES, METRICS
+from oca_assets.storage.results import Results
+
+
+@dataclass(frozen=True)
+class Period:
+    """The results must require `metrics`, `merged_data` and any `cohort_baselines`."""
+
+    results: Results
+    years: range
+    level: Level
+    span: Span
+
+    def rows(self, table: Table) -> Relation:
+        level = self.level if table.partitioned_by == "level_year" else None
+        return reduce(Relation.union, (self.results.rows(table, level, y) for y in self.years))
+
+    @cached_property
+    def provisional_years(self) -> list[int]:
+        return provisional_years(self.results.db, self.years, self.span, self.results.periods)
+
+    @cached_property
+    def cohorts(self) -> Cohorts:
+        results, reference = self.results, None
+        if results.has(COHORT_BASELINES):
+            reference = Reference(reference_set(results.origin), self.rows(COHORT_BASELINES))
+        return cohorts(results.db, self.rows(MERGED_DATA), self.level, results.periods, reference)
+
+    @cached_property
+    def journals(self) -> Relation:
+        """Every journal's pooled scores, without intervals."""
+        floor = self.results.origin["min_publications"]
+        return pooled_journals(self.results.db, self.rows(METRICS), self.span, floor)
+
+    def evaluate(self, listed: Relation) -> Relation:
+        """The rows of `EVALUATION` for the journals whose `journal_id` is `listed`."""
+        db, periods = self.results.db, self.results.periods
+        rows = evaluate_journals(
+            db, self.journals, listed, self.rows(METRICS), self.cohorts, self.span, periods
+        )
+        constants = {
+            "first_year": self.years[0],
+            "last_year": self.years[-1],
+            "category_level": self.level,
+            "span": str(self.span.name),
+            "is_provisional": bool(self.provisional_years),
+            "release_date": periods.release_date,
+            "reference_set": reference_set(self.results.origin),
+        }
+        labelled = db.sql("SELECT *, unnest({{ same }}) FROM {{ rows }}", same=constants, rows=rows)
+        return db.store(EVALUATION.cast(labelled))

@@ -1,0 +1,61 @@
+"""The rows of `oca evaluate`. They are computed on demand, and are no table of the home."""
+
+from oca_assets.schema import common as c
+from oca_assets.schema.columns import Column, Table
+from oca_assets.schema.indicators import REFERENCE_SET
+
+
+def _with_bounds(name: str, meaning: str) -> tuple[Column, ...]:
+    return (
+        Column(name, c.REAL, meaning),
+        Column(f"{name}_lower", c.REAL, f"The lower end of the 95% stability interval of {name}."),
+        Column(f"{name}_upper", c.REAL, "Its upper end."),
+    )
+
+
+EVALUATION = Table(
+    "evaluation",
+    "A journal's scores over several years, and its rank in each of its categories.",
+    (
+        c.JOURNAL_ID,
+        c.JOURNAL_TITLE,
+        Column("journal_issn", c.TEXT, "The linking ISSN in OpenAlex."),
+        Column("category_id", c.TEXT, "The category's name. Two subfields can share one."),
+        Column("category_openalex_id", c.TEXT, "The category's OpenAlex id, as a URL."),
+        Column(
+            "journal_publications_count",
+            c.COUNT,
+            "The journal's articles of the period, in all categories. Its scores rest on these.",
+        ),
+        *_with_bounds("mncs", "The mean of their citations over their own cohort's mean."),
+        *_with_bounds("pp_top_10pct", "The share of them in their cohort's top 10%, 0 to 100."),
+        Column("rank", c.COUNT, "R: one more than the category's journals with a higher mncs."),
+        Column("ranked_journals_count", c.COUNT, "N: the journals ranked there, listed or not."),
+        Column("quartile", "INTEGER", "4R/N, rounded up. 1 is the top quarter."),
+        Column("quartile_best", "INTEGER", "The quartile that mncs_upper would get."),
+        Column("quartile_worst", "INTEGER", "The quartile that mncs_lower would get."),
+        Column("is_comparable", c.FLAG, "1 if it has enough articles to be ranked; by default 12."),
+        Column(
+            "unranked_reason",
+            c.TEXT,
+            "Why it has no rank: `too_few_publications`, `no_score` (an article's cohort is not "
+            "in the baselines file) or `baselines` (the other journals are not in the data).",
+        ),
+        Column("is_main_category", c.FLAG, "1 for the journal's largest category."),
+        Column("publications_in_category_count", c.COUNT, "Its articles in this category."),
+        Column("publications_in_category_pct", c.REAL, "Their share of its articles, 0 to 100."),
+        Column("publication_years_count", c.COUNT, "The period's years in which it has articles."),
+        c.JOURNAL_PUBLISHER,
+        c.JOURNAL_COUNTRY,
+        Column("scielo_collection", c.TEXT, "Its latest SciELO collections, joined by `;`."),
+        Column("is_scielo", c.FLAG, "1 if it is in SciELO in any year of the period."),
+        Column("first_year", c.YEAR, "The period's first year of publication."),
+        Column("last_year", c.YEAR, "Its last."),
+        c.CATEGORY_LEVEL,
+        Column("span", c.TEXT, "The citations counted: `all_time`, or a window like `window_2y`."),
+        Column("is_provisional", c.FLAG, "1 if a year is too recent, or its window incomplete."),
+        c.RELEASE_DATE,
+        REFERENCE_SET,
+    ),
+    key=("journal_id", "category_openalex_id"),
+)
