@@ -5,11 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
-
+from oca_assets.core.xlsx import Book
 from oca_assets.imports.deposit.additions import Addition
 from oca_assets.imports.deposit.ledger import Entry
 from oca_assets.imports.deposit.metadata import authorships
@@ -24,7 +20,6 @@ _COLUMNS = (
     *("access", "licence", "file", "repository item", "it lacks", "deposit", "folder in zip"),
     "records",
 )
-_LONGEST_TEXT = 16_000  # characters that fit in a cell even if each takes two UTF-16 units
 _STAGES = {"review": "sent to review", "public": "public", "removed": "removed", "draft": "draft"}
 
 
@@ -37,28 +32,11 @@ class Line:
 
 
 def write_review_sheet(lines: Iterable[Line], path: Path) -> None:
-    book = Workbook(write_only=True)
-    sheet: Any = book.create_sheet("review")
-    sheet.freeze_panes = "A2"
-    for position, name in enumerate(_COLUMNS, 1):
-        sheet.column_dimensions[get_column_letter(position)].width = _WIDTHS.get(name, 24)
-
-    def cell(value: object, font: Font | None = None) -> object:
-        if isinstance(value, int) or not (written := text(value)):
-            return value if isinstance(value, int) else None
-        is_long = len(written) > _LONGEST_TEXT
-        made = WriteOnlyCell(sheet, f"{written[:_LONGEST_TEXT]} […]" if is_long else written)
-        made.data_type = "s"  # or text that starts with = would be a formula
-        if font:
-            made.font = font
-        return made
-
-    sheet.append([cell(name, Font(bold=True)) for name in _COLUMNS])
     rows = sorted(map(_row, lines), key=lambda row: (_ORDER.index(row[0]), row[2] or ""))
-    for row in rows:
-        sheet.append(list(map(cell, row)))
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(_COLUMNS))}{len(rows) + 1}"
-    book.save(path)
+    cells = ([value if isinstance(value, int) else text(value) for value in row] for row in rows)
+    book = Book(path)
+    book.add_table("review", _COLUMNS, cells, dict.fromkeys(_COLUMNS, 24) | _WIDTHS)
+    book.close()
 
 
 def _row(line: Line) -> tuple[Any, ...]:
