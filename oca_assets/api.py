@@ -13,14 +13,17 @@ from typing import Any, Self
 import duckdb
 
 from oca_assets.analysis.diff import Diff, diff
+from oca_assets.analysis.evaluate import evaluate
 from oca_assets.analysis.explain_article import explain_article, names_an_article
 from oca_assets.analysis.explain_journal import explain_journal
 from oca_assets.analysis.explanations import ArticleExplanation, JournalExplanation
+from oca_assets.analysis.years import Years, find_years
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import InputError, OcaError, machine_errors
 from oca_assets.core.settings import LEVELS, Level, Settings, load_settings
 from oca_assets.core.sql import identifier
 from oca_assets.core.text import suggestion
+from oca_assets.publishing.evaluation.evaluation import Evaluation
 from oca_assets.publishing.summary import Outcome
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import REJECTED_RECORDS
@@ -124,6 +127,19 @@ class OpenHome:
                 self._db.connection.execute(f"CREATE OR REPLACE VIEW {identifier(name)} AS {rows}")
         return self._db.connection.sql(query, params=parameters)
 
+    def evaluate(
+        self,
+        years: Years,
+        level: Level | None = None,
+        span: str = "all_time",
+        all_journals: bool = False,
+    ) -> Evaluation:
+        """The SciELO journals over some years, such as "2020-2023", ranked among all journals."""
+        self._prepare()
+        level, period = level or self._default_level(), find_years(years)
+        with machine_errors():
+            return evaluate(self._results(self, period, level), period, level, span, all_journals)
+
     def explain(
         self,
         subject: str,
@@ -175,12 +191,12 @@ class OpenHome:
         built = {each.partition.level for each in self._opened.tables.of(METRICS.name)}
         return next((level for level in ("field", *LEVELS) if level in built), "field")
 
-    def _results(self, source: "OpenHome", year: int | None, level: Level) -> Results:
+    def _results(self, source: "OpenHome", years: Years | None, level: Level) -> Results:
         """Those of `source`, read through this home's database."""
         if level not in LEVELS:
             raise OcaError(f"{level} is not a level; {suggestion(level, LEVELS)}")
-        year = None if year is None else int(year)  # pandas has integers of its own
-        return Results(source._home, self._db, Selection(year, year, [level]))
+        chosen = [None] if years is None else find_years(years)
+        return Results(source._home, self._db, Selection(chosen[0], chosen[-1], [level]))
 
     def _prepare(self) -> None:
         self._confirm_current()

@@ -9,12 +9,16 @@ import os
 import re
 import sys
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from oca_assets import __version__
 from oca_assets.core.errors import OcaError, machine_errors, without_credentials
 from oca_assets.core.progress import log
-from oca_assets.core.settings import Settings, load_settings
+from oca_assets.core.settings import LEVELS, Settings, load_settings
+
+if TYPE_CHECKING:
+    from oca_assets.api import OpenHome
 
 
 class Parser(argparse.ArgumentParser):
@@ -47,6 +51,13 @@ def add_years(
     parser.add_argument("--end-year", type=int, metavar="Y", help=f"last year (default: {last})")
 
 
+def add_figure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--level", choices=LEVELS, help="default: field, or else a level that the home has"
+    )
+    parser.add_argument("--span", default="all_time", help="all_time (default), window_2y, ...")
+
+
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError("expected a number above 0")
@@ -60,6 +71,14 @@ def setting_flags(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def settings_from(arguments: argparse.Namespace) -> Settings:
     return load_settings(**setting_flags(arguments))
+
+
+def repaired_home(path: Path) -> "OpenHome":
+    from oca_assets.api import open_home
+    from oca_assets.storage.commits import repair
+
+    repair(path.expanduser())
+    return open_home(path)
 
 
 def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:

@@ -8,19 +8,21 @@ from typing import TYPE_CHECKING
 
 from oca_assets.cli.common import (
     Parser,
+    add_figure,
     add_years,
     positive,
+    repaired_home,
     run_command,
     setting_flags,
     settings_from,
 )
 from oca_assets.cli.dedupe import add_dedupe_arguments, dedupe
+from oca_assets.cli.evaluate import add_evaluate_arguments, evaluate
 from oca_assets.cli.fetch import add_fetch_arguments, fetch
 from oca_assets.cli.imports import add_imports_commands
 from oca_assets.core.settings import LEVELS, Settings, load_settings
 
 if TYPE_CHECKING:
-    from oca_assets.api import OpenHome
     from oca_assets.storage.results import Results
 
 Command = Callable[[argparse.Namespace], None]
@@ -78,17 +80,21 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     _add_selection(export)
 
+    add_evaluate_arguments(
+        command(evaluate, "rank journals over several years, with quartiles and how sure they are")
+    )
+
     explain = command(_explain, "show how a journal's figures, or one article's place, come about")
     explain.add_argument("subject", help="an ISSN, S123 or part of a title; or a DOI, PID or W123")
     explain.add_argument("--year", type=int, metavar="Y", help="needed for a journal")
-    _add_figure(explain)
+    add_figure(explain)
     explain.add_argument("--all", action="store_true", help="list every work and cohort")
 
     diff = command(_diff, "show the journals that moved most between two homes, and why", home=None)
     diff.add_argument("old", type=Path, metavar="OLD_HOME")
     diff.add_argument("new", type=Path, metavar="NEW_HOME")
     diff.add_argument("--year", type=int, metavar="Y", help="default: all that both have")
-    _add_figure(diff)
+    add_figure(diff)
     diff.add_argument(
         "--top", type=positive, default=20, metavar="N", help="how many (default: 20)"
     )
@@ -134,13 +140,6 @@ def _add_selection(parser: argparse.ArgumentParser) -> None:
     _add_levels(parser)
 
 
-def _add_figure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--level", choices=LEVELS, help="default: field, or else a level that the home has"
-    )
-    parser.add_argument("--span", default="all_time", help="all_time (default), window_2y, ...")
-
-
 def _demo(arguments: argparse.Namespace) -> None:
     from oca_assets.defs.run import run_pipeline
     from oca_assets.publishing.report.site import write_home_report
@@ -171,7 +170,7 @@ def _explain(arguments: argparse.Namespace) -> None:
     from oca_assets.cli.show_article import articles_text
     from oca_assets.cli.show_journal import journal_text
 
-    with _repaired(load_settings(home=arguments.home).home) as home:
+    with repaired_home(load_settings(home=arguments.home).home) as home:
         found = home.explain(arguments.subject, arguments.year, arguments.level, arguments.span)
     if isinstance(found, list):
         print(articles_text(found))
@@ -182,7 +181,7 @@ def _explain(arguments: argparse.Namespace) -> None:
 def _diff(arguments: argparse.Namespace) -> None:
     from oca_assets.cli.show_diff import diff_text
 
-    with _repaired(arguments.old) as old, _repaired(arguments.new) as new:
+    with repaired_home(arguments.old) as old, repaired_home(arguments.new) as new:
         diff = old.diff(new, arguments.year, arguments.level, arguments.span)
         if arguments.out:
             diff.write_changes(arguments.out)
@@ -202,14 +201,6 @@ def _publish(arguments: argparse.Namespace) -> None:
 
     with _results(arguments) as results:
         publish(results, load_settings(search_url=arguments.url), arguments.works)
-
-
-def _repaired(path: Path) -> "OpenHome":
-    from oca_assets.api import open_home
-    from oca_assets.storage.commits import repair
-
-    repair(path.expanduser())
-    return open_home(path)
 
 
 def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]":

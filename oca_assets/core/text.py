@@ -2,8 +2,9 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import groupby
 
 import charset_normalizer
 
@@ -33,3 +34,17 @@ def suggestion(typed: str, known: Iterable[str], otherwise: str | None = None) -
     if nearest := difflib.get_close_matches(typed, names, n=1, cutoff=0.7):
         return f"did you mean {nearest[0]}?"
     return otherwise or f"choose from {', '.join(names)}"
+
+
+def years_text(years: Iterable[int]) -> str:
+    """Such as "2018 to 2021, 2023 and 2024"."""
+    parts = []
+    for _, run in groupby(enumerate(sorted(years)), lambda pair: pair[1] - pair[0]):
+        each = [str(year) for _, year in run]
+        parts += [f"{each[0]} to {each[-1]}"] if len(each) > 2 else each
+    return in_words(parts)
+
+
+def in_words(items: Sequence[str], last: str = "and") -> str:
+    """Such as "a, b and c"."""
+    return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

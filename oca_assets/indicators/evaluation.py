@@ -14,7 +14,6 @@ from oca_assets.indicators.cohorts import Cohorts, row_scores
 from oca_assets.schema.columns import Periods, Span
 
 _ROWS_AT_ONCE = 2_000_000
-_BOUNDS = ("mncs_lower", "pp_top_10pct_lower", "mncs_upper", "pp_top_10pct_upper")
 
 
 def pooled_journals(db: Database, metrics: Relation, span: Span, min_publications: int) -> Relation:
@@ -29,32 +28,38 @@ def pooled_journals(db: Database, metrics: Relation, span: Span, min_publication
     )
 
 
-def evaluate_journals(
+def journal_categories(db: Database, metrics: Relation) -> Relation:
+    """A row for each journal and each category that it stands in, whatever the span."""
+    return db.store(db.query("indicators/evaluation_categories.sql", metrics=metrics))
+
+
+def rank_journals(
     db: Database,
     journals: Relation,
-    listed: Relation,
-    metrics: Relation,
-    of: Cohorts,
+    categories: Relation,
+    intervals: Relation,
     span: Span,
-    periods: Periods,
+    has_rivals: bool,
 ) -> Relation:
-    """A row for each `listed` journal and each of its categories, ranked among all `journals`.
+    """The journals that have `intervals`, in each of their `categories`, among all `journals`.
 
-    `journals` is the result of `pooled_journals`, and `listed` has a column `journal_id`.
+    The intervals' columns are named as in `journal_scores`. Under a baselines file the rivals are
+    not in the data, and the ranks are null.
     """
     return db.query(
         "indicators/evaluation_ranks.sql",
         journals=journals,
-        places=db.store(db.query("indicators/evaluation_categories.sql", metrics=metrics)),
-        intervals=pooled_intervals(db, listed, of, span, periods),
-        has_rivals=not of.reference.is_from_file,
+        places=categories,
+        intervals=intervals,
+        span=span,
+        has_rivals=has_rivals,
     )
 
 
 def provisional_years(
     db: Database, years: Sequence[int], span: Span, periods: Periods
 ) -> list[int]:
-    """Those whose window is not complete; over all time, the release's year and the one before."""
+    """Those whose window is not complete; over all time, those whose 2-year one is still open."""
     found = db.query(
         "indicators/evaluation_provisional.sql", years=list(years), span=span, periods=periods
     )
@@ -62,36 +67,41 @@ def provisional_years(
 
 
 def pooled_intervals(
-    db: Database, listed: Relation, of: Cohorts, span: Span, periods: Periods
+    db: Database, listed: Relation, of: Cohorts, spans: Sequence[Span], periods: Periods
 ) -> Relation:
-    """The stability intervals of the `listed` journals. No other journal's rows are resampled."""
-    parts = []
+    """The stability intervals of the journals whose `journal_id` is `listed`, and of no others.
+
+    One set of draws serves all the spans.
+    """
+    measures = {f"mncs_{span.name}": f"score_{span.name}" for span in spans} | {
+        f"pp_top_10pct_{span.name}": f"100 * top_10pct_{span.name}_weight" for span in spans
+    }
+    values = ", ".join(f"{value} AS {name}" for name, value in measures.items())
     with db.scope():
         own = db.sql(
             "FROM {{ rows }} SEMI JOIN {{ listed }} USING (journal_id)", rows=of.rows, listed=listed
         )
-        scored = db.store(
-            row_scores(db, replace(of, rows=own), periods).select(
-                f"journal_id, publication_year, work_id, score_{span.name} AS score,"
-                f" 100 * top_10pct_{span.name}_weight AS weight"
-            )
-        )
+        rows = row_scores(db, replace(of, rows=own), periods)
+        scored = db.store(rows.select(f"journal_id, publication_year, work_id, {values}"))
         # A share of the journals at a time, so that memory does not grow with the period.
-        shares = 1 + db.count(scored) // _ROWS_AT_ONCE
-        for share in range(shares):
-            parts.append(_resampled(db, scored.filter(f"hash(journal_id) % {shares} = {share}")))
+        shares = 1 + db.count(scored) * len(spans) // _ROWS_AT_ONCE
+        parts = [
+            _resampled(db, scored.filter(f"hash(journal_id) % {shares} = {share}"), list(measures))
+            for share in range(shares)
+        ]
     return db.store_arrow(pa.concat_tables(parts))
 
 
-def _resampled(db: Database, scored: Relation) -> pa.Table:
+def _resampled(db: Database, scored: Relation, measures: list[str]) -> pa.Table:
     units = scored.aggregate("journal_id, count(*) AS size").order("journal_id").to_arrow_table()
     # The order makes the draws independent of the order of the input.
-    rows = scored.order("journal_id, publication_year, work_id").select("score, weight")
+    rows = scored.order("journal_id, publication_year, work_id").select(", ".join(measures))
     values = np.column_stack([column.to_numpy() for column in rows.to_arrow_table().columns])
     each = np.split(values, np.cumsum(units["size"].to_numpy())[:-1])
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(db.threads) as pool:
         found = list(pool.map(stability_intervals, units["journal_id"].to_pylist(), each))
-    bounds = np.reshape(found, (len(units), len(_BOUNDS))).round(4)
+    names = [f"{name}_{end}" for end in ("lower", "upper") for name in measures]
+    bounds = np.reshape(found, (len(units), len(names))).round(4)
     # A row without a score is NaN here, and so are its journal's bounds. They become null.
     columns = [pa.array(column, from_pandas=True) for column in bounds.T]
-    return pa.table([units["journal_id"], *columns], ["journal_id", *_BOUNDS])
+    return pa.table([units["journal_id"], *columns], ["journal_id", *names])

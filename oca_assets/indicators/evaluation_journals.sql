@@ -23,12 +23,7 @@ SELECT
     count(DISTINCT publication_year) AS publication_years_count,
     sum(n)::BIGINT AS journal_publications_count,
     flag(sum(n) >= {{ min_publications }}) AS is_comparable,
-    -- One row without a score leaves the journal without one. The sums keep a double's precision and
-    -- are then rounded, so that journals whose means are equal get one number, and tie.
-    {% for value, name in [('score', 'mncs'), ('top_share', 'pp_top_10pct')] %}
-    if(count({{ value | name }}) < count(*), NULL, round(
-        unit_mean(stable_sum(n * {{ value | name }} * 2 ** 20) / 2 ** 20, sum(n)), 12
-    )) AS {{ name | name }},
-    {% endfor %}
+    pooled_mean(score, n) AS mncs,
+    pooled_mean(top_share, n) AS pp_top_10pct
 FROM in_cohorts
 GROUP BY journal_id

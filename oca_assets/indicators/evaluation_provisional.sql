@@ -4,7 +4,7 @@ SELECT publication_year FROM (
     FROM unnest({{ years }}::INTEGER[]) AS years (publication_year)
 )
 {% if span.name == 'all_time' %}
-WHERE publication_year >= year(release_date) - 1
+WHERE publication_year + 2 >= year(release_date)
 {% else %}
 WHERE {{ span.name }}_is_complete = 0
 {% endif %}

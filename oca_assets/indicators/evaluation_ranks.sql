@@ -13,13 +13,14 @@ WITH rivals AS MATERIALIZED (
 shown AS MATERIALIZED (
     SELECT journals.*,
         {% for name in ('mncs', 'pp_top_10pct') %}
-        {% set value, lower, upper = name | name, (name ~ '_lower') | name, (name ~ '_upper') | name %}
-        if({{ value }} IS NULL OR drawn.{{ lower }} = drawn.{{ upper }}, {{ value }},
-           least(drawn.{{ lower }}, {{ value }})) AS {{ lower }},
-        if({{ value }} IS NULL OR drawn.{{ lower }} = drawn.{{ upper }}, {{ value }},
-           greatest(drawn.{{ upper }}, {{ value }})) AS {{ upper }},
+        {% set value, drawn = name | name, name ~ '_' ~ span.name %}
+        {% set lower, upper = (drawn ~ '_lower') | name, (drawn ~ '_upper') | name %}
+        if({{ value }} IS NULL OR {{ lower }} = {{ upper }}, {{ value }}, least({{ lower }}, {{ value }}))
+            AS {{ (name ~ '_lower') | name }},
+        if({{ value }} IS NULL OR {{ lower }} = {{ upper }}, {{ value }}, greatest({{ upper }}, {{ value }}))
+            AS {{ (name ~ '_upper') | name }},
         {% endfor %}
-    FROM {{ journals }} AS journals JOIN {{ intervals }} AS drawn USING (journal_id)
+    FROM {{ journals }} AS journals JOIN {{ intervals }} USING (journal_id)
 ),
 
 -- The journal at its estimate and at each end of its interval, the others staying as they are.

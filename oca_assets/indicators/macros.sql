@@ -17,3 +17,10 @@ CREATE MACRO mean_over_rows(value) AS unit_mean(stable_sum(value), count(value))
 -- For the checks: the mean over several journals' rows, from each journal's own. One null makes it null.
 CREATE MACRO mean_of_journals(mean, size) AS
     if(count(mean) = count(*), weighted_avg(mean, size), NULL);
+
+-- A unit's mean from the means and sizes of its parts. One null makes it null. The sum keeps a
+-- double's precision and is then rounded, so that units whose means are equal get one number, and tie.
+CREATE MACRO pooled_mean(mean, size) AS if(
+    count(mean) < count(*), NULL,
+    round(unit_mean(stable_sum(size * mean * 2 ** 20) / 2 ** 20, sum(size)), 12)
+);

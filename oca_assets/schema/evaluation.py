@@ -45,6 +45,14 @@ EVALUATION = Table(
         Column("publications_in_category_count", c.COUNT, "Its articles in this category."),
         Column("publications_in_category_pct", c.REAL, "Their share of its articles, 0 to 100."),
         Column("publication_years_count", c.COUNT, "The period's years in which it has articles."),
+        Column("scielo_articles_count", c.COUNT, "Its SciELO articles of the period."),
+        Column("scielo_found_count", c.COUNT, "Those that OpenAlex has, counted or not."),
+        Column("scielo_matched_count", c.COUNT, "Those that are counted."),
+        Column(
+            "coverage_pct",
+            c.REAL,
+            "The share that OpenAlex has of those with a DOI or a title match, 0 to 100.",
+        ),
         c.JOURNAL_PUBLISHER,
         c.JOURNAL_COUNTRY,
         Column("scielo_collection", c.TEXT, "Its latest SciELO collections, joined by `;`."),
@@ -58,4 +66,33 @@ EVALUATION = Table(
         REFERENCE_SET,
     ),
     key=("journal_id", "category_openalex_id"),
+)
+
+# Where the home has the citation graph, these follow. The first are those of the last year.
+CITATION_INDICATORS = tuple(
+    Column(name, c.COUNT if name == "h5_index" else c.REAL, meaning)
+    for name, meaning in {
+        "impact_2y": "Citations in the last year to its articles and reviews of the 2 years "
+        "before, over their number.",
+        "impact_2y_without_self": "The same without the journal's citations of itself.",
+        "self_citation_pct": "Their share of the citations in impact_2y, 0 to 100.",
+        "impact_5y": "As impact_2y, for the 5 years before.",
+        "citations_per_item_4y": "Citations among the articles and reviews of the 4 years up to "
+        "the last, over the journal's number of them.",
+        "h5_index": "The largest h such that h of its articles and reviews of the 5 years up to "
+        "the last had h citations each by then.",
+        "source_normalised_impact": "Citations in the last year per article or review of the 3 "
+        "years before. A citation weighs less where reference lists are long.",
+        "network_share_pct": "Its share of the last year's citations between journals, weighted "
+        "by the citing journal's standing. All journals sum to 100.",
+        "network_influence": "That share over its share of the articles. The mean is 1.",
+    }.items()
+)
+GRAPH_SCORES = (
+    Column(
+        "mncs_distinct",
+        c.REAL,
+        "The period's all-time MNCS if a paper that cites two versions of an article counts once.",
+    ),
+    Column("mncs_without_self", c.REAL, "The same without any journal's citations of itself."),
 )

@@ -21,9 +21,10 @@ def evaluated(method, level="field", span="all_time", listed="true"):
     (span,) = (each for each in periods.spans if each.name == span)
     of = cohorts(db, method.merged, level, periods, method.reference(level))
     journals = evaluation.pooled_journals(db, metrics, span, 12)
-    return evaluation.evaluate_journals(
-        db, journals, journals.filter(listed), metrics, of, span, periods
-    )
+    intervals = evaluation.pooled_intervals(db, journals.filter(listed), of, periods.spans, periods)
+    categories = evaluation.journal_categories(db, metrics)
+    has_rivals = not of.reference.is_from_file
+    return evaluation.rank_journals(db, journals, categories, intervals, span, has_rivals)
 
 
 def keyed(rows):
@@ -66,7 +67,7 @@ def test_a_journal_gets_the_same_row_whoever_is_listed_and_in_any_order(db, monk
     works = uneven_works()
     everyone = keyed(evaluated(Method(db, works)))
     random.Random(1).shuffle(works)
-    monkeypatch.setattr(evaluation, "_ROWS_AT_ONCE", 30)  # some shares are empty
+    monkeypatch.setattr(evaluation, "_ROWS_AT_ONCE", 100)  # some shares are empty
     few = keyed(evaluated(Method(db, works), listed="journal_id SIMILAR TO '.*S(1|7|30)'"))
     assert {journal for journal, _ in few} == {f"{URL}S{n}" for n in (1, 7, 30)}
     assert few == {key: everyone[key] for key in few}
@@ -119,5 +120,5 @@ def test_recent_years_and_incomplete_windows_are_provisional(db):
     periods = Periods((2,), 2026, date(2026, 6, 30))
     years = range(2009, 2027)
     all_time, window = (evaluation.provisional_years(db, years, s, periods) for s in periods.spans)
-    assert all_time == [2025, 2026]
+    assert all_time == [2024, 2025, 2026]
     assert window == [2009, 2010, 2024, 2025, 2026]

@@ -6,8 +6,14 @@ from functools import cached_property, reduce
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Level
 from oca_assets.indicators.cohorts import Cohorts, Reference, cohorts, reference_set
-from oca_assets.indicators.evaluation import evaluate_journals, pooled_journals, provisional_years
-from oca_assets.schema.articles import MERGED_DATA
+from oca_assets.indicators.evaluation import (
+    journal_categories,
+    pooled_intervals,
+    pooled_journals,
+    provisional_years,
+    rank_journals,
+)
+from oca_assets.schema.articles import COVERAGE, MERGED_DATA
 from oca_assets.schema.columns import Span, Table
 from oca_assets.schema.evaluation import EVALUATION
 from oca_assets.schema.indicators import COHORT_BASELINES, METRICS
@@ -22,6 +28,9 @@ class Period:
     years: range
     level: Level
     span: Span
+
+    def has(self, table: Table) -> bool:
+        return self.results.has(table) and set(self.years) <= set(self.results.years(table))
 
     def rows(self, table: Table) -> Relation:
         level = self.level if table.partitioned_by == "level_year" else None
@@ -44,11 +53,23 @@ class Period:
         floor = self.results.origin["min_publications"]
         return pooled_journals(self.results.db, self.rows(METRICS), self.span, floor)
 
+    @cached_property
+    def coverage(self) -> Relation:
+        """A row for each journal with SciELO articles, even one that OpenAlex does not know."""
+        db = self.results.db
+        rows = self.rows(COVERAGE) if self.has(COVERAGE) else db.empty(COVERAGE.types())
+        return db.query("publishing/evaluation/coverage.sql", coverage=rows)
+
     def evaluate(self, listed: Relation) -> Relation:
         """The rows of `EVALUATION` for the journals whose `journal_id` is `listed`."""
         db, periods = self.results.db, self.results.periods
-        rows = evaluate_journals(
-            db, self.journals, listed, self.rows(METRICS), self.cohorts, self.span, periods
+        rows = rank_journals(
+            db,
+            self.journals,
+            journal_categories(db, self.rows(METRICS)),
+            pooled_intervals(db, listed, self.cohorts, [self.span], periods),
+            self.span,
+            has_rivals=not self.cohorts.reference.is_from_file,
         )
         constants = {
             "first_year": self.years[0],
@@ -59,5 +80,11 @@ class Period:
             "release_date": periods.release_date,
             "reference_set": reference_set(self.results.origin),
         }
-        labelled = db.sql("SELECT *, unnest({{ same }}) FROM {{ rows }}", same=constants, rows=rows)
+        labelled = db.sql(
+            "SELECT *, unnest({{ constants }}) FROM {{ rows }}"
+            " LEFT JOIN {{ coverage }} USING (journal_id)",
+            constants=constants,
+            rows=rows,
+            coverage=self.coverage,
+        )
         return db.store(EVALUATION.cast(labelled))

@@ -1,0 +1,93 @@
+"""An evaluation, as data."""
+
+import os
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.errors import InputError
+from oca_assets.core.outputs import Output
+from oca_assets.core.settings import Level
+from oca_assets.core.text import years_text
+from oca_assets.publishing.files import write_csv
+from oca_assets.publishing.reference import Yardstick
+from oca_assets.storage.origins import Origin
+
+
+@dataclass(frozen=True)
+class AbsentJournal:
+    """A journal with SciELO articles in the period, and no row."""
+
+    journal_id: str | None
+    title: str | None
+    issn: str | None
+    scielo_articles: int
+    scielo_found: int  # in OpenAlex
+    coverage_pct: float | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Its relations can be read while the home is open."""
+
+    rows: Relation = field(repr=False)  # one for each journal and category
+    by_year: Relation | None = field(repr=False)  # the same journals in each year alone
+    absent: list[AbsentJournal]
+    years: range
+    level: Level
+    span: str
+    lists_all: bool  # and not only the SciELO journals
+    journals: int  # in the results, listed or not
+    provisional_years: list[int]
+    empty_years: list[int]
+    release_date: date | None
+    reference: Yardstick
+    is_synthetic: bool
+    origin: Origin = field(repr=False)
+    _db: Database = field(repr=False)
+
+    @property
+    def cautions(self) -> list[str]:
+        """What a reader must know before using the figures."""
+        found = []
+        if self.is_synthetic:
+            found.append("The data is SYNTHETIC. These are no real journals.")
+        if self.provisional_years:
+            years = years_text(self.provisional_years)
+            found.append(
+                f"Provisional: the articles of {years} have had little time to be cited."
+                if self.span == "all_time"
+                else f"Provisional: the window is not complete for the articles of {years}."
+            )
+        if self.empty_years:
+            found.append(f"The data has no articles of {years_text(self.empty_years)}.")
+        if self.reference.kind == "baselines":
+            found.append("There are no ranks, because the other journals are not in the data.")
+        if self.reference.kind == "input":
+            found.append(
+                f"The data is not a whole release. Ranks are among its {self.journals:,} journals, "
+                "and not among the world's."
+            )
+        return found
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """As CSV or as a workbook, by the name's ending."""
+        out = Path(path).expanduser()
+        with output_for(out).writing() as aside:
+            if out.suffix.lower() == ".csv":
+                write_csv(self._db, self.rows, aside / out.name)
+            else:
+                from oca_assets.publishing.evaluation.workbook import write_workbook
+
+                write_workbook(self, aside / out.name)
+
+
+def output_for(path: Path) -> Output:
+    """Fails at once if the file may not be written."""
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError(path, "must be a file whose name ends in .csv or .xlsx")
+    output = Output(path.parent, "oca evaluate")
+    output.check([path.name])
+    return output

@@ -1,0 +1,201 @@
+"""The workbook's first sheet: what a committee decides from, one page wide."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from oca_assets.core.text import in_words, years_text
+from oca_assets.core.xlsx import Book
+from oca_assets.publishing.evaluation.evaluation import AbsentJournal, Evaluation
+
+Row = dict[str, Any]
+
+LINE = 14.5  # points
+_GREY = "#666666"
+_QUARTILE_FILLS = {1: "#9DC3E6", 2: "#C5DCF0", 3: "#E8F1FA"}
+_LACKING_SHARE = 0.1  # of a journal's SciELO articles, from which the note gives their number
+
+
+@dataclass(frozen=True)
+class _Shown:
+    key: str
+    heading: str
+    width: int
+    number_format: str | None = None  # None for text
+
+
+_COLUMNS = (
+    _Shown("journal_title", "Journal", 36),
+    _Shown("journal_issn", "ISSN", 11),
+    _Shown("category_id", "{level}", 22),
+    _Shown("journal_publications_count", "Articles", 8, "#,##0"),
+    _Shown("verdict", "Quartile", 24),
+    _Shown("rank", "Rank", 6, "#,##0"),
+    _Shown("ranked_journals_count", "Out of", 6, "#,##0"),
+    _Shown("mncs", "MNCS", 7, "0.00"),
+    _Shown("mncs_lower", "MNCS from", 7, "0.00"),
+    _Shown("mncs_upper", "MNCS to", 7, "0.00"),
+    _Shown("pp_top_10pct", "In top 10%", 7, '0.0"%"'),
+    _Shown("pp_top_10pct_lower", "Top 10% from", 8, '0.0"%"'),
+    _Shown("pp_top_10pct_upper", "Top 10% to", 8, '0.0"%"'),
+    _Shown("coverage_pct", "Coverage", 9, '0"%"'),
+    _Shown("impact_2y", "2-year impact {year}", 8, "0.00"),
+    _Shown("self_citation_pct", "Self-citations {year}", 9, '0"%"'),
+    _Shown("source_normalised_impact", "Source-normalised impact {year}", 11, "0.00"),
+    _Shown("mncs_without_self", "MNCS without self-citations", 9, "0.00"),
+    _Shown("notes", "Notes", 44),
+)
+
+
+def quartile_text(quartile: int, best: int, worst: int) -> str:
+    others = [f"Q{other}" for other in range(best, worst + 1) if other != quartile]
+    return f"Q{quartile}" + (f", could be {in_words(others, 'or')}" if others else "")
+
+
+def span_text(span: str) -> str:
+    years = span.removeprefix("window_").removesuffix("y")
+    return "all citations" if span == "all_time" else f"citations in a {years}-year window"
+
+
+def lines_needed(text: str, width: int) -> int:
+    """Excel does not fit a row's height to its text until the row is edited."""
+    return max(1, len(textwrap.wrap(text, width)))
+
+
+def add_summary(book: Book, evaluation: Evaluation) -> None:
+    present = {*evaluation.rows.columns, "verdict", "notes"}
+    columns = [column for column in _COLUMNS if column.key in present]
+    sheet = book.add_sheet("Summary")
+    for position, column in enumerate(columns):
+        sheet.set_column(position, position, column.width)
+
+    title = f"Journal evaluation, {years_text(evaluation.years)}"
+    book.write(sheet, 0, 0, title, book.style(bold=True, font_size=15))
+    warning = book.style(bold=True, font_color="#B45309")
+    above = [
+        *((text, None) for text in _introduction(evaluation)),
+        *((text, warning) for text in evaluation.cautions),
+    ]
+    for line, (text, style) in enumerate(above, 1):
+        book.write(sheet, line, 0, text, style)
+
+    header = line = len(above) + 2
+    names = {"level": evaluation.level.capitalize(), "year": evaluation.years[-1]}
+    headings = [column.heading.format(**names) for column in columns]
+    # A line more than the words need, for the filter's buttons.
+    tallest = max(map(lines_needed, headings, (column.width for column in columns)))
+    sheet.set_row(header, LINE * (tallest + 1))
+    dark = {"bold": True, "font_color": "white", "bg_color": "#1F3864", "text_wrap": True}
+    for position, column in enumerate(columns):
+        style = book.style(**dark, valign="top", **_alignment(column))
+        book.write(sheet, header, position, headings[position], style)
+
+    styles: dict[tuple[int | None, bool, bool], list[Any]] = {}
+    category = None
+    for line, row in enumerate(_rows(evaluation), header + 1):
+        is_first = category != row.get("category_openalex_id")
+        category = row.get("category_openalex_id")
+        look = (row.get("quartile"), bool(row.get("is_comparable")), is_first)
+        if look not in styles:
+            styles[look] = [book.style(**_style(column, *look)) for column in columns]
+        texts = [(row.get(c.key) or "", c.width) for c in columns if not c.number_format]
+        sheet.set_row(line, LINE * max(lines_needed(*text) for text in texts) + 2)
+        for position, column in enumerate(columns):
+            book.write(sheet, line, position, row.get(column.key), styles[look][position])
+
+    sheet.autofilter(header, 0, line, len(columns) - 1)
+    sheet.freeze_panes(header + 1, 1)
+    sheet.hide_gridlines(2)
+    sheet.set_landscape()
+    sheet.set_margins(0.4, 0.4, 0.5, 0.6)
+    sheet.fit_to_pages(1, 0)
+    sheet.repeat_rows(header)
+    mark = ", provisional" if evaluation.provisional_years else ""
+    sheet.set_footer(f"&L{title}{mark}&RPage &P of &N")
+
+
+def _introduction(evaluation: Evaluation) -> Iterator[str]:
+    listed = "All journals" if evaluation.lists_all else "The SciELO journals"
+    has_ranks = evaluation.reference.kind != "baselines"
+    ranked = f", ranked among all journals in their {evaluation.level}" if has_ranks else ""
+    yield (
+        f"{listed}{ranked}, on {span_text(evaluation.span)}. "
+        f"OpenAlex release {evaluation.release_date or 'of unknown date'}. "
+        f"A journal has a row for each of its main {evaluation.level}s."
+    )
+    yield (
+        f"MNCS is how often its articles are cited, against others of their year and "
+        f"{evaluation.level}. {evaluation.reference.sentence}"
+    )
+    yield (
+        "“From” and “to” are the 95% stability interval. "
+        + ("“Could be” names the other quartiles within it; Q1 is the top quarter. " * has_ranks)
+        + "The sheet “Method” explains every column."
+    )
+
+
+def _alignment(column: _Shown) -> dict[str, object]:
+    if column.number_format:
+        return {"align": "right"}
+    return {"align": "left", "indent": int(column.key in ("verdict", "notes"))}
+
+
+def _style(
+    column: _Shown, quartile: int | None, is_comparable: bool, is_first: bool
+) -> dict[str, object]:
+    style = _alignment(column) | {"valign": "top", "top": 1}
+    style["top_color"] = "#1F3864" if is_first else "#DDDDDD"
+    style |= {"num_format": column.number_format} if column.number_format else {"text_wrap": True}
+    if not is_comparable or column.key.endswith(("_lower", "_upper")):
+        style["font_color"] = _GREY
+    elif column.key in ("mncs", "pp_top_10pct"):
+        style["bold"] = True
+    if column.key == "verdict" and quartile in _QUARTILE_FILLS:
+        style["bg_color"] = _QUARTILE_FILLS[quartile]
+    return style
+
+
+def _rows(evaluation: Evaluation) -> Iterator[Row]:
+    names = evaluation.rows.columns
+    for values in evaluation.rows.iter_rows():
+        row = dict(zip(names, values, strict=True))
+        row["journal_title"] = row["journal_title"] or row["journal_id"]
+        row["verdict"] = "Not ranked"
+        if row["rank"]:
+            quartiles = (row["quartile"], row["quartile_best"], row["quartile_worst"])
+            row["verdict"] = quartile_text(*quartiles)
+        if row["journal_publications_count"] == 1:  # it has nothing to vary, which is no certainty
+            row |= {name: None for name in names if name.endswith(("_lower", "_upper"))}
+        yield row | {"notes": " ".join(_notes(row, evaluation)) or None}
+    yield from map(_absent_row, evaluation.absent)
+
+
+def _notes(row: Row, evaluation: Evaluation) -> Iterator[str]:
+    if row["unranked_reason"] == "no_score":
+        yield "The baselines file lacks figures for some of its articles."
+    if not row["is_comparable"]:
+        yield f"Too few articles: {evaluation.origin['min_publications']} are needed."
+    if (rivals := row["ranked_journals_count"]) and rivals < 4:
+        yield "With under 4 journals ranked, none is Q1."
+    if not row["is_main_category"] or row["publications_in_category_pct"] < 50:
+        yield f"{row['publications_in_category_pct']:.0f}% of its articles are in this " + (
+            f"{evaluation.level}."
+        )
+    years = len(evaluation.years) - len(evaluation.empty_years)
+    if row["publication_years_count"] < years:
+        yield f"It has articles in {row['publication_years_count']} of the {years} years."
+    if articles := row["scielo_articles_count"]:
+        lacking = articles - row["scielo_found_count"]
+        if lacking >= _LACKING_SHARE * articles:
+            yield f"Not found in OpenAlex: {lacking:,} of its {articles:,} SciELO articles."
+
+
+def _absent_row(journal: AbsentJournal) -> Row:
+    return {
+        "journal_title": journal.title,
+        "journal_issn": journal.issn,
+        "verdict": "Not ranked",
+        "coverage_pct": journal.coverage_pct,
+        "notes": f"No figures: {journal.reason}.",
+    }
