@@ -53,6 +53,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     run = command(_run, "build every year from a snapshot, or what changed since the last run")
     _add_settings(run, "PATH", "openalex", "scielo")
+    run.add_argument(
+        "--entities",
+        action="store_true",
+        default=None,
+        help="also load the snapshot's authors, sources, institutions and other folders",
+    )
     _add_settings(run, "FILE", "journals", "corrections", "baselines")
     run.add_argument(
         "--without",

@@ -105,6 +105,9 @@ class _Inputs(_Group, title="Inputs and range"):
     """
 
     openalex: str | None = Field(None, description="The snapshot: a folder, a file or `s3://`.")
+    entities: bool = Field(
+        False, description="Also load the snapshot's authors, sources and other folders."
+    )
     scielo: str | None = Field(
         None, repr=False, description="The ArticleMeta dump, or a `mongodb://` URI."
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from oca_assets.core.errors import OcaError
 from oca_assets.core.files import Location, fingerprint, single_file
 from oca_assets.core.settings import Settings
+from oca_assets.schema.entities import TABLE_OF_FOLDER_FACT
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.schema.tables import TABLES_BY_NAME, tables_of
 from oca_assets.sources.articlemeta.records import open_articlemeta
@@ -22,6 +23,8 @@ _CORRECTIONS = {"record_corrections": RECORD_ACTIONS, "link_corrections": LINK_A
 
 
 def setting_of(fact: str) -> str:
+    if fact in TABLE_OF_FOLDER_FACT:
+        return "openalex"
     return "corrections" if fact in _CORRECTIONS else fact.removesuffix("_label")
 
 
@@ -45,6 +48,10 @@ def look_at(fact: str, settings: Settings) -> str | None:
     with naming(setting_of(fact)):
         if fact == "openalex":
             return Scan(settings, given, cache(OPENALEX_SCAN.name)).fingerprint()
+        if table := TABLE_OF_FOLDER_FACT.get(fact):
+            from oca_assets.sources.entities.folder import EntityFolder
+
+            return EntityFolder(table, settings, cache(table.name)).fingerprint()
         if fact == "scielo":
             return open_articlemeta(given, settings.s3_anonymous).fingerprint()
         if fact in _CORRECTIONS:

@@ -33,6 +33,10 @@ def table_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         baselines.baseline_assets,
         indicators.indicator_assets,
     ]
+    if settings.entities:
+        from oca_assets.defs.assets.entities import openalex_entity_assets
+
+        groups.append(openalex_entity_assets)
     if settings.observatory:
         from oca_assets.defs.assets.observatory import entity_assets, output_assets
         from oca_assets.defs.assets.observatory_sources import observatory_source_assets

@@ -1,5 +1,5 @@
 -- What is said of each journal in each year: by the workbook, and where it is silent by the merged
--- rows (method: Journals).
+-- rows and then by OpenAlex's sources, if they are loaded (method: Journals).
 WITH from_data AS MATERIALIZED (
     SELECT
         journal_id,
@@ -53,15 +53,28 @@ workbook AS (
 ),
 listed_issns AS (
     SELECT journal_id, flatten(list(journal_issns)) AS listed_issns FROM listed GROUP BY journal_id
+),
+sources AS (
+    SELECT
+        journal_id,
+        arg_min(country_code, (id <> journal_id, id)) AS source_country,
+        issns_in(string_agg(concat_ws(' ', issn_l, array_to_string(issn, ' ')), ' ')) AS source_issns,
+        flatten(list(list_concat([display_name, abbreviated_title], alternate_titles))) AS source_titles
+    FROM {{ sources }} JOIN ids ON listed_id = id
+    GROUP BY journal_id
 )
 SELECT
     journal_id,
     publication_year,
     journal_issn,
     coalesce(workbook.journal_title, from_data.journal_title) AS journal_title,
+    [
+        title FOR title IN as_set(source_titles)
+        IF title IS DISTINCT FROM coalesce(workbook.journal_title, from_data.journal_title)
+    ] AS journal_other_titles,
     coalesce(workbook.journal_publisher, from_data.journal_publisher) AS journal_publisher,
-    coalesce(journal_country, scielo_country) AS journal_country,
-    as_set(list_concat(issns_in(journal_issn), issns, listed_issns)) AS journal_issns,
+    coalesce(journal_country, scielo_country, source_country) AS journal_country,
+    as_set(list_concat(issns_in(journal_issn), issns, listed_issns, source_issns)) AS journal_issns,
     coalesce(workbook.is_scielo, flag(has_scielo_articles)) AS in_scielo,
     in_scielo AS is_scielo,
     coalesce(workbook.scielo_active_valid, 0) AS scielo_active_valid,
@@ -74,3 +87,4 @@ FROM from_data
 LEFT JOIN countries USING (journal_id, publication_year)
 LEFT JOIN workbook USING (journal_id, publication_year)
 LEFT JOIN listed_issns USING (journal_id)
+LEFT JOIN sources USING (journal_id)

@@ -6,6 +6,7 @@ from oca_assets.core.sql import identifier
 from oca_assets.indicators.cohorts import Cohorts
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.common import COUNT
+from oca_assets.schema.entities import OPENALEX_SOURCES
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import JOURNALS
 
@@ -13,7 +14,10 @@ from oca_assets.schema.sources import JOURNALS
 _OWN = "own_"
 
 
-def journal_descriptions(db: Database, merged: Relation, workbook: Relation) -> Relation:
+def journal_descriptions(
+    db: Database, merged: Relation, workbook: Relation, sources: Relation | None = None
+) -> Relation:
+    """`sources` is `openalex_sources`, where that is loaded."""
     workbook = workbook.select(
         ", ".join(
             name if JOURNALS.declares(name) else f"{identifier(name)} AS {identifier(_OWN + name)}"
@@ -27,7 +31,11 @@ def journal_descriptions(db: Database, merged: Relation, workbook: Relation) -> 
     }
     return db.store(
         db.query(
-            "indicators/journals.sql", merged=merged, workbook=workbook, own_columns=own_columns
+            "indicators/journals.sql",
+            merged=merged,
+            workbook=workbook,
+            sources=db.empty(OPENALEX_SOURCES.types()) if sources is None else sources,
+            own_columns=own_columns,
         )
     )
 

@@ -6,6 +6,7 @@ from oca_assets.core.settings import Settings
 from oca_assets.linking.merging import coverage
 from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
+from oca_assets.schema.entities import NO_SUCH_FOLDER, OPENALEX_ENTITY_TABLES, folder_of
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.tables import tables_of
 from oca_assets.storage.home import CATALOG, Home
@@ -38,12 +39,23 @@ def summarise(outcome: Outcome, settings: Settings) -> str:
                 f"{settings.home / CATALOG}; as files: oca export --home {settings.home} --out DIR",
             ),
         ]
-    warnings = outcome.warnings[:_MOST_WARNINGS]
-    if len(outcome.warnings) > _MOST_WARNINGS:
-        warnings.append(f"and {len(outcome.warnings) - _MOST_WARNINGS} more")
+    warnings = _with_missing_folders_as_one(outcome.warnings)
+    if (more := len(warnings) - _MOST_WARNINGS) > 0:
+        warnings[_MOST_WARNINGS:] = [f"and {more} more"]
     lines += [("Warning", warning) for warning in warnings]
     title = "Done, on synthetic data." if home.is_synthetic else "Done."
     return "\n".join(["", title, *(f"  {name:<16}{text}" for name, text in lines)])
+
+
+def _with_missing_folders_as_one(warnings: list[str]) -> list[str]:
+    """Eleven of them would crowd out every other warning."""
+    missing = {
+        warning: table.name
+        for table in OPENALEX_ENTITY_TABLES
+        if (warning := f"{table.name}: {NO_SUCH_FOLDER}") in warnings
+    }
+    joined = [f"{', '.join(missing.values())}: {NO_SUCH_FOLDER}"] if missing else []
+    return joined + [warning for warning in warnings if warning not in missing]
 
 
 def _inputs(results: Results, settings: Settings) -> list[tuple[str, str]]:
@@ -56,6 +68,8 @@ def _inputs(results: Results, settings: Settings) -> list[tuple[str, str]]:
             parts += [
                 f"{count:,} filtered ({reason})" for reason, count in accounts.filtered.items()
             ]
+            if table in OPENALEX_ENTITY_TABLES:
+                parts[0] = f"{folder_of(table)}: {parts[0]}"
             lines.append(
                 (
                     f"--{table.source.replace('_', '-')}",

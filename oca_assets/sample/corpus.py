@@ -13,6 +13,7 @@ from zlib_ng import gzip_ng
 
 from oca_assets.sample import world
 from oca_assets.sample.articles import RELEASE_YEAR, draw_article
+from oca_assets.sample.entities import write_entities
 from oca_assets.sample.world import Journal, Json
 
 _SEED = 2026
@@ -35,10 +36,13 @@ DEMO = Scale(articles=9000, files=3, journals=30, topics=36, institutions=30, sc
 
 
 def write_demo(out: Path) -> None:
-    write_corpus(out, DEMO)
+    journals = write_corpus(out, DEMO)
+    write_entities(out / "openalex/data/jsonl", journals)  # after whatever changes the works
 
 
-def write_corpus(out: Path, scale: Scale, padding: Padding = lambda _, record: record) -> None:
+def write_corpus(
+    out: Path, scale: Scale, padding: Padding = lambda _, record: record
+) -> list[Journal]:
     rng = random.Random(_SEED)
     topics = world.draw_topics(scale.topics)
     journals = world.draw_journals(rng, scale.journals, topics, scale.scielo_every)
@@ -68,6 +72,7 @@ def write_corpus(out: Path, scale: Scale, padding: Padding = lambda _, record: r
     manifest = {"date": f"{RELEASE_YEAR}-06-30", "files": entries}
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=1))
     _write_workbook(out / "journals.xlsx", journals)
+    return journals
 
 
 def _write_workbook(path: Path, journals: list[Journal]) -> None:

@@ -26,6 +26,7 @@ def sample_settings(settings: Settings, home: Path = DEMO_HOME) -> Settings:
             "openalex": str(sample / "openalex"),
             "scielo": str(sample / "articles.bson"),
             "journals": sample / "journals.xlsx",
+            "entities": True,
             "observatory": True,
         }
     )

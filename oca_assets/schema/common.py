@@ -32,7 +32,9 @@ JOURNAL_ID = Column("journal_id", TEXT, "The journal's OpenAlex id, as a URL.")
 JOURNAL_TITLE = Column("journal_title", TEXT, "The journal's title.")
 JOURNAL_PUBLISHER = Column("journal_publisher", TEXT, "The journal's publisher.")
 JOURNAL_COUNTRY = Column(
-    "journal_country", TEXT, "The journal's country: the workbook's, or else SciELO's code."
+    "journal_country",
+    TEXT,
+    "The journal's country: the workbook's, or else SciELO's or OpenAlex's code.",
 )
 JOURNAL_ISSNS = Column("journal_issns", TEXTS, "The journal's ISSNs.")
 

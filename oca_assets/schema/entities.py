@@ -6,6 +6,8 @@ The reader takes the keys to read, and their types, from these declarations.
 from oca_assets.schema.columns import Column, Table
 from oca_assets.schema.common import COUNT, REAL, TEXT, TEXTS, YEAR
 
+NO_SUCH_FOLDER = "the snapshot has no such folder, so the table is empty"
+
 _BOOLEAN = "BOOLEAN"
 
 
@@ -310,3 +312,4 @@ OPENALEX_ENTITY_TABLES = (
     OPENALEX_DOMAINS,
     OPENALEX_KEYWORDS,
 )
+TABLE_OF_FOLDER_FACT = {table.inputs[0]: table for table in OPENALEX_ENTITY_TABLES}

@@ -21,7 +21,7 @@ _JOURNAL = (
     c.JOURNAL_TITLE,
     c.JOURNAL_COUNTRY,
     c.JOURNAL_PUBLISHER,
-    replace(c.JOURNAL_ISSNS, meaning="The journal's ISSNs, from the workbook."),
+    replace(c.JOURNAL_ISSNS, meaning="Every ISSN that an input gives the journal."),
     Column("scielo_collection", c.TEXT, "Its SciELO collections that year, joined by `;`."),
     Column(
         "scielo_active_valid", c.FLAG, "1 if the workbook has it as active and valid that year."
@@ -111,7 +111,12 @@ METRICS = Table(
     key=("category_level", "publication_year", "category_openalex_id", "journal_id"),
     partitioned_by="level_year",
     takes_workbook_columns=True,
-    settings=("min_publications", "min_median_ratio", *(f"min_share_{level}" for level in LEVELS)),
+    settings=(
+        "entities",
+        "min_publications",
+        "min_median_ratio",
+        *(f"min_share_{level}" for level in LEVELS),
+    ),
 )
 
 
@@ -130,6 +135,7 @@ JOURNAL_SCORES = Table(
         c.CATEGORY_LEVEL,
         c.PUBLICATION_YEAR,
         *_JOURNAL,
+        Column("journal_other_titles", c.TEXTS, "Its other titles in `openalex_sources`, if any."),
         Column(
             "journal_publications_count", c.COUNT, "Its rows that have a category at this level."
         ),
@@ -144,5 +150,5 @@ JOURNAL_SCORES = Table(
     ),
     key=("category_level", "publication_year", "journal_id"),
     partitioned_by="level_year",
-    settings=("min_publications",),
+    settings=("entities", "min_publications"),
 )

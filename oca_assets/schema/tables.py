@@ -3,6 +3,7 @@
 from oca_assets.core.settings import Settings
 from oca_assets.schema import articles, indicators, linked, observatory, sources
 from oca_assets.schema.columns import Table
+from oca_assets.schema.entities import OPENALEX_ENTITY_TABLES
 
 JOURNAL_TABLES = (
     sources.OPENALEX_SCAN,
@@ -39,11 +40,12 @@ OBSERVATORY_TABLES = (
     observatory.ENTITY_COLLABORATIONS,
     observatory.TOPIC_LEADERS,
 )
-TABLES = (*JOURNAL_TABLES, *OBSERVATORY_TABLES)
+TABLES = (*JOURNAL_TABLES, *OPENALEX_ENTITY_TABLES, *OBSERVATORY_TABLES)
 TABLES_BY_NAME = {table.name: table for table in TABLES}
 
 
 def tables_of(settings: Settings) -> list[Table]:
     """Those that are assets under these settings."""
     tables = (*JOURNAL_TABLES, *(OBSERVATORY_TABLES if settings.observatory else ()))
+    tables += OPENALEX_ENTITY_TABLES if settings.entities else ()
     return [table for table in tables if table is not sources.REJECTED_RECORDS]

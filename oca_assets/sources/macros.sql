@@ -23,6 +23,16 @@ CREATE MACRO openalex_number(letter, id) AS try_cast(
     regexp_extract(id, '(?i)^(?:https?://openalex\.org/)?' || letter || '([0-9]{1,18})$', 1) AS BIGINT
 );
 CREATE MACRO openalex_url(prefix, number) AS 'https://openalex.org/' || prefix || number;
+-- The URL of an id of any kind, where `rest` is a pattern for what follows its prefix. Only a
+-- prefix that is a word, as in fields/17, may be missing. NULL if it is no such id.
+CREATE MACRO openalex_id(prefix, rest, id) AS openalex_url(prefix, nullif(regexp_extract(
+    if(ends_with(prefix, '/') AND NOT contains(id, '/'), prefix || id, id),
+    '(?i)^(?:https?://openalex\.org/)?' || prefix || '(' || rest || ')$', 1
+), ''));
+CREATE MACRO with_full_id(prefix, node) AS struct_update(node, id := if(
+    starts_with(node.id, 'http'), node.id,
+    openalex_url(prefix, nullif(regexp_extract(node.id, '[0-9]+$'), ''))
+));
 
 -- NULL unless it is a whole number of a size that sums can hold.
 CREATE MACRO citation_count(text) AS if(

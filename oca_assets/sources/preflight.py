@@ -8,10 +8,11 @@ from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.files import Location, SourceFile
 from oca_assets.core.settings import OBSERVATORY_SOURCES, SOURCES, Settings
 from oca_assets.schema import linked
+from oca_assets.schema.entities import OPENALEX_ENTITY_TABLES, folder_of
 from oca_assets.sources.articlemeta import records as articlemeta
 from oca_assets.sources.baselines import BaselinesFile, read_baselines
 from oca_assets.sources.linked import dumps
-from oca_assets.sources.openalex.layout import find_snapshot
+from oca_assets.sources.openalex.layout import find_entities, find_snapshot
 from oca_assets.sources.workbook import load_workbook
 
 _DUMPS = {
@@ -56,8 +57,10 @@ def _try(db: Database, settings: Settings, name: str) -> None:
         return
     location = Location.parse(given, settings.s3_anonymous)
     if name == "openalex":
-        works = [item.file for item in find_snapshot(location).files if item.kind == "works"]
-        _refuse_blank(location, works)
+        snapshot = find_snapshot(location)
+        _refuse_blank(location, [item.file for item in snapshot.files if item.kind == "works"])
+        for table in OPENALEX_ENTITY_TABLES if settings.entities else ():
+            find_entities(snapshot, folder_of(table))  # a download that is not whole shows here
     elif name == "journals":
         _refuse_blank(location, location.files())
         load_workbook(db, given)

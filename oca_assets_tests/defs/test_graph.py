@@ -10,6 +10,7 @@ from oca_assets.schema.tables import tables_of
 SNAPSHOT = Path(__file__).with_name("graph.txt")
 SETTINGS = Settings(
     openalex="snapshot",
+    entities=True,
     observatory=True,
     imports="imports.toml",
     search_url="https://localhost",

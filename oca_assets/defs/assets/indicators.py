@@ -6,12 +6,14 @@ from oca_assets.core.database import Relation
 from oca_assets.core.settings import Level, Settings
 from oca_assets.defs.assets.baselines import SAME_BASELINES, baselines_for, held_against
 from oca_assets.defs.materialize import Events, materialize, partitions_in
+from oca_assets.defs.optional_entities import entity_deps, entity_rows
 from oca_assets.defs.options import options
 from oca_assets.defs.partition_files import Batch
 from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators import checks, scores
 from oca_assets.indicators.cohorts import Reference, cohorts, reference_set
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
+from oca_assets.schema.entities import OPENALEX_SOURCES
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
 
 Context = dg.AssetExecutionContext
@@ -28,7 +30,7 @@ _SCORES_PREVIEW = (
 
 def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     @dg.asset(
-        deps=[SAME_BASELINES],
+        deps=[SAME_BASELINES, *entity_deps(settings, OPENALEX_SOURCES)],
         **options(
             METRICS,
             settings,
@@ -46,11 +48,12 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         journals: Relation,
     ) -> Events:
         cohort_baselines = baselines_for(context, home, merged_data, partitions_in(context))
+        sources = entity_rows(home, OPENALEX_SOURCES)
 
         def rows(batch: Batch) -> dict[Level, Relation]:
             db, periods, merged = batch.db, home.periods, batch.of(merged_data)
             reference = Reference(reference_set(home.current), batch.of(cohort_baselines))
-            described = journal_descriptions(db, merged, batch.of(journals))
+            described = journal_descriptions(db, merged, batch.of(journals), sources)
             return {
                 level: journal_metrics(
                     db,
@@ -78,7 +81,7 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         )
 
     @dg.asset(
-        deps=[SAME_BASELINES],
+        deps=[SAME_BASELINES, *entity_deps(settings, OPENALEX_SOURCES)],
         **options(
             JOURNAL_SCORES,
             settings,
@@ -93,11 +96,12 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         journals: Relation,
     ) -> Events:
         cohort_baselines = baselines_for(context, home, merged_data, partitions_in(context))
+        sources = entity_rows(home, OPENALEX_SOURCES)
 
         def rows(batch: Batch) -> dict[Level, Relation]:
             db, merged = batch.db, batch.of(merged_data)
             reference = Reference(reference_set(home.current), batch.of(cohort_baselines))
-            described = journal_descriptions(db, merged, batch.of(journals))
+            described = journal_descriptions(db, merged, batch.of(journals), sources)
             return scores.journal_scores(
                 db, merged, batch.levels, described, home.settings, home.periods, reference
             )

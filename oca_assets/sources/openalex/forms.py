@@ -8,9 +8,15 @@ import pyarrow.parquet as pq
 
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import SourceFile
-from oca_assets.sources.file_forms import binary_form, starts_as_json
+from oca_assets.sources.file_forms import binary_form, head_of, starts_as_json
 
 _WORK_ID = re.compile(rb"""(?i)(openalex\.org\\?/|["',;\t\n])W[0-9]+["',;\t\r\n]""")
+# Keys that every other entity has, and no work; or a first id that is not a work's.
+_ENTITY_KEYS = ("works_count", "funded_outputs_count")
+_ENTITY = re.compile(
+    rf'"({"|".join(_ENTITY_KEYS)})"\s*:'.encode()
+    + rb'|^[^{]*\{\s*"id"\s*:\s*"(https?:[^"]*openalex\.org\\?/)?([ASIPFGT][0-9]|[a-z]+s\\?/)'
+)
 _NESTED = ("primary_location", "primary_topic")
 _OPENALEXR_SOURCE_IDS = ("source_id", "so_id")
 _ADVICE = "Give the works as JSON, as the API returns them, or as the snapshot's own files"
@@ -18,6 +24,13 @@ _ADVICE = "Give the works as JSON, as the API returns them, or as the snapshot's
 
 def names_a_work(head: bytes) -> bool:
     return bool(_WORK_ID.search(head.replace(b"\0", b"")))
+
+
+def holds_other_entities(file: SourceFile) -> bool:
+    if (head := head_of(file)).startswith(b"PAR1"):
+        with file.open_raw() as raw:
+            return bool(set(_ENTITY_KEYS) & set(pq.read_schema(raw).names))
+    return bool(_ENTITY.search(head.replace(b"\0", b"")))
 
 
 def is_table_of_works(head: bytes) -> bool:

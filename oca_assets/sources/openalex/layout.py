@@ -1,8 +1,8 @@
 """Which files make up a release, in every layout that OpenAlex has used."""
 
-import json
 import posixpath
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Literal
@@ -10,6 +10,7 @@ from typing import Literal
 from oca_assets.core.compression import COMPRESSED
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import Location, SourceFile
+from oca_assets.schema.entities import OPENALEX_ENTITY_TABLES, folder_of
 from oca_assets.sources.fetch.folder import WORKS as FETCHED_WORKS
 from oca_assets.sources.fetch.folder import finished_fetch
 from oca_assets.sources.file_forms import (
@@ -22,16 +23,19 @@ from oca_assets.sources.file_forms import (
     starts_as_json,
     suffix,
 )
-from oca_assets.sources.openalex.forms import names_a_work, refuse_flattened
+from oca_assets.sources.openalex.forms import holds_other_entities, names_a_work, refuse_flattened
+from oca_assets.sources.openalex.manifest import read_manifest
 
-Kind = Literal["works", "deleted", "merged", "merged_sources"]
+Kind = Literal["works", "entities", "deleted", "merged", "merged_sources"]
 
 # Where works stand, from the bucket's root or a folder below it. Of equals, the first is read.
 _TREES = (
     *("data/parquet/works", "data/jsonl/works", "parquet/works", "jsonl/works"),
     *("data/works", "works", "legacy-data/works"),
 )
-_WORKS_SUFFIXES = (*JSON_SUFFIXES, ".parquet")
+_ENTITY_FOLDERS = tuple(f"{folder_of(table)}/" for table in OPENALEX_ENTITY_TABLES)
+_RECORD_SUFFIXES = (*JSON_SUFFIXES, ".parquet")
+_UNLISTED = "the manifest does not list it"
 _CSV = rf"\.csv({COMPRESSED})?"
 _REMOVALS = re.compile(rf"(deleted|merged)_ids{_CSV}")
 _MERGED_SOURCES = re.compile(rf"(sources/merged_ids|merged_ids/sources/[^/]+){_CSV}")
@@ -51,7 +55,7 @@ class SnapshotFile:
 @dataclass(frozen=True)
 class Snapshot:
     location: Location
-    files: list[SnapshotFile]  # works first, from the earliest file to the latest
+    files: list[SnapshotFile]  # records first, from the earliest file to the latest
     release_date: date | None  # the manifest's
     warnings: list[str]  # of the files that are not read
     is_whole_release: bool = False  # whether it has a manifest, and so matches it
@@ -69,26 +73,78 @@ def find_snapshot(location: Location) -> Snapshot:
         trees = [(location, location.files())]
     tree, files = max(trees, key=lambda candidate: _preference(*candidate))
 
-    release_date, sizes = _read_manifest(files)
-    lists = _removal_lists(tree, files) + _merged_sources(tree, files)
-    in_lists = {item.file.location.path for item in lists}
-    candidates = [f for f in files if f.location.path not in in_lists and not is_note(f.name)]
-    if sizes is not None:
-        listed = _listed(tree, files, sizes)
-        works = [file for file in candidates if file.name in listed]
-        others = [file.name for file in candidates if file.name not in listed]
-        warnings = not_read(others, "the manifest does not list it")
+    manifest = read_manifest(files)
+    lists = _removal_lists(tree, files, "works") + _merged_sources(tree, files)
+    candidates = _without(files, lists)
+    if manifest:
+        listed = manifest.listed(tree, files)
+        works, warnings = _chosen(candidates, lambda file: file.name in listed, _UNLISTED)
     elif len(files) == 1 and files[0].location == location:
         works, warnings = files, []
     else:
-        works, warnings = _loose_works(candidates)
+        candidates = [file for file in candidates if not _is_of_an_entity(file)]
+        works, warnings = _chosen(candidates, _holds_works, "it does not hold works")
         if tree != location:
             warnings += not_read(_works_outside(location), f"it is outside {tree}")
     if not works:
         cause = "holds no OpenAlex works (JSON or Parquet files)"
         raise InputError(location, "; ".join([cause, *warnings]))
     found = [SnapshotFile(file, "works") for file in works] + lists
-    return Snapshot(tree, found, release_date, warnings, is_whole_release=sizes is not None)
+    release_date = manifest.release_date if manifest else None
+    return Snapshot(tree, found, release_date, warnings, is_whole_release=bool(manifest))
+
+
+def find_entities(works: Snapshot, name: str) -> Snapshot | None:
+    """The folder of that name which goes with these works, if the snapshot has it."""
+    taken = {item.file.location.path for item in works.files if item.kind == "works"}
+    folders = []
+    for folder in (root / name for root in _roots(works)):
+        files = [file for file in folder.files(must_exist=False) if file.location.path not in taken]
+        if _is_a_tree(folder, files):
+            folders.append((folder, files))
+    if not folders:
+        return None
+    folder, files = max(folders, key=lambda found: _release_date(found[1]) == works.release_date)
+
+    manifest = read_manifest(files)
+    lists = _removal_lists(folder, files, name)
+    if manifest:
+        listed = manifest.listed(folder, files)
+        parts, warnings = _chosen(_without(files, lists), lambda f: f.name in listed, _UNLISTED)
+    else:
+        parts, warnings = _chosen(_without(files, lists), _holds_records, "it holds no records")
+    release_date = manifest.release_date if manifest else None
+    if release_date and works.release_date and release_date != works.release_date:
+        warnings.append(f"its release is of {release_date}, but the works' of {works.release_date}")
+    found = [SnapshotFile(file, "entities") for file in parts] + lists
+    return Snapshot(folder, found, release_date, warnings, is_whole_release=bool(manifest))
+
+
+def _roots(works: Snapshot) -> list[Location]:
+    """Where other folders can stand: beside a tree of works, or among loose files."""
+    if posixpath.basename(works.location.path) == "works":
+        return _beside(works.location)
+    is_one_file = works.files[0].file.location == works.location
+    return [] if is_one_file else [works.location]
+
+
+def _beside(tree: Location) -> list[Location]:
+    """The folder that holds `tree`, and its twin in the other format."""
+    twin = {"jsonl": "parquet", "parquet": "jsonl"}.get(posixpath.basename((tree / "..").path))
+    return [tree / "..", *([tree / f"../../{twin}"] if twin else [])]
+
+
+def _without(files: list[SourceFile], lists: list[SnapshotFile]) -> list[SourceFile]:
+    in_lists = {item.file.location.path for item in lists}
+    return [f for f in files if f.location.path not in in_lists and not is_note(f.name)]
+
+
+def _chosen(
+    files: list[SourceFile], is_read: Callable[[SourceFile], bool], otherwise: str
+) -> tuple[list[SourceFile], list[str]]:
+    """The files to read, and a warning of the others."""
+    others = {file.name: None for file in files if not is_read(file)}
+    return [file for file in files if file.name not in others], not_read(list(others), otherwise)
 
 
 def _is_a_tree(folder: Location, files: list[SourceFile]) -> bool:
@@ -98,29 +154,38 @@ def _is_a_tree(folder: Location, files: list[SourceFile]) -> bool:
     )
 
 
-def _is_named_as_works(name: str) -> bool:
+def _is_named_as_records(name: str) -> bool:
     is_a_part = not suffix(name) and bool(re.search(f"(?i){COMPRESSED}$", name))
-    return (is_a_part or suffix(name) in _WORKS_SUFFIXES) and not is_note(name)
-
-
-def _loose_works(files: list[SourceFile]) -> tuple[list[SourceFile], list[str]]:
-    """With no manifest to go by, a file whose name says nothing is told by its first bytes."""
-    works, others = [], []
-    for file in files:
-        if _is_named_as_works(file.name) or _holds_works(file):
-            works.append(file)
-        else:
-            others.append(file.name)
-    return works, not_read(others, "it does not hold works")
+    return (is_a_part or suffix(name) in _RECORD_SUFFIXES) and not is_note(name)
 
 
 def _holds_works(file: SourceFile) -> bool:
+    """With no manifest to go by, a file whose name says nothing is told by its first bytes."""
+    if _is_named_as_records(file.name):
+        return True
+    refuse_flattened(file, head := _head(file))
+    return head.startswith(b"PAR1") or (starts_as_json(head) and names_a_work(head))
+
+
+def _holds_records(file: SourceFile) -> bool:
+    if _is_named_as_records(file.name):
+        return True
+    return (head := _head(file)).startswith(b"PAR1") or starts_as_json(head)
+
+
+def _head(file: SourceFile) -> bytes:
     refuse_unreadable(file, file.name)
     if suffix(file.name) in ARCHIVE_SUFFIXES:
         raise InputError(file, "is an archive; unpack it, and move it out of the folder")
-    head = head_of(file)
-    refuse_flattened(file, head)
-    return head.startswith(b"PAR1") or (starts_as_json(head) and names_a_work(head))
+    return head_of(file)
+
+
+def _is_of_an_entity(file: SourceFile) -> bool:
+    """The folder's name is not enough: people also sort works into `authors/` or `topics/`."""
+    folder, _, name = file.name.partition("/")
+    return f"{folder}/" in _ENTITY_FOLDERS and (
+        bool(_REMOVALS.fullmatch(name)) or holds_other_entities(file)
+    )
 
 
 def _works_outside(location: Location) -> list[str]:
@@ -130,61 +195,32 @@ def _works_outside(location: Location) -> list[str]:
         for file in location.files()
         if not file.name.startswith(tuple(f"{tree}/" for tree in _TREES))
         and not re.search("updated_date=|(deleted|merged)_ids", file.name)
-        and (_is_named_as_works(file.name) or suffix(file.name) in ARCHIVE_SUFFIXES)
+        and (_is_named_as_records(file.name) or suffix(file.name) in ARCHIVE_SUFFIXES)
+        and not _is_of_an_entity(file)
     ]
 
 
 def _preference(tree: Location, files: list[SourceFile]) -> tuple[date, int]:
     """A copy of the whole bucket holds several trees: take the newest and most complete."""
-    release_date, _ = _read_manifest(files)
-    return release_date or date.min, sum(bool(_REMOVALS.fullmatch(file.name)) for file in files)
+    lists = sum(bool(_REMOVALS.fullmatch(file.name)) for file in files)
+    return _release_date(files) or date.min, lists
 
 
-def _key(path: str) -> str:
-    # The prefixes of a manifest's URLs vary; the last two segments do not.
-    return "/".join(path.split("/")[-2:])
+def _release_date(files: list[SourceFile]) -> date | None:
+    manifest = read_manifest(files)
+    return manifest.release_date if manifest else None
 
 
-def _read_manifest(files: list[SourceFile]) -> tuple[date | None, dict[str, int | None] | None]:
-    by_name = {file.name: file for file in files}
-    file = by_name.get("manifest.json") or by_name.get("manifest")
-    if file is None:
-        return None, None
-    try:
-        with file.open() as stream:
-            manifest = json.load(stream)
-        items = manifest["files"] if "files" in manifest else manifest["entries"]
-        sizes = {_key(item["url"]): item.get("meta", {}).get("content_length") for item in items}
-        return date.fromisoformat(manifest["date"][:10]) if manifest.get("date") else None, sizes
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(file, f"is not an OpenAlex manifest ({error!r})") from None
-
-
-def _listed(tree: Location, files: list[SourceFile], sizes: dict[str, int | None]) -> set[str]:
-    present = {_key(file.location.path): file for file in files if file.name.count("/") <= 1}
-    for key, size in sizes.items():
-        if key not in present:
-            raise InputError(
-                tree / key,
-                "is in the manifest but missing. Finish the download, or remove the manifest to "
-                "read a subset",
-            )
-        if size is not None and present[key].size != size:
-            found = present[key].size
-            raise InputError(present[key], f"has {found:,} bytes, but the manifest says {size:,}")
-    return {present[key].name for key in sizes}
-
-
-def _removal_lists(tree: Location, files: list[SourceFile]) -> list[SnapshotFile]:
+def _removal_lists(tree: Location, files: list[SourceFile], name: str) -> list[SnapshotFile]:
     lists = [
         SnapshotFile(file, "deleted" if match[1] == "deleted" else "merged")
         for file in files
         if (match := _REMOVALS.fullmatch(file.name))
     ]
-    if posixpath.basename(tree.path) == "works":
+    if posixpath.basename(tree.path) == name:
         lists += [
-            SnapshotFile(replace(file, name=f"merged_ids/works/{file.name}"), "merged")
-            for file in (tree / "../merged_ids/works").files(must_exist=False)
+            SnapshotFile(replace(file, name=f"merged_ids/{name}/{file.name}"), "merged")
+            for file in (tree / f"../merged_ids/{name}").files(must_exist=False)
             if not is_note(file.name)
         ]
     return lists
@@ -192,13 +228,10 @@ def _removal_lists(tree: Location, files: list[SourceFile]) -> list[SnapshotFile
 
 def _merged_sources(tree: Location, files: list[SourceFile]) -> list[SnapshotFile]:
     """They stand beside a tree of works, in either format's folder, or among loose files."""
-    parent, name = posixpath.split(tree.path)
-    if name == "works":
-        has_twin = posixpath.basename(parent) in ("jsonl", "parquet")
-        roots = (tree / "../../jsonl", tree / "../../parquet") if has_twin else (tree / "..",)
+    if posixpath.basename(tree.path) == "works":
         files = [
             replace(file, name=f"{folder}/{file.name}")
-            for root in roots
+            for root in sorted(_beside(tree), key=str)
             for folder in ("sources", "merged_ids/sources")
             for file in (root / folder).files(must_exist=False)
         ]

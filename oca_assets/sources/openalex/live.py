@@ -1,4 +1,6 @@
-"""Which copies of the works are live: the newest of each id, unless OpenAlex removed it."""
+"""Which copies of the records are live: the newest of each id, unless OpenAlex removed it."""
+
+from collections.abc import Mapping, Sequence
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.schema.sources import OPENALEX_SCAN
@@ -12,14 +14,30 @@ def dropped_copies(
     deleted: Relation | None,
     merged: Relation | None,
 ) -> Relation:
+    """Those of the works."""
+    placeholder = db.sql("SELECT {{ number }} AS work_number", number=PLACEHOLDER_WORK)
+    removed = {"placeholder": placeholder, "deleted": deleted, "merged away": merged}
+    content = [name for name in OPENALEX_SCAN.types() if name != "details"]
+    return copies_to_drop(db, copies, files, "work_number", content, removed)
+
+
+def copies_to_drop(
+    db: Database,
+    copies: Relation,
+    files: Relation,
+    key: str,
+    content: Sequence[str],
+    removed_by_reason: Mapping[str, Relation | None],
+) -> Relation:
     """`file_id`, `position` and `reason` of every usable copy that is not live.
 
     Each step is stored before the next begins, so that one large join at a time has the memory.
     """
     repeated = db.store(
         db.sql(
-            "SELECT work_number FROM {{ copies }} WHERE work_number IS NOT NULL"
+            "SELECT {{ key | name }} FROM {{ copies }} WHERE {{ key | name }} IS NOT NULL"
             " GROUP BY ALL HAVING count(*) > 1",
+            key=key,
             copies=copies,
         )
     )
@@ -29,24 +47,21 @@ def dropped_copies(
             copies=copies,
             repeated=repeated,
             files=files,
-            content=[name for name in OPENALEX_SCAN.types() if name != "details"],
+            key=key,
+            content=content,
         )
-        # A real release repeats no id, and then the works' content need not be read at all.
+        # A real release repeats no id, and then the records' content need not be read at all.
         .limit(db.count(repeated) and db.count(copies))
     )
-    placeholder = db.sql("SELECT {{ number }} AS work_number", number=PLACEHOLDER_WORK)
-    for reason, listed in (
-        ("placeholder", placeholder),
-        ("deleted", deleted),
-        ("merged away", merged),
-    ):
+    for reason, listed in removed_by_reason.items():
         if listed is not None:
             removed = db.sql(
                 """
                 SELECT file_id, position, {{ reason }} AS reason
-                FROM {{ copies }} SEMI JOIN {{ listed }} USING (work_number)
+                FROM {{ copies }} SEMI JOIN {{ listed }} USING ({{ key | name }})
                 WHERE rejection IS NULL
                 """,
+                key=key,
                 reason=reason,
                 copies=copies,
                 listed=listed,

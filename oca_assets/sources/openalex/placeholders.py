@@ -1,4 +1,6 @@
-"""The numbers of OpenAlex's catch-all ids, which stand for no work and no journal."""
+"""The numbers of OpenAlex's catch-all ids, which stand for nothing and nobody."""
 
 PLACEHOLDER_WORK = 4285719527
 PLACEHOLDER_SOURCE = 4317411217
+PLACEHOLDER_INSTITUTION = 4389424196
+PLACEHOLDER_AUTHORS = (9999999999, 5317838346)

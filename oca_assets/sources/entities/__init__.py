@@ -1,0 +1,1 @@
+"""The snapshot's folders beside the works: authors, sources, institutions and the rest."""
