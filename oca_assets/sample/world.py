@@ -178,7 +178,9 @@ def draw_institutions(count: int) -> list[Json]:
 
 
 def author(number: int) -> Json:
-    return _node(f"A{9_900_000_000 + number}", f"author {number + 1}") | {"orcid": None}
+    orcid = f"https://orcid.org/0000-0000-{number // 10000:04d}-{number % 10000:04d}"
+    node = _node(f"A{9_900_000_000 + number}", f"author {number + 1}")
+    return node | {"orcid": None if number % 3 else orcid}
 
 
 def funder(number: int) -> Json:
