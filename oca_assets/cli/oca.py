@@ -73,6 +73,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     wider = run.add_argument_group("countries, institutions, funders and authors")
     wider.add_argument("--observatory", action="store_true", default=None, help="also build these")
     _add_settings(wider, "PATH", "crossref", "unpaywall", "opencitations", "crossref_events", "ror")
+    _add_settings(wider, "PATH", "orcid", "funder_registry")
     _add_settings(wider, "FILE", "groups")
 
     export = command(_export, "write the results as files to publish")

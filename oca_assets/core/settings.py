@@ -32,7 +32,10 @@ Level = Literal["domain", "field", "subfield", "topic"]
 Strategy = Literal["doi", "pid", "title"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
-OBSERVATORY_SOURCES = ("crossref", "unpaywall", "opencitations", "crossref_events", "ror", "groups")
+OBSERVATORY_SOURCES = (
+    *("crossref", "unpaywall", "opencitations", "crossref_events", "ror"),
+    *("orcid", "funder_registry", "groups"),
+)
 SOURCES = ("openalex", "scielo", "journals", "corrections", "baselines", *OBSERVATORY_SOURCES)
 
 
@@ -195,6 +198,8 @@ class _Observatory(_Group, title="Observatory"):
     opencitations: str | None = Field(None, description="OpenCitations CSV: a file or a folder.")
     crossref_events: str | None = Field(None, description="Saved Crossref events.")
     ror: str | None = Field(None, description="The ROR dump: its zip, or JSON.")
+    orcid: str | None = Field(None, description="ORCID's public data file: the summaries' tar.")
+    funder_registry: str | None = Field(None, description="Crossref's Funder Registry, in RDF.")
     groups: LocalPath | None = Field(None, description="A CSV of groups of ROR ids.")
 
 

@@ -14,6 +14,7 @@ from oca_assets.sources.articlemeta.records import open_articlemeta
 from oca_assets.sources.baselines import read_baselines
 from oca_assets.sources.corrections import LINK_ACTIONS, RECORD_ACTIONS, read_corrections
 from oca_assets.sources.linked.dumps import LinkedDump
+from oca_assets.sources.linked.xml_sources import XML_SOURCES, parsed_dump
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.storage.home import Home
 from oca_assets.storage.manifest import Tables
@@ -61,6 +62,8 @@ def look_at(fact: str, settings: Settings) -> str | None:
         if isinstance(given, Path):
             return fingerprint([single_file(given)])
         location = Location.parse(given, settings.s3_anonymous)
+        if fact in XML_SOURCES:
+            return parsed_dump(fact).fingerprint(location)
         return LinkedDump(TABLES_BY_NAME[fact], location, cache(fact)).fingerprint()
 
 

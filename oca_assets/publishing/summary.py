@@ -44,7 +44,7 @@ def summarise(outcome: Outcome, settings: Settings) -> str:
         warnings[_MOST_WARNINGS:] = [f"and {more} more"]
     lines += [("Warning", warning) for warning in warnings]
     title = "Done, on synthetic data." if home.is_synthetic else "Done."
-    return "\n".join(["", title, *(f"  {name:<16}{text}" for name, text in lines)])
+    return "\n".join(["", title, *(f"  {name:<15} {text}" for name, text in lines)])
 
 
 def _with_missing_folders_as_one(warnings: list[str]) -> list[str]:

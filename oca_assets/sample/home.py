@@ -28,6 +28,8 @@ def sample_settings(settings: Settings, home: Path = DEMO_HOME) -> Settings:
             "journals": sample / "journals.xlsx",
             "entities": True,
             "observatory": True,
+            "orcid": str(sample / "orcid.tar.gz"),
+            "funder_registry": str(sample / "funder_registry.rdf"),
         }
     )
 

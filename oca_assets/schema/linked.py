@@ -72,6 +72,46 @@ ROR = _source(
     Column("parents", c.TEXTS, "The ROR ids of its parents."),
     Column("successors", c.TEXTS, "If ROR has withdrawn it, the ROR ids that replace it."),
     Column("funder_dois", c.TEXTS, "Its DOIs in Crossref's funder registry."),
+    Column("grid_ids", c.TEXTS, "Its ids in GRID, which came before ROR."),
+)
+ORCID = _source(
+    "orcid",
+    "ORCID's public data file, a row for each person. What is private is null or empty.",
+    ("orcid",),
+    Column("orcid", c.TEXT, "The ORCID iD, as a URL."),
+    Column("name", c.TEXT, "The credit name, or else the given names and the family name."),
+    Column("given_names", c.TEXT, "The given names."),
+    Column("family_name", c.TEXT, "The family name."),
+    Column("credit_name", c.TEXT, "The name that the person publishes under."),
+    Column("other_names", c.TEXTS, "The other names that the person is known by."),
+    Column(
+        "employments",
+        'STRUCT(start_year INTEGER, end_year INTEGER, "name" VARCHAR, country_code VARCHAR,'
+        " id_source VARCHAR, id VARCHAR)[]",
+        "The earliest first, each with its employer. `id_source` is `ROR` or `FUNDREF`, whose ids "
+        "are URLs, or `GRID`, `RINGGOLD` or `LEI`.",
+    ),
+    Column("dois", c.TEXTS, "The DOIs of the person's works, in lower case and without a prefix."),
+)
+FUNDER_KIND = Column("funder_kind", c.TEXT, "`government` or `private`.")
+FUNDER_REGISTRY = _source(
+    "funder_registry",
+    "The Crossref Funder Registry, a row for each funder.",
+    ("funder_doi",),
+    Column("funder_doi", c.TEXT, "The funder's DOI, as a URL."),
+    Column("name", c.TEXT, "Its preferred name."),
+    Column("other_names", c.TEXTS, "Its other names, but for abbreviations."),
+    Column("abbreviations", c.TEXTS, "Its abbreviations and acronyms."),
+    COUNTRY_CODE,
+    FUNDER_KIND,
+    Column("funder_subtype", c.TEXT, "The registry's own words, such as `academic`."),
+    Column("parents", c.TEXTS, "The DOI of the funder that it is a part of, if there is one."),
+    Column(
+        "successors",
+        c.TEXTS,
+        "The DOIs of those that it was replaced by, renamed as, incorporated into or split into.",
+    ),
+    Column("is_deprecated", c.FLAG, "1 if the registry has retired it."),
 )
 INSTITUTION_GROUPS = _source(
     "institution_groups",

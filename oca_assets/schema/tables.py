@@ -28,6 +28,8 @@ OBSERVATORY_TABLES = (
     linked.OPENCITATIONS,
     linked.CROSSREF_EVENTS,
     linked.ROR,
+    linked.ORCID,
+    linked.FUNDER_REGISTRY,
     linked.INSTITUTION_GROUPS,
     observatory.ORGANISATIONS,
     observatory.OUTPUTS,

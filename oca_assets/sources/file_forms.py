@@ -11,6 +11,7 @@ from oca_assets.core.files import SourceFile
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".tbz2", ".txz")
 HEAD_BYTES = 16 << 10
+TAR = "a tar archive"
 
 # Made to hold data, in a form that nothing here reads.
 _UNREADABLE_SUFFIXES = (
@@ -24,7 +25,7 @@ _NOTE = re.compile(
 )
 _BINARY_FORMS = {
     "a zip archive": rb"PK\x03\x04",
-    "a tar archive": rb"(?s).{257}ustar(\x00| {2}\x00)",
+    TAR: rb"(?s).{257}ustar(\x00| {2}\x00)",
     "a 7z archive": rb"7z\xbc\xaf\x27\x1c",
     "a RAR archive": rb"Rar!\x1a\x07",
     "a Parquet file": rb"PAR1",

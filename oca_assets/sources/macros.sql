@@ -49,5 +49,16 @@ CREATE MACRO ror_url(text) AS 'https://ror.org/' || nullif(
     regexp_extract(lower(trim(text)), '^(?:(?:https?://)?(?:www\.)?ror\.org/)?(0[0-9a-z]{8})/?$', 1), ''
 );
 
+CREATE MACRO orcid_url(text) AS 'https://orcid.org/' || nullif(
+    regexp_extract(upper(text), '(?:^|/)\s*((?:[0-9]{4}-){3}[0-9]{3}[0-9X])[\s/]*$', 1), ''
+);
+-- From a funder's number in Crossref's registry, or its DOI in any form.
+CREATE MACRO funder_doi_url(text) AS doi_url('10.13039/' || nullif(
+    regexp_extract(text, '(?:^|10\.13039/)\s*([0-9]+)[\s/]*$', 1), ''
+));
+
+-- An element's text without the layout of its file; NULL if nothing is left.
+CREATE MACRO one_line(text) AS nullif(trim(regexp_replace(text, '\s+', ' ', 'g')), '');
+
 -- A cell, counted from 1, of a line of CSV whose values hold no commas.
 CREATE MACRO csv_cell(line, place) AS trim(split_part(try(decode(line)), ',', place), E'" \r\n');

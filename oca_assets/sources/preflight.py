@@ -12,6 +12,7 @@ from oca_assets.schema.entities import OPENALEX_ENTITY_TABLES, folder_of
 from oca_assets.sources.articlemeta import records as articlemeta
 from oca_assets.sources.baselines import BaselinesFile, read_baselines
 from oca_assets.sources.linked import dumps
+from oca_assets.sources.linked.xml_sources import XML_SOURCES, parsed_dump
 from oca_assets.sources.openalex.layout import find_entities, find_snapshot
 from oca_assets.sources.workbook import load_workbook
 
@@ -64,6 +65,8 @@ def _try(db: Database, settings: Settings, name: str) -> None:
     elif name == "journals":
         _refuse_blank(location, location.files())
         load_workbook(db, given)
+    elif name in XML_SOURCES:
+        parsed_dump(name).try_first_records(db, location)
     elif name in _DUMPS:
         dumps.try_first_records(db, _DUMPS[name], location)
     else:

@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import shutil
 import tarfile
 import tempfile
@@ -17,6 +18,7 @@ from oca_assets.core.progress import Progress, log
 from oca_assets.sources.file_forms import (
     ARCHIVE_SUFFIXES,
     HEAD_BYTES,
+    TAR,
     binary_form,
     head_of,
     is_note,
@@ -39,6 +41,8 @@ class Contents:
 
     suffixes: tuple[str, ...]
     starts_right: Callable[[bytes], bool]
+    opens_tars: bool = True  # or else the dump's reader gets each tar whole
+    not_needed: re.Pattern[str] | None = None  # names of files that are published beside the dump
 
     def files(self, location: Location) -> tuple[list[SourceFile], list[str]]:
         """The files to read, and a warning of those that are not."""
@@ -48,7 +52,9 @@ class Contents:
         wanted = _without_twins([file.name for file in files])
         read, others = [], []
         for file in (file for file in files if file.name in wanted):
-            if self._has_its_name(file, file.name) or self.starts_right(head_of(file)):
+            if self.not_needed and self.not_needed.search(file.name):
+                others.append(file.name)
+            elif self._has_its_name(file, file.name) or self.starts_right(head_of(file)):
                 read.append(file)
             else:
                 others.append(file.name)
@@ -70,7 +76,7 @@ class Contents:
         self, source: str, stream: io.BufferedReader, read: Read[T], depth: int
     ) -> Iterator[T]:
         form = binary_form(stream.peek(512)[:512])
-        if form is None:
+        if form is None or (form == TAR and not self.opens_tars):
             yield from read(source, stream)
             return
         if form not in _MEMBERS or depth == _MAX_ARCHIVE_DEPTH:
@@ -123,13 +129,17 @@ def _tar_members(source: str, stream: io.BufferedReader, depth: int) -> Iterator
         for item in archive:
             if item.isfile() and not is_note(item.name):
                 yield posixpath.normpath(item.name), archive.extractfile(item)
-    # Reading to the end verifies the checksum. Anything but padding there is a second archive.
+    refuse_data_after_tar(source, stream)
+
+
+def refuse_data_after_tar(source: str, stream: io.BufferedReader) -> None:
+    """Reading to the end verifies the checksum. Anything but padding there is a second archive."""
     while rest := stream.read(1 << 20):
         if rest.strip(b"\0"):
             raise InputError(source, "has data after the end of the archive; unpack it")
 
 
-_MEMBERS = {"a zip archive": _zip_members, "a tar archive": _tar_members}
+_MEMBERS = {"a zip archive": _zip_members, TAR: _tar_members}
 
 
 class _CheckedHeader(tarfile.TarInfo):

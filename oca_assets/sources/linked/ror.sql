@@ -16,6 +16,7 @@ SELECT
         [doi_url('10.13039/' || id) FOR id IN ids."all"]
         FOR ids IN record.external_ids IF lower(ids.type) = 'fundref'
     ])) AS funder_dois,
+    as_set(flatten([ids."all" FOR ids IN record.external_ids IF lower(ids.type) = 'grid'])) AS grid_ids,
     CASE
         WHEN record IS NULL THEN 'not valid JSON in UTF-8'
         WHEN ror IS NULL THEN 'id is not a ROR id'

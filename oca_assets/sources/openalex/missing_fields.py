@@ -44,6 +44,7 @@ def check_fields(
         settings.unpaywall,
         settings.opencitations,
         settings.crossref_events,
+        settings.orcid,
     )
     shown = db.records(
         '{% include "sources/openalex/fields_shown.sql" %}',

@@ -1,0 +1,1 @@
+"""The Crossref Funder Registry: a funder for each concept."""

@@ -1,0 +1,1 @@
+"""ORCID's public data file: a person for each record."""
