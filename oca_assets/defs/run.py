@@ -4,7 +4,6 @@ A Dagster run takes only one partitioning, so a refresh is several runs, one aft
 partitions wait unpublished until the last has succeeded.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -16,6 +15,7 @@ from oca_assets.core.errors import OcaError, first_line
 from oca_assets.core.settings import Settings
 from oca_assets.defs import freshness
 from oca_assets.defs.inputs import refuse_forgotten_inputs
+from oca_assets.defs.instance import local_instance
 from oca_assets.defs.origins import current_facts
 from oca_assets.defs.partitions import partitions_of, range_tags
 from oca_assets.defs.project import environment_settings, executor, resources, table_assets
@@ -35,12 +35,6 @@ from oca_assets.storage.partitions import WHOLE, describe
 from oca_assets.storage.queries import read
 
 SILENT = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
-
-
-def local_instance() -> dg.DagsterInstance:
-    """With DAGSTER_HOME set, a command's runs show in the UI like any other."""
-    is_kept = bool(os.environ.get("DAGSTER_HOME"))
-    return dg.DagsterInstance.get() if is_kept else dg.DagsterInstance.ephemeral()
 
 
 def run_pipeline(settings: Settings, is_sample: bool = False) -> Outcome:

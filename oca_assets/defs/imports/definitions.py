@@ -10,8 +10,9 @@ from oca_assets.defs.assets.imports import import_assets
 from oca_assets.defs.errors import as_failure
 from oca_assets.defs.imports.materialize import IO_MANAGER
 from oca_assets.defs.imports.resource import ImportsIOManager, ImportsResource
+from oca_assets.defs.instance import local_instance
 from oca_assets.defs.partitions import tags_of_range
-from oca_assets.defs.run import SILENT, error_of, local_instance
+from oca_assets.defs.run import SILENT, error_of
 from oca_assets.imports import months
 from oca_assets.imports.config import load_config
 from oca_assets.schema.imports import HARVESTED_RECORDS
