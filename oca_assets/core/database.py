@@ -1,7 +1,9 @@
 """DuckDB, and the queries that run on it."""
 
+import hashlib
 import itertools
 import json
+import re
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -16,7 +18,7 @@ from duckdb import DuckDBPyRelation as Relation
 
 from oca_assets.core.atomic import temporary_folder
 from oca_assets.core.settings import Settings
-from oca_assets.core.sql import Sql, identifier, macros, parquet_scan, render, render_file
+from oca_assets.core.sql import Sql, identifier, literal, macros, parquet_scan, render, render_file
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -146,6 +148,14 @@ class Database:
         table = Sql(f"stored_{next(_table_numbers)}")
         self.execute("CREATE TEMP TABLE {{ table }} AS FROM {{ rows }}", table=table, rows=rows)
         self._stored.append(table)
+        return self.connection.sql(f"FROM {table}")
+
+    def store_once(self, rows: Relation) -> Relation:
+        """Small rows that several steps need. They stay, and so must what they are made from."""
+        query = literal(rows)
+        same = re.sub(r'"unnamed_relation_\w+"', "", query)  # DuckDB's aliases are random
+        table = Sql(f"once_{hashlib.sha256(same.encode()).hexdigest()}")
+        self.connection.execute(f"CREATE TABLE IF NOT EXISTS {table} AS FROM {query}")
         return self.connection.sql(f"FROM {table}")
 
     def store_arrow(self, table: "pa.Table") -> Relation:

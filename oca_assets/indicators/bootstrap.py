@@ -21,17 +21,21 @@ def stability_intervals(unit_id: str, values: NDArray[np.float64]) -> NDArray[np
     size = len(values)
     # On a binary grid the sums below are exact, whichever way the matrix product adds them up.
     values = np.round(values / _GRID) * _GRID
+    # Most of the time goes into sorting each column's resamples, and a small unit's often repeat.
+    places: dict[bytes, int] = {}
+    place_of = [places.setdefault(column.tobytes(), len(places)) for column in values.T]
+    columns = np.frombuffer(b"".join(places)).reshape(len(places), size)
     seed = int.from_bytes(hashlib.sha256(unit_id.encode()).digest()[:16])
     random = np.random.Generator(np.random.PCG64(seed))
-    sums = np.empty((values.shape[1], RESAMPLES), np.float32)  # sorts twice as fast
+    sums = np.empty((len(columns), RESAMPLES), np.float32)  # sorts twice as fast
     step = max(1, _DRAWS_AT_ONCE // size)
     for first in range(0, RESAMPLES, step):
         count = min(step, RESAMPLES - first)
         draws = random.integers(size, size=(count, size))
         draws += np.arange(0, count * size, size)[:, None]
         times_drawn = np.bincount(draws.ravel(), minlength=count * size).reshape(count, size)
-        sums[:, first : first + count] = values.T @ times_drawn.astype(float).T
+        sums[:, first : first + count] = columns @ times_drawn.astype(float).T
     sums.sort()
     low, high = sums[:, _BELOW], sums[:, _BELOW + 1]
     bounds: NDArray[np.float64] = (low + (high - low) * (_PLACES - _BELOW)).T / size
-    return bounds
+    return bounds[:, place_of]

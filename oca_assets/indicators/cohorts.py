@@ -84,7 +84,7 @@ def cohorts(
         scored_years={span.name: scored_years(span, periods) for span in periods.spans},
         periods=periods,
     )
-    return Cohorts(level, cohort_rows(db, merged, level), db.store(figures), reference)
+    return Cohorts(level, cohort_rows(db, merged, level), db.store_once(figures), reference)
 
 
 def row_scores(db: Database, of: Cohorts, periods: Periods) -> Relation:

@@ -30,14 +30,19 @@ class _Measure:
 class _Level:
     """The rows of some journals at one level, and each journal's figures in each year."""
 
-    def __init__(self, rows: pa.Table, measures: list[_Measure], bounded: list[int]) -> None:
-        self.starts = np.flatnonzero(rows["is_first"].to_numpy(zero_copy_only=False))
+    def __init__(
+        self, rows: pa.Table, all_units: pa.Table, measures: list[_Measure], bounded: list[int]
+    ) -> None:
+        """`rows` and `all_units` come from `_numbered`."""
+        order = np.argsort(rows["work_id"].to_numpy())
+        units = rows["journal_id"].to_numpy()[order]
+        self.starts = np.flatnonzero(np.diff(units, prepend=-1))
         self.sizes = np.diff(self.starts, append=len(rows))
-        self.units = rows.select(["journal_id", "publication_year"]).take(self.starts)
-        values = np.column_stack([rows[m.source].to_numpy() * m.scale for m in measures])
+        self.units = all_units.take(units[self.starts])
+        values = np.column_stack([rows[m.source].to_numpy()[order] * m.scale for m in measures])
         self.sums = np.add.reduceat(values, self.starts)
         self.flags = {
-            name: np.maximum.reduceat(rows[source].to_numpy(), self.starts)
+            name: np.maximum.reduceat(rows[source].to_numpy()[order], self.starts)
             for name, source in (
                 ("is_journal_oa", "is_journal_oa"),
                 ("is_journal_multilingual", "is_multilingual"),
@@ -74,20 +79,20 @@ def journal_scores(
     needed = [
         *("work_id", "journal_id", "publication_year", "is_journal_oa", "is_multilingual"),
         *(span.column for span in periods.spans),
-        *(f"{level}, {level}_id" for level in levels),
+        *(f"NULL AS {level}, {level}_id" for level in levels),
     ]
     # A share of the journals at a time, so that memory does not grow with the year.
     shares = 1 + db.count(merged) // _ROWS_AT_ONCE
     figures: dict[Level, list[pa.Table]] = {level: [] for level in levels}
     for share in range(shares):
         with db.scope():
-            some = db.store(
-                merged.filter(f"hash(journal_id) % {shares} = {share}").select(", ".join(needed))
-            )
+            own = merged.filter(f"journal_id IS NOT NULL AND hash(journal_id) % {shares} = {share}")
+            some, units = _numbered(db, own.select(", ".join(needed)))
             parts = {}
             for of in whole:
                 rows = row_scores(db, replace(of, rows=cohort_rows(db, some, of.level)), periods)
-                parts[of.level] = _Level(_by_journal(db, rows), measures, bounded)
+                table = rows.select("* EXCLUDE (category_openalex_id)").to_arrow_table()
+                parts[of.level] = _Level(table, units, measures, bounded)
         _resample(list(parts.values()), db.threads)
         for level, part in parts.items():
             figures[level].append(_figures(part, measures, bounded))
@@ -107,17 +112,35 @@ def journal_scores(
     }
 
 
-def _by_journal(db: Database, rows: Relation) -> pa.Table:
-    # The order makes both the sums and the draws independent of the order of the input.
-    return db.sql(
-        """
-        SELECT * EXCLUDE (work_id, category_openalex_id),
-            work_id = min(work_id) OVER (PARTITION BY journal_id, publication_year) AS is_first
-        FROM {{ rows }}
-        ORDER BY journal_id, publication_year, work_id
-        """,
-        rows=rows,
-    ).to_arrow_table()
+def _numbered(db: Database, rows: Relation) -> tuple[Relation, pa.Table]:
+    """The rows with numbers for ids, so that one sort serves every level; and the units by number.
+
+    The order makes both the sums and the draws independent of the order of the input.
+    """
+    numbered = db.store(
+        db.sql(
+            """
+            SELECT * REPLACE (
+                row_number() OVER (ORDER BY journal_id, publication_year, work_id) AS work_id
+            ) FROM {{ rows }}
+            """,
+            rows=rows,
+        )
+    )
+    units = db.store(
+        db.sql(
+            "SELECT journal_id, publication_year, row_number() OVER (ORDER BY min(work_id)) - 1"
+            " AS unit FROM {{ rows }} GROUP BY journal_id, publication_year",
+            rows=numbered,
+        )
+    )
+    some = db.sql(
+        "SELECT numbered.* REPLACE (unit AS journal_id)"
+        " FROM {{ numbered }} AS numbered JOIN {{ units }} USING (journal_id, publication_year)",
+        numbered=numbered,
+        units=units,
+    )
+    return db.store(some), units.order("unit").to_arrow_table().drop_columns("unit")
 
 
 def _resample(levels: list[_Level], threads: int) -> None:
