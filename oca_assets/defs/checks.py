@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Level, Settings
@@ -30,8 +31,9 @@ class Written:
     table: Table
     stored: StoredPartition
     as_stored: Relation
+    other_years: tuple[int, ...] = ()  # whose rows are here too, for a check `AcrossYears`
 
-    @property
+    @cached_property
     def rows(self) -> Relation:
         """Without a workbook's own columns, whose names could be those of a check's."""
         return self.table.declared(self.as_stored, self.periods)
@@ -51,16 +53,26 @@ class Written:
         return self.stored.partition.level
 
     def in_year(self, rows: Relation) -> Relation:
-        return self.db.sql(
-            "FROM {{ rows }} WHERE publication_year = {{ y }}", rows=rows, y=self.year
-        )
+        years = (self.year, *self.other_years)
+        return self.db.sql("FROM {{ rows }} WHERE publication_year IN {{ y }}", rows=rows, y=years)
 
 
 Check = Callable[[Written], Finding]
 
 
+@dataclass(frozen=True)
+class AcrossYears:
+    """A check that several years pass together only if each of them does, and that then has no
+    figures. Small years take it as one, since their time goes into planning its query."""
+
+    check: Check
+
+    def __call__(self, written: Written) -> Finding:
+        return self.check(written)
+
+
 def standard_checks(table: Table) -> Mapping[str, Check]:
-    checks = {"schema": schema, "unique_key": unique_key}
+    checks: dict[str, Check] = {"schema": schema, "unique_key": unique_key}
     return checks | ({"accounts": accounts, "clean_input": clean_input} if table.source else {})
 
 

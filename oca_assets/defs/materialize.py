@@ -39,9 +39,10 @@ def materialize(
     table = TABLES_BY_NAME[table_name(key)]
     partitions = [WHOLE] if table.partitioned_by == "none" else partitions_in(context)
     upstream = map(table_name, context.assets_def.dependency_keys)
+    shown = None if context.instance.is_ephemeral else preview
     with reporting_to(context.log):
         audits = write_and_check(
-            home, table, partitions, upstream, rows, checks or {}, preview, will_do
+            home, table, partitions, upstream, rows, checks or {}, shown, will_do
         )
     if not all(audit.passes for audit in audits):
         yield from events.check_events(context, audits, has_output=False)

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.progress import SECONDS_BETWEEN_LINES, log
 from oca_assets.core.settings import Level
-from oca_assets.defs.checks import Check, Written, standard_checks
+from oca_assets.defs.checks import AcrossYears, Check, Written, standard_checks, unique_key
 from oca_assets.defs.events import Audit
 from oca_assets.defs.inputs import refuse_forgotten_inputs
 from oca_assets.defs.origins import own_facts
@@ -60,10 +61,13 @@ def write_and_check(
     upstream: Iterable[str],
     rows: Rows,
     checks: Mapping[str, Check],
-    preview: Sequence[str] = (),
+    preview: Sequence[str] | None = (),
     will_do: Callable[[StoredPartition], bool] = lambda _: True,
 ) -> list[Audit]:
-    """`will_do` may turn down a stored partition although its origin is right."""
+    """`will_do` may turn down a stored partition although its origin is right.
+
+    `preview` names the columns to show. Empty means the first few, and None no preview.
+    """
     origin = _origin(home, table, upstream)
     checks = {**standard_checks(table), **checks}
     if leaves_units_out(table, origin):
@@ -189,19 +193,36 @@ def _audit(
     table: Table,
     partitions: list[StoredPartition],
     checks: Mapping[str, Check],
-    preview: Sequence[str],
+    preview: Sequence[str] | None,
 ) -> list[Audit]:
-    def audit(stored: StoredPartition) -> Audit:
+    @contextmanager
+    def opened(first: StoredPartition, *others: StoredPartition) -> Iterator[Written]:
         db = home.db.for_thread()
         with db.connection:
-            rows = db.connection.sql(select(home.writer.home, [stored]))
-            written = Written(db, home.writer.home, home.settings, table, stored, rows)
-            findings = {name: check(written) for name, check in checks.items()}
-            return Audit(stored, findings, preview_of(db, rows, preview))
+            rows = db.connection.sql(select(home.writer.home, [first, *others]))
+            years = tuple(other.partition.year or 0 for other in others)
+            yield Written(db, home.writer.home, home.settings, table, first, rows, years)
 
-    if len(partitions) > 1 and _is_small(home):
-        return home.db.side_by_side(audit, partitions)
-    return list(map(audit, partitions))
+    def passed_together(level: Level | None) -> dict[str, Finding]:
+        with opened(*(s for s in partitions if s.partition.level == level)) as written:
+            findings = {name: check(written) for name, check in across.items()}
+        return {name: finding for name, finding in findings.items() if finding.passed}
+
+    def audit(stored: StoredPartition) -> Audit:
+        passed = together.get(stored.partition.level, {})
+        with opened(stored) as written:
+            findings = {name: passed.get(name) or check(written) for name, check in checks.items()}
+            shown = [] if preview is None else preview_of(written.db, written.as_stored, preview)
+            return Audit(stored, findings, shown)
+
+    together: dict[Level | None, dict[str, Finding]] = {}
+    if len(partitions) < 2 or not _is_small(home):
+        return list(map(audit, partitions))
+    levels = list({stored.partition.level for stored in partitions})
+    across = {n: c for n, c in checks.items() if isinstance(c, AcrossYears) or c is unique_key}
+    if across and len(levels) < len(partitions):
+        together = dict(zip(levels, home.db.side_by_side(passed_together, levels), strict=True))
+    return home.db.side_by_side(audit, partitions)
 
 
 def preview_of(db: Database, rows: Relation, names: Sequence[str]) -> list[dict[str, Any]]:

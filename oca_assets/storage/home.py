@@ -97,8 +97,8 @@ class Home:
         return matches(path, file.checksum) if file.checksum else path.is_file()
 
     def damaged(self, files: Sequence[File]) -> list[File]:
-        with ThreadPoolExecutor(4) as pool:
-            intact = list(pool.map(self.is_intact, files))
+        with ThreadPoolExecutor(4) as pool:  # which starts no thread until it is given work
+            intact = list((pool.map if len(files) > 2 else map)(self.is_intact, files))
         return [file for file, is_intact in zip(files, intact, strict=True) if not is_intact]
 
     def verified(self, stored: StoredPartition, files: Sequence[File]) -> list[Path]:

@@ -8,7 +8,7 @@ import dagster as dg
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Level, Settings
 from oca_assets.defs import events
-from oca_assets.defs.checks import Check, Written
+from oca_assets.defs.checks import AcrossYears, Check, Written
 from oca_assets.defs.errors import reporting_to
 from oca_assets.defs.materialize import Events, failure, materialize
 from oca_assets.defs.options import options
@@ -86,10 +86,10 @@ def _rows(home: HomeResource, merged_data: Relation, batch: Batch) -> dict[Level
 
 def _checks(merged_data: Relation) -> dict[str, Check]:
     return {
-        "conservation": lambda it: checks.check_baseline_totals(
-            it.db, *held_against(it, merged_data, it.rows)
+        "conservation": AcrossYears(
+            lambda it: checks.check_baseline_totals(it.db, *held_against(it, merged_data, it.rows))
         ),
-        "coverage": lambda it: checks.check_baselines_cover(
-            it.db, *held_against(it, merged_data, it.rows)
+        "coverage": AcrossYears(
+            lambda it: checks.check_baselines_cover(it.db, *held_against(it, merged_data, it.rows))
         ),
     }

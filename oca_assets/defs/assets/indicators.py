@@ -5,6 +5,7 @@ import dagster as dg
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Level, Settings
 from oca_assets.defs.assets.baselines import SAME_BASELINES, baselines_for, held_against
+from oca_assets.defs.checks import AcrossYears
 from oca_assets.defs.materialize import Events, materialize, partitions_in
 from oca_assets.defs.optional_entities import entity_deps, entity_rows
 from oca_assets.defs.options import options
@@ -70,11 +71,15 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             home,
             rows,
             checks={
-                "conservation": lambda it: checks.check_cohort_totals(
-                    it.db, it.rows, *held_against(it, merged_data, cohort_baselines)
+                "conservation": AcrossYears(
+                    lambda it: checks.check_cohort_totals(
+                        it.db, it.rows, *held_against(it, merged_data, cohort_baselines)
+                    )
                 ),
-                "normalisation": lambda it: checks.check_cohort_normalisation(
-                    it.db, it.rows, *held_against(it, merged_data, cohort_baselines), it.periods
+                "normalisation": AcrossYears(
+                    lambda it: checks.check_cohort_normalisation(
+                        it.db, it.rows, *held_against(it, merged_data, cohort_baselines), it.periods
+                    )
                 ),
             },
             preview=_METRICS_PREVIEW,
@@ -111,8 +116,10 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             home,
             rows,
             checks={
-                "normalisation": lambda it: checks.check_score_normalisation(
-                    it.db, it.rows, *held_against(it, merged_data, cohort_baselines), it.periods
+                "normalisation": AcrossYears(
+                    lambda it: checks.check_score_normalisation(
+                        it.db, it.rows, *held_against(it, merged_data, cohort_baselines), it.periods
+                    )
                 )
             },
             preview=_SCORES_PREVIEW,
