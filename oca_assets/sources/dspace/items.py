@@ -114,7 +114,7 @@ def _dois(texts: Iterable[str]) -> list[str]:
         for doi in _DOI.findall(unquote(re.sub(r"(?i)\bdoi(?=10\.)", "", written)).lower()):
             doi = doi.rstrip(".,;")
             # A bracket of the sentence around it. DOIs have brackets too, but in pairs.
-            for opening, closing in ("()", "[]", "<>"):
+            for opening, closing in zip("([<", ")]>", strict=True):
                 if doi.count(closing) > doi.count(opening):
                     doi = doi.removesuffix(closing).rstrip(".")
             found.append(doi)
