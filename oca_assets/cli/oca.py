@@ -20,6 +20,7 @@ from oca_assets.cli.dedupe import add_dedupe_arguments, dedupe
 from oca_assets.cli.evaluate import add_evaluate_arguments, evaluate
 from oca_assets.cli.fetch import add_fetch_arguments, fetch
 from oca_assets.cli.imports import add_imports_commands
+from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import LEVELS, Settings, load_settings
 
 if TYPE_CHECKING:
@@ -82,10 +83,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         "--format",
         dest="formats",
         action="append",
-        choices=("csv", "xlsx"),
-        help="of the tables for people; may repeat (default: csv)",
+        choices=("csv", "xlsx", "duckdb"),
+        help="csv or xlsx for people, or duckdb: all tables in one file; may repeat (default: csv)",
     )
     _add_selection(export)
+    _add_tables(export)
 
     add_evaluate_arguments(
         command(evaluate, "rank journals over several years, with quartiles and how sure they are")
@@ -113,15 +115,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     report.add_argument("--all-journals", action="store_true", help="not only those in SciELO")
     _add_selection(report)
 
-    publish = command(_publish, "load the indicators into OpenSearch or Elasticsearch")
+    publish = command(_publish, "load the results into MotherDuck, DuckDB or a search server")
     publish.add_argument(
-        "url", nargs="?", metavar="URL", help="the server (default: OCA_SEARCH_URL)"
+        "url",
+        nargs="?",
+        metavar="TARGET",
+        help="md:NAME, FILE.duckdb, or the URL of OpenSearch or Elasticsearch "
+        "(default: OCA_SEARCH_URL)",
     )
     publish.add_argument(
-        "--year", type=int, metavar="Y", help="one year; the others stay as they are"
+        "--year", type=int, metavar="Y", help="one year of a search index; the others stay"
     )
     _add_selection(publish)
-    publish.add_argument("--works", action="store_true", help="also load merged_data")
+    publish.add_argument("--works", action="store_true", help="also index merged_data")
+    _add_tables(publish)
 
     add_dedupe_arguments(command(dedupe, "find the duplicates among exported records", home=None))
 
@@ -147,6 +154,17 @@ def _add_selection(parser: argparse.ArgumentParser) -> None:
     _add_levels(parser)
 
 
+def _add_tables(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--table",
+        dest="tables",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a table for the database; may repeat (default: all)",
+    )
+
+
 def _demo(arguments: argparse.Namespace) -> None:
     from oca_assets.defs.run import run_pipeline
     from oca_assets.publishing.report.site import write_home_report
@@ -170,7 +188,7 @@ def _export(arguments: argparse.Namespace) -> None:
     from oca_assets.publishing.export import export
 
     with _results(arguments) as results:
-        export(results, arguments.out, arguments.formats or ["csv"])
+        export(results, arguments.out, arguments.formats or ["csv"], arguments.tables)
 
 
 def _explain(arguments: argparse.Namespace) -> None:
@@ -204,6 +222,20 @@ def _report(arguments: argparse.Namespace) -> None:
 
 
 def _publish(arguments: argparse.Namespace) -> None:
+    from oca_assets.publishing.warehouse.publish import publish_tables, warehouse_named
+
+    if target := warehouse_named(arguments.url):
+        if arguments.year:
+            raise OcaError(
+                "A database is replaced as a whole, so --year cannot keep its other years; "
+                "--start-year and --end-year choose all that it will hold"
+            )
+        with _results(arguments) as results:
+            publish_tables(results, target, arguments.tables)
+        return
+    if arguments.tables:
+        raise OcaError("--table chooses the tables for md:NAME or FILE.duckdb")
+
     from oca_assets.publishing.search.publish import publish
 
     with _results(arguments) as results:

@@ -5,12 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from oca_assets.core.database import Relation
+from oca_assets.core.errors import OcaError
 from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
 from oca_assets.core.settings import LEVELS
 from oca_assets.publishing.datapackage import exported_files, package, resource, write_package
 from oca_assets.publishing.files import write_csv, write_ordered_parquet
 from oca_assets.publishing.reference import Yardstick, yardstick
+from oca_assets.publishing.release import described_columns, release_tables
+from oca_assets.publishing.warehouse.local import database_output, export_database
 from oca_assets.publishing.xlsx import write_xlsx
 from oca_assets.schema.articles import (
     COVERAGE,
@@ -31,7 +34,22 @@ _FOR_PROGRAMS = (MERGED_DATA, UNMATCHED_SCIELO, SCIELO_MERGED)
 _OBSERVATORY = tuple(table for table in OBSERVATORY_TABLES if table.partitioned_by == "year")
 
 
-def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> None:
+def export(
+    results: Results, out: Path, formats: Sequence[str] = ("csv",), tables: Sequence[str] = ()
+) -> None:
+    """`tables` names those that the database gets; by default, all."""
+    if tables and "duckdb" not in formats:
+        raise OcaError("--table chooses the tables of --format duckdb")
+    sheets = [name for name in formats if name in ("csv", "xlsx")]
+    if "duckdb" in formats:
+        output = database_output(out)  # so that it is refused before any file is written
+    if sheets:
+        _export_files(results, out, sheets)
+    if "duckdb" in formats:
+        export_database(results, release_tables(results, tables), output)
+
+
+def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
     results.require(METRICS, optional=(*_FOR_PEOPLE, *_FOR_PROGRAMS), if_current=_OBSERVATORY)
     # The observatory adds a level, which a later run without it leaves out of date.
     results.add_current(COHORT_BASELINES)
@@ -43,7 +61,7 @@ def export(results: Results, out: Path, formats: Sequence[str] = ("csv",)) -> No
     with output.writing(lists_itself=True) as aside:
         for table in filter(results.has, tables):
             for stem, rows in _parts(results, table):
-                columns = _columns(results, table, rows)
+                columns = described_columns(results, table, rows)
                 for suffix in dict.fromkeys(formats) if table in _FOR_PEOPLE else [table.format]:
                     path = aside / f"{stem}.{suffix}"
                     log.info(f"Writing {out / path.name}: {_extent(results, rows)}")
@@ -80,14 +98,6 @@ def _stem(table: Table, level: str | None) -> str:
 def _parts(results: Results, table: Table) -> Iterator[tuple[str, Relation]]:
     for level in results.levels(table):
         yield _stem(table, level), results.rows(table, level, with_workbook_columns=True)
-
-
-def _columns(results: Results, table: Table, rows: Relation) -> list[Column]:
-    declared = {column.name: column for column in table.expand(results.periods)}
-    return [
-        declared.get(name) or Column(name, str(kind), "From the journal workbook.")
-        for name, kind in zip(rows.columns, rows.types, strict=True)
-    ]
 
 
 def _extent(results: Results, rows: Relation) -> str:

@@ -22,7 +22,10 @@ logging.getLogger("opensearch").setLevel(logging.CRITICAL)
 @contextmanager
 def connect(url: str, settings: Settings) -> Iterator[OpenSearch]:
     if not url.startswith(("http://", "https://")):
-        raise OcaError("The search server's URL must start with https:// or http://")
+        raise OcaError(
+            "The search server's URL must start with https:// or http://; "
+            "a database is md:NAME or FILE.duckdb"
+        )
     try:
         parts = urlsplit(url)
         if "@" in parts.path + parts.query + parts.fragment:
