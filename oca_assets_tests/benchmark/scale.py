@@ -3,6 +3,7 @@
 import shutil
 
 from oca_assets.schema.sources import OPENALEX_SCAN
+from oca_assets_tests.benchmark.authors import authors
 from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step
 from oca_assets_tests.benchmark.orcid import orcid
 from oca_assets_tests.benchmark.slim import write_dump, write_ids, write_slim_corpus
@@ -97,4 +98,6 @@ def ids(work):
         path.unlink()
 
 
-CASES = {case.__name__: case for case in (growth, real_year, observatory, scielo, ids, orcid)}
+CASES = {
+    case.__name__: case for case in (growth, real_year, observatory, scielo, ids, orcid, authors)
+}
