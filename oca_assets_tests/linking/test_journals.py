@@ -3,8 +3,10 @@
 import pytest
 
 from oca_assets.core.errors import InputError
+from oca_assets.indicators.metrics import journal_descriptions
 from oca_assets.linking.checks import check_corrections, check_workbook_ids
 from oca_assets.sources.workbook import load_workbook
+from oca_assets_tests.support.entities import entity, load_entities, write_entities
 from oca_assets_tests.support.inputs import record, source, work, write, write_snapshot
 from oca_assets_tests.support.method import Method, by, pick, short
 
@@ -173,3 +175,26 @@ def test_a_journals_country_comes_from_its_articles_and_its_issns_from_every_inp
         ["0000-0001", "1111-1111", "2222-2222", "3333-3333"],
     )
     assert pick(row["S2"], "journal_country", "journal_issns") == (None, ["0000-0002"])
+
+
+def test_loaded_sources_fill_in_what_the_other_inputs_do_not_say(db):
+    works = [*(work(n, journal=n) for n in (1, 2, 3, 4)), work_in(5, twin(5, 1))]
+    sources = [
+        entity("S1", display_name="Journal 1", issn=["1111-111x"], alternate_titles=["Revista"]),
+        entity("S5", display_name="Journal 1", country_code="CL", abbreviated_title="J. 1"),
+        entity("S2", display_name="Journal 2", country_code="US"),
+        entity("S3", display_name="Journal 3", country_code="US"),
+    ]
+    snapshot = write_entities(write_snapshot("s", works), sources=sources)
+    in_scielo = record("A", "10.1/w3", journal=3)
+    in_scielo["title"]["v310"] = [{"_": "BR"}]
+    workbook = load_workbook(db, write("j.csv", "journal_id,year,country\nS2,2020,Peru\n")).rows
+    merged = Method(db, snapshot, [in_scielo]).merged
+    rows = journal_descriptions(db, merged, workbook, load_entities(db, snapshot, "sources")[0])
+    names = ("journal_country", "journal_issns", "journal_other_titles")
+    assert {key: pick(row, *names) for key, row in by("journal_id", rows).items()} == {
+        "S1": ("CL", ["0000-0001", "1111-111X"], ["J. 1", "Revista"]),
+        "S2": ("Peru", ["0000-0002"], []),
+        "S3": ("BR", ["0000-0003"], []),
+        "S4": (None, ["0000-0004"], []),
+    }

@@ -10,7 +10,9 @@ import pytest
 from oca_assets.core import s3 as client
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import Location
+from oca_assets.schema.entities import NO_SUCH_FOLDER
 from oca_assets_tests.support.commands import command, free_port
+from oca_assets_tests.support.entities import entity, load_entities, write_entities
 from oca_assets_tests.support.inputs import small_world, work, write, write_manifest, write_parquet
 from oca_assets_tests.support.method import Method, by
 from oca_assets_tests.support.s3_server import s3_server
@@ -155,3 +157,12 @@ def test_oca_metrics_reads_urls(db, s3):
     error = command("oca-metrics", "--parquet", f"{http}/none.parquet?token=secret", status=1).err
     assert "none.parquet: the server answered 40" in error
     assert "secret" not in error
+
+
+def test_entities_from_s3_give_the_local_rows(db, s3):
+    snapshot = write_entities(small_world()[0], funders=[entity("F1"), entity("F2")])
+    url = upload(s3, snapshot)
+    rows = by("id", load_entities(db, url, "funders")[0])
+    assert len(rows) == 2
+    assert rows == by("id", load_entities(db, snapshot, "funders")[0])
+    assert load_entities(db, url, "awards")[1].warnings == [NO_SUCH_FOLDER]

@@ -49,7 +49,7 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         journals: Relation,
     ) -> Events:
         cohort_baselines = baselines_for(context, home, merged_data, partitions_in(context))
-        sources = entity_rows(home, OPENALEX_SOURCES)
+        sources = entity_rows(context, home, OPENALEX_SOURCES)
 
         def rows(batch: Batch) -> dict[Level, Relation]:
             db, periods, merged = batch.db, home.periods, batch.of(merged_data)
@@ -101,7 +101,7 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         journals: Relation,
     ) -> Events:
         cohort_baselines = baselines_for(context, home, merged_data, partitions_in(context))
-        sources = entity_rows(home, OPENALEX_SOURCES)
+        sources = entity_rows(context, home, OPENALEX_SOURCES)
 
         def rows(batch: Batch) -> dict[Level, Relation]:
             db, merged = batch.db, batch.of(merged_data)

@@ -33,7 +33,7 @@ _TREES = (
     *("data/parquet/works", "data/jsonl/works", "parquet/works", "jsonl/works"),
     *("data/works", "works", "legacy-data/works"),
 )
-_ENTITY_FOLDERS = tuple(f"{folder_of(table)}/" for table in OPENALEX_ENTITY_TABLES)
+_ENTITY_FOLDERS = frozenset(map(folder_of, OPENALEX_ENTITY_TABLES))
 _RECORD_SUFFIXES = (*JSON_SUFFIXES, ".parquet")
 _UNLISTED = "the manifest does not list it"
 _CSV = rf"\.csv({COMPRESSED})?"
@@ -182,8 +182,8 @@ def _head(file: SourceFile) -> bytes:
 
 def _is_of_an_entity(file: SourceFile) -> bool:
     """The folder's name is not enough: people also sort works into `authors/` or `topics/`."""
-    folder, _, name = file.name.partition("/")
-    return f"{folder}/" in _ENTITY_FOLDERS and (
+    *folders, name = file.name.split("/")
+    return not _ENTITY_FOLDERS.isdisjoint(folders) and (
         bool(_REMOVALS.fullmatch(name)) or holds_other_entities(file)
     )
 
