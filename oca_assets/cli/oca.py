@@ -76,6 +76,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     _add_settings(wider, "PATH", "crossref", "unpaywall", "opencitations", "crossref_events", "ror")
     _add_settings(wider, "PATH", "orcid", "funder_registry")
     _add_settings(wider, "FILE", "groups")
+    run.add_argument_group("the citation graph and its indicators").add_argument(
+        "--citations",
+        action="store_true",
+        default=None,
+        help="also build these, of a whole release",
+    )
 
     export = command(_export, "write the results as files to publish")
     export.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")

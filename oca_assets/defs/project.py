@@ -42,6 +42,10 @@ def table_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         from oca_assets.defs.assets.observatory_sources import observatory_source_assets
 
         groups += [observatory_source_assets, output_assets, entity_assets]
+    if settings.citations:
+        from oca_assets.defs.assets.citations import graph_assets
+
+        groups += [graph_assets]
     return [asset for group in groups for asset in group(settings)]
 
 

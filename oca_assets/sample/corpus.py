@@ -15,6 +15,7 @@ from oca_assets.sample import world
 from oca_assets.sample.articles import RELEASE_YEAR, draw_article
 from oca_assets.sample.entities import write_entities
 from oca_assets.sample.people import write_people_and_funders
+from oca_assets.sample.references import add_references
 from oca_assets.sample.world import Journal, Json
 
 _SEED = 2026
@@ -38,6 +39,7 @@ DEMO = Scale(articles=9000, files=3, journals=30, topics=36, institutions=30, sc
 
 def write_demo(out: Path) -> None:
     journals = write_corpus(out, DEMO)
+    add_references(out / "openalex/data/jsonl/works")
     write_entities(out / "openalex/data/jsonl", journals)  # after whatever changes the works
     write_people_and_funders(out)
 

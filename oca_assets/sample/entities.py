@@ -181,7 +181,8 @@ def _with_parent(source: Json) -> list[Json]:
 
 
 def _publishers(works: list[Json]) -> Iterator[Json]:
-    for publisher in _entities(works, lambda w: _with_parent(w["primary_location"]["source"])):
+    published = [work for work in works if work["primary_location"]]
+    for publisher in _entities(published, lambda w: _with_parent(w["primary_location"]["source"])):
         parents = [_GROUP] if publisher.node["id"] in _IMPRINTS else []
         yield _record(publisher) | {
             "parent_publisher": next(iter(parents), None),

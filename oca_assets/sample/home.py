@@ -30,6 +30,7 @@ def sample_settings(settings: Settings, home: Path = DEMO_HOME) -> Settings:
             "observatory": True,
             "orcid": str(sample / "orcid.tar.gz"),
             "funder_registry": str(sample / "funder_registry.rdf"),
+            "citations": True,
         }
     )
 

@@ -10,6 +10,17 @@ from oca_assets.schema.columns import Column, Table
 # A prime, so that ids spread evenly even where they go up in regular steps.
 BUCKETS = 1021
 
+# Why a reference makes no link of its own. It counts under the first that applies.
+DROP_REASONS = {
+    "from_no_output": "the citing work is no output",
+    "from_dataset": "the citing output is a dataset",
+    "not_a_work_id": "the entry is no id of an OpenAlex work",
+    "listed_twice": "the same list has it already",
+    "to_no_output": "the cited work is unknown, deleted, merged away or no output",
+    "to_itself": "it cites a version of its own output",
+    "same_link": "another reference joins versions of the same two outputs",
+}
+
 
 def _bucket(of: str) -> Column:
     meaning = f"The remainder of {of} by {BUCKETS}. A filter on it reads only a part of the table."
@@ -67,6 +78,23 @@ CITATION_LINKS = Table(
     ),
     key=("citing_number", "cited_number"),
     is_in_shares=True,
+)
+
+CITATION_ACCOUNTS = Table(
+    "citation_accounts",
+    "What became of the references of all live works. The rows add up to those that were read.",
+    (
+        Column(
+            "outcome",
+            c.TEXT,
+            "`link`, or why they were dropped: "
+            + "; ".join(f"`{reason}`, {meaning}" for reason, meaning in DROP_REASONS.items())
+            + ".",
+        ),
+        Column("references_count", c.COUNT, "The references with this outcome."),
+        Column("references_read", c.COUNT, "All references, the same in every row."),
+    ),
+    key=("outcome",),
 )
 
 JOURNAL_CITATION_FLOWS = Table(

@@ -102,10 +102,13 @@ class Table:
         return any(re.fullmatch(re.sub(r"\{\w+\}", _hole, c.name), name) for c in self.columns)
 
     def cast(self, rows: Relation, periods: Periods | None = None) -> Relation:
-        """The declared columns, in order and of the declared types."""
+        """The declared columns that are stored, in order and of the declared types."""
         types = self.types(periods)
+        computed = {column.name for column in self.columns if column.computed_as}
         columns = [
-            f"{identifier(name)}::{kind} AS {identifier(name)}" for name, kind in types.items()
+            f"{identifier(name)}::{kind} AS {identifier(name)}"
+            for name, kind in types.items()
+            if name not in computed
         ]
         if self.takes_workbook_columns:
             columns += [identifier(name) for name in rows.columns if name not in types]

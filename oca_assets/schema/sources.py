@@ -25,6 +25,11 @@ OPENALEX_SCAN = Table(
         c.CITATIONS_TOTAL,
         c.CITATIONS_BY_YEAR,
         Column("details", DETAILS, "Authors, funders, publisher and access; for the observatory."),
+        Column(
+            "referenced_works",
+            "BIGINT[]",
+            "The numbers of the works that it cites; for the citation graph.",
+        ),
     ),
     key=("work_number",),
     inputs=("openalex",),

@@ -1,7 +1,7 @@
 """All tables, in the order of the data's flow."""
 
 from oca_assets.core.settings import Settings
-from oca_assets.schema import articles, indicators, linked, observatory, sources
+from oca_assets.schema import articles, citations, indicators, linked, observatory, sources
 from oca_assets.schema.columns import Table
 from oca_assets.schema.entities import OPENALEX_ENTITY_TABLES
 
@@ -42,7 +42,13 @@ OBSERVATORY_TABLES = (
     observatory.ENTITY_COLLABORATIONS,
     observatory.TOPIC_LEADERS,
 )
-TABLES = (*JOURNAL_TABLES, *OPENALEX_ENTITY_TABLES, *OBSERVATORY_TABLES)
+CITATION_TABLES = (
+    citations.CITATION_NODES,
+    citations.CITATION_LINKS,
+    citations.CITATION_ACCOUNTS,
+    citations.JOURNAL_CITATION_FLOWS,
+)
+TABLES = (*JOURNAL_TABLES, *OPENALEX_ENTITY_TABLES, *OBSERVATORY_TABLES, *CITATION_TABLES)
 TABLES_BY_NAME = {table.name: table for table in TABLES}
 
 
@@ -50,4 +56,5 @@ def tables_of(settings: Settings) -> list[Table]:
     """Those that are assets under these settings."""
     tables = (*JOURNAL_TABLES, *(OBSERVATORY_TABLES if settings.observatory else ()))
     tables += OPENALEX_ENTITY_TABLES if settings.entities else ()
+    tables += CITATION_TABLES if settings.citations else ()
     return [table for table in tables if table is not sources.REJECTED_RECORDS]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.sql import Sql, literal, parquet_scan
+from oca_assets.schema.columns import Table
 from oca_assets.schema.tables import TABLES_BY_NAME
 from oca_assets.storage.home import Home
 from oca_assets.storage.manifest import StoredPartition
@@ -21,6 +22,8 @@ def read(db: Database, home: Home, partitions: Sequence[StoredPartition]) -> Rel
 def select(home: Home, partitions: Sequence[StoredPartition]) -> Sql:
     first, declared = partitions[0], TABLES_BY_NAME.get(partitions[0].table)
     paths = [home.path / s.file.path for s in sorted(partitions, key=lambda s: s.partition)]
+    if declared and declared.is_in_shares:
+        return rows_in_shares(declared, [home.path / file.path for file in first.row_files])
     if first.row_files:
         return rows_left(paths[0], [home.path / file.path for file in first.row_files])
     if declared and declared.format == "jsonl":
@@ -29,6 +32,11 @@ def select(home: Home, partitions: Sequence[StoredPartition]) -> Sql:
             f" columns = {literal(declared.types())}, hive_partitioning = false)"
         )
     return Sql(f"FROM {parquet_scan(paths, same_columns=declared is not None)}")
+
+
+def rows_in_shares(table: Table, files: Sequence[Path]) -> Sql:
+    computed = [f"{c.computed_as} AS {c.name}" for c in table.columns if c.computed_as]
+    return Sql(f"SELECT {', '.join([*computed, '*'])} FROM {parquet_scan(files)}")
 
 
 def rows_left(left_out: Path, row_files: Sequence[Path]) -> Sql:

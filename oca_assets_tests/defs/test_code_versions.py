@@ -72,7 +72,7 @@ def test_every_query_of_the_method_is_part_of_a_version():
                 reached |= {path for path, _ in code_version.pieces(file, table.name)}
     queries = {
         path
-        for package in ("sources", "linking", "indicators", "observatory")
+        for package in ("sources", "linking", "indicators", "observatory", "citations")
         for path in (PACKAGE / package).rglob("*.sql")
         if path.name != "macros.sql" and path.parent.name != "fetch"  # a fetch builds no table
     }

@@ -12,6 +12,7 @@ SETTINGS = Settings(
     openalex="snapshot",
     entities=True,
     observatory=True,
+    citations=True,
     imports="imports.toml",
     search_url="https://localhost",
     start_year=2020,

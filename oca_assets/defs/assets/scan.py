@@ -12,7 +12,7 @@ from oca_assets.defs.materialize import Events, materialize
 from oca_assets.defs.options import options
 from oca_assets.defs.resources import HomeResource
 from oca_assets.schema.sources import OPENALEX_SCAN
-from oca_assets.sources.openalex.scan import Scan, has_details
+from oca_assets.sources.openalex.scan import Scan, serves
 
 BATCH_NAMES = "batch_names"
 _PREVIEW = ("work_number", "type", "publication_year", "doi", "title", "field")
@@ -67,7 +67,7 @@ def scan_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             home,
             lambda _: _scan(home).load(home.db, home.scratch),
             preview=_PREVIEW,
-            will_do=lambda stored: has_details(stored) or not home.settings.observatory,
+            will_do=lambda stored: serves(home.settings, stored),
         )
 
     @dg.graph_asset(**declared)

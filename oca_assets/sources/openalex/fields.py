@@ -1,4 +1,4 @@
-"""The keys of a work that are read. Everything else, abstracts and references above all, is not.
+"""The keys of a work that are read. Everything else, abstracts above all, is not.
 
 Numbers are declared as text where a value that is no number must be told from a missing one.
 """
@@ -25,3 +25,5 @@ WORK: dict[str, Any] = {
     "primary_location": {"source": SOURCE},
     "locations": [LOCATION_DOIS | {"source": SOURCE}],
 }
+# Only for the citation graph.
+REFERENCES = {"referenced_works": [TEXT]}

@@ -17,7 +17,8 @@ SELECT
         if(bool_or(could_count AND has_journal), 'primary_topic', NULL),
         if(bool_or(could_count AND coalesce(len(journals), 0) <> 1), 'primary_location', NULL),
         if(bool_or(could_count AND NOT has_journal), 'locations', NULL),
-        if({{ joins_on_dois }}, 'doi', NULL)
+        if({{ joins_on_dois }}, 'doi', NULL),
+        if({{ needs_references }}, 'referenced_works', NULL)
     ] IF field IS NOT NULL] AS wanted,
     [field FOR field IN [
         if(max(citations_total) > 0, 'cited_by_count', NULL),
@@ -25,7 +26,8 @@ SELECT
         if(count(type) > 0, 'type', NULL),
         if(count(publication_year) > 0, 'publication_year', NULL),
         if(count(topic_id) > 0, 'primary_topic', NULL),
-        if(count(doi) > 0, 'doi', NULL)
+        if(count(doi) > 0, 'doi', NULL),
+        {% if needs_references %}if(count(referenced_works) > 0, 'referenced_works', NULL){% endif %}
     ] IF field IS NOT NULL] AS shown,
     count(*) FILTER (
         citations_total > 0 AND citations_by_year IS NULL AND publication_year >= {{ first_citing_year }}

@@ -17,8 +17,10 @@ def dropped_copies(
     """Those of the works."""
     placeholder = db.sql("SELECT {{ number }} AS work_number", number=PLACEHOLDER_WORK)
     removed = {"placeholder": placeholder, "deleted": deleted, "merged away": merged}
-    content = [name for name in OPENALEX_SCAN.types() if name != "details"]
-    return copies_to_drop(db, copies, files, "work_number", content, removed)
+    # Only some runs read these, so they choose only between copies that are otherwise the same.
+    optional = ("details", "referenced_works")
+    content = [name for name in OPENALEX_SCAN.types() if name not in optional]
+    return copies_to_drop(db, copies, files, "work_number", content, removed, optional)
 
 
 def copies_to_drop(
@@ -28,6 +30,7 @@ def copies_to_drop(
     key: str,
     content: Sequence[str],
     removed_by_reason: Mapping[str, Relation | None],
+    optional_content: Sequence[str] = (),
 ) -> Relation:
     """`file_id`, `position` and `reason` of every usable copy that is not live.
 
@@ -49,6 +52,7 @@ def copies_to_drop(
             files=files,
             key=key,
             content=content,
+            optional_content=optional_content,
         )
         # A real release repeats no id, and then the records' content need not be read at all.
         .limit(db.count(repeated) and db.count(copies))

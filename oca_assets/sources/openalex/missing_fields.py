@@ -25,6 +25,7 @@ _TOPICS_BEGAN = "2024-02-01"
 _PARQUET_ROWS = 1000
 # Either of these alone gives most works their journal.
 _LOCATIONS = ("primary_location", "locations")
+_REFERENCES = "referenced_works"
 
 
 def check_fields(
@@ -51,6 +52,7 @@ def check_fields(
         works=works,
         is_countable=is_countable(settings),
         joins_on_dois=any((settings.scielo, *dumps)),
+        needs_references=settings.citations,
         topics_began=_TOPICS_BEGAN,
         first_citing_year=FIRST_CITING_YEAR,
     )
@@ -79,17 +81,20 @@ def _in_doubt(files: Sequence[Mapping[str, Any]]) -> list[str]:
 
 
 def _judge(source: object, files: Iterable[SourceFile], fields: Sequence[str]) -> list[str]:
-    missing = _never_saved(files, fields)
+    missing, gaps = _never_saved(files, fields), []
+    if _REFERENCES in missing:  # the graph's own check tells whether too much is lost
+        missing.remove(_REFERENCES)
+        gaps.append(f"{_REFERENCES}, so the citation graph lacks what they cite")
     if len(missing) == 1 and missing[0] in _LOCATIONS:
         (other,) = set(_LOCATIONS) - set(missing)
-        return [f"{source}: its works have no {missing[0]}, so {other} alone gives their journals"]
-    if missing:
+        gaps.append(f"{missing[0]}, so {other} alone gives their journals")
+    elif missing:
         raise InputError(
             source,
             f"its works have no {' and no '.join(missing)}. Save them again with every field "
             "(from the API, without select=)",
         )
-    return []
+    return [f"{source}: its works have no {gap}" for gap in gaps]
 
 
 def _never_saved(files: Iterable[SourceFile], fields: Sequence[str]) -> list[str]:

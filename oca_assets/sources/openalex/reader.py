@@ -23,12 +23,12 @@ from oca_assets.sources.lines import (
     parse_json,
 )
 from oca_assets.sources.openalex.detail_fields import WORK_WITH_DETAILS
-from oca_assets.sources.openalex.fields import WORK
+from oca_assets.sources.openalex.fields import REFERENCES, WORK
 from oca_assets.sources.openalex.forms import refuse_flattened, refuse_flattened_parquet
 from oca_assets.sources.openalex.layout import SnapshotFile
 from oca_assets.sources.openalex.merged_sources import read_merged_sources
 from oca_assets.sources.openalex.placeholders import PLACEHOLDER_SOURCE
-from oca_assets.sources.parquet import parquet_records
+from oca_assets.sources.parquet import is_parquet, parquet_records
 
 _FIRST_RECORD_BYTES = 200_000
 _CATEGORIES = (
@@ -46,9 +46,10 @@ def convert(
     to: Path,
     progress: Progress,
     with_details: bool = False,
+    with_references: bool = False,
 ) -> None:
     if item.kind == "works":
-        reading = _works(db, item, file_id, progress, with_details)
+        reading = _works(db, item, file_id, progress, with_details, with_references)
     elif item.kind == "merged_sources":
         reading = read_merged_sources(db, item.file, file_id, progress)
     else:
@@ -64,9 +65,14 @@ def convert(
 
 @contextmanager
 def _works(
-    db: Database, item: SnapshotFile, file_id: int, progress: Progress, with_details: bool
+    db: Database,
+    item: SnapshotFile,
+    file_id: int,
+    progress: Progress,
+    with_details: bool,
+    with_references: bool,
 ) -> Iterator[Relation]:
-    keys = WORK_WITH_DETAILS if with_details else WORK
+    keys = (WORK_WITH_DETAILS if with_details else WORK) | (REFERENCES if with_references else {})
 
     def typed(records: Relation) -> Relation:
         return db.query(
@@ -77,10 +83,11 @@ def _works(
             categories=_CATEGORIES,
             placeholder_source=PLACEHOLDER_SOURCE,
             with_details=with_details,
+            with_references=with_references,
             details_type=Sql(DETAILS),
         )
 
-    if item.file.name.endswith(".parquet") or _starts_as_parquet(item.file):
+    if is_parquet(item.file):
         refuse_flattened_parquet(item.file)
         with parquet_records(db, item.file, keys) as records:
             yield typed(records)
@@ -88,11 +95,6 @@ def _works(
     else:
         with db.streaming(_json_works(item.file, progress), LINES) as lines:
             yield typed(parse_json(db, lines, keys))
-
-
-def _starts_as_parquet(file: SourceFile) -> bool:
-    with file.open_raw() as raw:
-        return raw.read(4) == b"PAR1"
 
 
 def _json_works(file: SourceFile, progress: Progress) -> Iterator[pa.RecordBatch]:

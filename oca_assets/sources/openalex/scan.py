@@ -20,18 +20,30 @@ from oca_assets.storage.cache import Cache
 from oca_assets.storage.loaded import Loaded
 from oca_assets.storage.manifest import StoredPartition
 
-_DETAILS = "-details"
+# A cache file's name says what it holds beyond the fields that every run reads. No table's rows
+# depend on that but those of the group that needs it.
+_DETAILS, _REFERENCES = "-details", "-references"
 
 
 def has_details(scan: StoredPartition) -> bool:
-    """Whether it was read for the observatory. No other table's rows depend on that."""
+    """Whether it was read for the observatory."""
     return all(_DETAILS in Path(file.path).name for file in scan.row_files)
+
+
+def has_references(scan: StoredPartition) -> bool:
+    """Whether it was read for the citation graph."""
+    return all(_REFERENCES in Path(file.path).name for file in scan.row_files)
+
+
+def serves(settings: Settings, scan: StoredPartition) -> bool:
+    """Whether it has what the groups that are switched on need."""
+    lacks_details = settings.observatory and not has_details(scan)
+    return not (lacks_details or (settings.citations and not has_references(scan)))
 
 
 class Scan:
     def __init__(self, settings: Settings, source: str, cache: Path) -> None:
-        self._with_details, self._cache = settings.observatory, Cache(cache)
-        self._settings = settings
+        self._settings, self._cache = settings, Cache(cache)
         # Only a change to what a cache file holds costs a new scan.
         self._version = code_version("sources/openalex/reader.py", "convert"), OPENALEX_SCAN.types()
         self.snapshot = find_snapshot(Location.parse(source, settings.s3_anonymous))
@@ -44,10 +56,15 @@ class Scan:
     def _part(self, item: SnapshotFile) -> Part:
         key = digest(item.file.fingerprint(), item.folder_date, self._version)
         name = f"{item.kind}-{key}"
-        # A file with details serves a run without them too, so a forgotten flag loses no scan.
-        if item.kind == "works" and (self._with_details or name + _DETAILS in self._cache):
-            name += _DETAILS
-        return Part(item.file, key, self._cache, name)
+        extras = self._extras(name) if item.kind == "works" else ""
+        return Part(item.file, key, self._cache, name + extras)
+
+    def _extras(self, name: str) -> str:
+        """Those that are wanted, and those that the cache has: a forgotten flag loses no scan."""
+        forms = (_DETAILS, _REFERENCES, _DETAILS + _REFERENCES)
+        cached = "".join(form for form in forms if name + form in self._cache)
+        wanted = {_DETAILS: self._settings.observatory, _REFERENCES: self._settings.citations}
+        return "".join(extra for extra, is_wanted in wanted.items() if is_wanted or extra in cached)
 
     def fingerprint(self) -> str:
         keys = [part.key for part in self._parts]
@@ -60,7 +77,8 @@ class Scan:
 
     def read_files(self, db: Database, scratch: Path, only: range | None = None) -> None:
         def read(db: Database, part: Part, to: Path, progress: Progress) -> None:
-            convert(db, self._items[part.key], part.file_id, to, progress, self._with_details)
+            extras = _DETAILS in part.name, _REFERENCES in part.name
+            convert(db, self._items[part.key], part.file_id, to, progress, *extras)
 
         fill_cache(db, "Scanning OpenAlex", self._parts, read, scratch, only)
 

@@ -52,6 +52,13 @@ SELECT
     ] AS citations_by_year,
     ({% if with_details %}{% include "sources/openalex/details.sql" %}{% else %}NULL{% endif %})
         ::{{ details_type }} AS details,
+    -- An entry that is no id stays as a null, to be counted. It never rejects the work, or other
+    -- tables would depend on whether references are read.
+    {% if with_references %}
+    [openalex_number('W', cited) FOR cited IN record.referenced_works]
+    {% else %}
+    NULL::BIGINT[]
+    {% endif %} AS referenced_works,
     CASE
         WHEN record IS NULL THEN 'not valid JSON in UTF-8'
         WHEN work_number IS NULL THEN 'id is not an OpenAlex work id'

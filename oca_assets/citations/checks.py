@@ -1,0 +1,63 @@
+"""The checks of the citation graph's links."""
+
+from oca_assets.citations.shares import bucket_ranges, in_buckets
+from oca_assets.core.database import Database, Relation
+from oca_assets.schema.checks import Finding, check_unique_key
+from oca_assets.schema.columns import Table
+from oca_assets.storage.manifest import Accounts
+
+
+def check_key_by_bucket(db: Database, table: Table, rows: Relation, at_once: int) -> Finding:
+    """Rows with one key have one bucket, so the key is checked a share at a time."""
+    for buckets in bucket_ranges(db.count(rows), at_once):
+        if not (finding := check_unique_key(db, table, in_buckets(rows, buckets))).passed:
+            break
+    return finding
+
+
+def check_accounts(links_count: int, accounts: Accounts) -> Finding:
+    dropped = sum(accounts.filtered.values())
+    adds_up = accounts.read == links_count + dropped
+    reasons = ", ".join(f"{count:,} {why}" for why, count in accounts.filtered.items() if count)
+    return Finding(
+        adds_up,
+        f"{accounts.read:,} references read {'=' if adds_up else 'is not'} {links_count:,} links"
+        f" + {dropped:,} dropped{f' ({reasons})' if reasons else ''}",
+        figures={"read": accounts.read, "links": links_count} | accounts.filtered,
+    )
+
+
+def check_recount(db: Database, links: Relation, nodes: Relation, references_read: int) -> Finding:
+    """OpenAlex counts references between works, so a link counts for all that it stands for."""
+    recounted, stated = db.row(
+        "SELECT (SELECT coalesce(sum(references_count), 0) FROM {{ links }}),"
+        " (SELECT coalesce(sum(citations_total), 0) FROM {{ nodes }})",
+        links=links,
+        nodes=nodes,
+    )
+    figures = {"recounted": recounted, "cited_by_count": stated}
+    # Rounded down, so that a failure never reads as 50%.
+    share = f" ({1000 * recounted // stated / 10}%)" if stated else ""
+    summary = f"the links hold {recounted:,} citations{share} and cited_by_count has {stated:,}"
+    if 2 * recounted >= stated:
+        return Finding(True, summary, figures=figures)
+    cause = "most citing works are not here" if references_read else "no work has referenced_works"
+    return Finding(
+        False,
+        f"{summary}: {cause}. The citations group needs a whole release of OpenAlex; for a subset, "
+        "run without --citations and OCA_CITATIONS",
+        figures=figures,
+    )
+
+
+def check_flows(db: Database, flows: Relation, links: Relation) -> Finding:
+    summed, expected = db.row(
+        "SELECT (SELECT coalesce(sum(links_count), 0) FROM {{ flows }}), (SELECT"
+        " count(citing_journal_number + cited_journal_number + citing_year + cited_year)"
+        " FROM {{ links }})",
+        flows=flows,
+        links=links,
+    )
+    return Finding(
+        summed == expected, f"The flows hold {summed:,} of the {expected:,} links between journals"
+    )

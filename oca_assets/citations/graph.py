@@ -1,0 +1,99 @@
+"""The citation graph's outputs and links, in two passes that each hold one share at a time.
+
+The first pass goes through the scan. A work's row tells all about the citing end, and the few
+merged outputs tell which output is cited. The second goes by the cited output, and looks it up
+among only those of its own buckets.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from oca_assets.citations.shares import Share, Shares, in_buckets, tally_of
+from oca_assets.core.database import Database, Relation
+from oca_assets.linking.journals import identified_works
+from oca_assets.linking.outputs import output_versions, output_works
+from oca_assets.schema.citations import BUCKETS, CITATION_LINKS, CITATION_NODES, DROP_REASONS
+from oca_assets.sources.openalex.scanned_files import ScannedFiles
+from oca_assets.storage.loaded import Loaded
+
+
+def citation_nodes(
+    shares: Shares, scan: ScannedFiles, identities: Relation, article_links: Relation
+) -> Loaded:
+    """Beside the nodes it keeps one file, with the works that are not simply their own output."""
+    db = shares.db
+
+    def versions_among(files: Sequence[Path]) -> Relation:
+        live = identified_works(db, scan.live_works(db, files), identities)
+        found = output_versions(db, live, article_links)
+        return db.query("citations/versions.sql", live_works=live, versions=found)
+
+    versions_file = shares.build("versions", [scan.files], versions_among)
+    versions = db.parquet(*versions_file)
+
+    def nodes_of(files: Sequence[Path]) -> Relation:
+        works = _graph_works(db, scan.live_works(db, files), identities, versions)
+        nodes = db.query("citations/nodes.sql", works=works, versions=versions, buckets=BUCKETS)
+        return CITATION_NODES.cast(nodes).order("bucket")
+
+    files = shares.build("nodes", shares.batches(scan.works_counts()), nodes_of)
+    return shares.as_table(files, beside=versions_file)
+
+
+def citation_links(
+    shares: Shares, scan: ScannedFiles, identities: Relation, nodes: Relation, versions: Relation
+) -> Loaded:
+    """With the accounts of the references. `versions` is the file that `citation_nodes` keeps."""
+    db = shares.db
+    merged = db.store(
+        versions.filter("other_work_numbers IS NOT NULL").select("work_number, output_number")
+    )
+
+    def references_of(files: Sequence[Path]) -> Share:
+        live = scan.live_works(db, files)
+        citing = db.store(
+            _graph_works(db, live, identities, versions).select(
+                "work_number, output_number, publication_year, journal_number, is_citable,"
+                " is_dataset, len(referenced_works) AS listed_count,"
+                " list_count(referenced_works) AS ids_count,"
+                " list_distinct(referenced_works) AS cited_works"
+            )
+        )
+        return Share(
+            db.query("citations/references.sql", citing=citing, merged=merged, buckets=BUCKETS),
+            _counts(db.query("citations/dropped_at_source.sql", live_works=live, citing=citing)),
+        )
+
+    by_source = shares.build("references", shares.batches(scan.references_counts()), references_of)
+    references = db.parquet(*by_source)
+
+    def links_to(buckets: range) -> Share:
+        ends = {"references": in_buckets(references, buckets), "nodes": in_buckets(nodes, buckets)}
+        links = CITATION_LINKS.cast(db.query("citations/links.sql", **ends))
+        return Share(
+            # Sorted, the cited end takes next to no room, and one output's links are found at once.
+            links.order("bucket, cited_number"),
+            _counts(db.query("citations/dropped_at_target.sql", **ends)),
+        )
+
+    files = shares.build("links", shares.ranges(db.count(references)), links_to)
+    tally = tally_of([*by_source, *files])
+    tally.update(_counts(db.parquet(*files).aggregate("sum(references_count - 1) AS same_link")))
+    return replace(
+        shares.as_table(files),
+        read=tally["read"],
+        filtered={reason: tally[reason] for reason in DROP_REASONS},
+    )
+
+
+def _graph_works(
+    db: Database, live_works: Relation, identities: Relation, versions: Relation
+) -> Relation:
+    works = output_works(db, identified_works(db, live_works, identities), versions)
+    return db.query("citations/graph_works.sql", output_works=works)
+
+
+def _counts(one_row: Relation) -> dict[str, int]:
+    (row,) = one_row.fetchall()
+    return {name: count or 0 for name, count in zip(one_row.columns, row, strict=True)}

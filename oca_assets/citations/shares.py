@@ -1,0 +1,138 @@
+"""Work on billions of rows, a share at a time.
+
+Each share is a file in the cache, kept as soon as it is whole, so a killed run goes on from it.
+Rows have a `bucket`, and a file is sorted by it. Reading a range of buckets from all the files
+therefore skips the rest, and a change of key costs one pass, however many shares there are.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import TypeVar
+
+import pyarrow.parquet as pq
+
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.files import digest
+from oca_assets.core.progress import SECONDS_BETWEEN_LINES, log
+from oca_assets.schema.citations import BUCKETS
+from oca_assets.storage.cache import Cache
+from oca_assets.storage.loaded import Loaded
+
+T = TypeVar("T")
+
+# What a link takes while it is joined and sorted, with room to spare.
+_BYTES_A_ROW = 300
+# Every share opens every file of the pass before. Past this many, shares grow and spill instead.
+_MOST_SHARES = 128
+# Row groups are what a reader skips, so a file has several for each share that will read it.
+_GROUPS_A_FILE = 2 * _MOST_SHARES
+_FEWEST_ROWS_A_GROUP = 2048
+
+
+def rows_at_once(memory: int) -> int:
+    return memory // _BYTES_A_ROW
+
+
+def bucket_ranges(rows_count: int, at_once: int) -> list[range]:
+    """Ranges that cover the buckets, and hold about `at_once` rows each."""
+    shares = min(1 + rows_count // at_once, _MOST_SHARES)
+    return [range(*ends) for ends in pairwise(BUCKETS * n // shares for n in range(shares + 1))]
+
+
+def in_buckets(rows: Relation, buckets: range) -> Relation:
+    return rows.filter(f"bucket BETWEEN {buckets[0]} AND {buckets[-1]}")
+
+
+@dataclass(frozen=True)
+class Share:
+    rows: Relation
+    # Counted on the way. It is kept in the same file, so that it survives a kill with the rows.
+    tally: Mapping[str, int] = field(default_factory=dict)
+
+
+class Shares:
+    """The files of one table. `origin` is all that decides their rows."""
+
+    def __init__(
+        self, db: Database, folder: Path, scratch: Path, origin: object, at_once: int
+    ) -> None:
+        self.db, self.at_once = db, at_once
+        self._cache, self._scratch = Cache(folder), scratch
+        self._stamp = digest(origin, at_once)
+
+    def ranges(self, rows_count: int) -> list[range]:
+        return bucket_ranges(rows_count, self.at_once)
+
+    def batches(self, sizes: Mapping[T, int]) -> list[list[T]]:
+        """The items in order, grouped so that each group's sizes add up to about a share."""
+        total = sum(sizes.values())
+        shares = len(self.ranges(total))
+        batches: dict[int, list[T]] = {}
+        before = 0
+        for item, size in sizes.items():
+            batches.setdefault((before + size // 2) * shares // (total + 1), []).append(item)
+            before += size
+        return list(batches.values())
+
+    def build(
+        self, name: str, items: Sequence[T], share_of: Callable[[T], Share | Relation]
+    ) -> list[Path]:
+        """A file for each item, with the rows in their order. None is made twice."""
+        keys = [f"{name}-{n + 1:03d}of{len(items):03d}-{self._stamp}" for n in range(len(items))]
+        missing = [n for n, key in enumerate(keys) if not self._cache.is_intact(key)]
+        task, last_line = name.replace("_", " ").capitalize(), time.monotonic()
+        if 0 < len(missing) < len(keys):
+            log.info(f"{task}: {len(keys) - len(missing)} of {len(keys)} shares are done already")
+        for n in missing:
+            with self.db.scope():
+                share = share_of(items[n])
+                self._write(keys[n], share if isinstance(share, Share) else Share(share))
+            if time.monotonic() - last_line >= SECONDS_BETWEEN_LINES:
+                log.info(f"{task}: share {n + 1} of {len(keys)}")
+                last_line = time.monotonic()
+        return [self._cache[key] for key in keys]
+
+    def regroup(
+        self, name: str, rows: Relation, rows_of: Callable[[Relation], Relation]
+    ) -> Relation:
+        """Rows under another key: `rows_of` gets each share of `rows`, and sets a new `bucket`."""
+        files = self.build(
+            name,
+            self.ranges(self.db.count(rows)),
+            lambda buckets: rows_of(in_buckets(rows, buckets)).order("bucket"),
+        )
+        return self.db.parquet(*files)
+
+    def as_table(self, files: Sequence[Path], beside: Sequence[Path] = ()) -> Loaded:
+        """For a table that `is_in_shares`. Its own file then only lists them."""
+        listed = ({"file": f.name, "rows_count": pq.read_metadata(f).num_rows} for f in files)
+        return Loaded(
+            self.db.from_records(listed, {"file": "VARCHAR", "rows_count": "BIGINT"}),
+            cache_files=[file.name for file in (*files, *beside)],
+            row_files=[file.name for file in files],
+        )
+
+    def remove_leftovers(self, used: Collection[Path], is_finished: bool) -> None:
+        """Those of other origins; and once the table is stored, also the steps towards it."""
+        for path in self._cache.files():
+            if path not in used and (is_finished or self._stamp not in path.name):
+                path.unlink(missing_ok=True)
+
+    def _write(self, key: str, share: Share) -> None:
+        aside = self._scratch / f"{key}.parquet"
+        tally = {name: str(count) for name, count in share.tally.items()}
+        rows_per_group = max(self.at_once // _GROUPS_A_FILE, _FEWEST_ROWS_A_GROUP)
+        self.db.write_parquet(share.rows, aside, tally, rows_per_group)
+        self._cache.add(key, aside)
+
+
+def tally_of(files: Sequence[Path]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for file in files:
+        kept = pq.read_metadata(file).metadata or {}
+        total.update({name.decode(): int(count) for name, count in kept.items()})
+    return total

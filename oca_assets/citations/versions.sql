@@ -1,0 +1,11 @@
+-- The rows of `output_versions`, each with what its output takes from all of its works.
+WITH gathered AS (
+    SELECT
+        output_number,
+        list_sort(list(work_number) FILTER (work_number <> output_number)) AS other_work_numbers,
+        of_first_classified(field_id, works, place) AS output_field_id,
+        sum(citations_total)::BIGINT AS output_citations
+    FROM {{ live_works }} AS works JOIN {{ versions }} USING (work_number)
+    GROUP BY output_number
+)
+FROM {{ versions }} LEFT JOIN gathered USING (output_number)
