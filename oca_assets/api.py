@@ -14,9 +14,10 @@ import duckdb
 
 from oca_assets.analysis.diff import Diff, diff
 from oca_assets.analysis.evaluate import evaluate
+from oca_assets.analysis.explain import Explanation, explain, open_period
 from oca_assets.analysis.explain_article import explain_article, names_an_article
-from oca_assets.analysis.explain_journal import explain_journal
-from oca_assets.analysis.explanations import ArticleExplanation, JournalExplanation
+from oca_assets.analysis.explanations import ArticleExplanation
+from oca_assets.analysis.matches import Kind
 from oca_assets.analysis.years import Years, find_years
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import InputError, OcaError, machine_errors
@@ -143,23 +144,35 @@ class OpenHome:
     def explain(
         self,
         subject: str,
-        year: int | None = None,
+        year: Years | None = None,
         level: Level | None = None,
         span: str = "all_time",
-    ) -> JournalExplanation | list[ArticleExplanation]:
-        """How a journal's figures of one year come about, given its ISSN, id or part of its title.
+        *,
+        years: Years | None = None,
+        kind: Kind | None = None,
+        quick: bool = False,
+    ) -> Explanation | list[ArticleExplanation]:
+        """How the figures of a journal, a country or an institution come about, in some years.
 
         Given a DOI, a PID or a work's id, how each article that has it is linked and counted.
         """
         self._prepare()
-        level = level or self._default_level()
-        results, subject = self._results(self, year, level), subject.strip()
+        if year is not None and years is not None:
+            raise OcaError("give either year or years")
+        given = year if years is None else years
+        chosen = None if given is None else find_years(given)
+        level, subject = level or self._default_level(), subject.strip()
+        results = self._results(self, chosen, level)
         with machine_errors():
-            if names_an_article(self._db, subject):
+            if not kind and names_an_article(self._db, subject):
                 return explain_article(results, subject, level, span)
-            if year is None:
-                raise OcaError("give the year (--year) to explain a journal")
-            return explain_journal(results, subject, int(year), level, span)
+            if chosen is None:
+                raise OcaError(
+                    "give the year (--year), or a range such as 2020-2023, to explain a journal, "
+                    "a country or an institution"
+                )
+            pooled = years is not None or len(chosen) > 1
+            return explain(open_period(results, chosen, level, span), subject, kind, pooled, quick)
 
     def diff(
         self,

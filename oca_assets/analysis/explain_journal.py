@@ -1,6 +1,7 @@
 """A journal's published figures, worked out again from the rows behind them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from oca_assets.analysis.explanations import (
     Cohort,
@@ -17,12 +18,13 @@ from oca_assets.analysis.explanations import (
     Score,
     TopShare,
 )
-from oca_assets.analysis.find_journal import find_journal
-from oca_assets.analysis.spans import find_span
+from oca_assets.analysis.matches import Match
+from oca_assets.analysis.scanned_works import ScannedWorks
 from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
 from oca_assets.indicators.cohorts import cohort_rows, reference_set, scored_years
+from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA
 from oca_assets.schema.columns import TOP_PERCENTS, Span
@@ -33,27 +35,26 @@ _COUNTED = {"own": "BIGINT[]", "total": "DOUBLE", "size": "BIGINT"}
 
 
 def explain_journal(
-    results: Results, text: str, year: int, level: Level, span_name: str
+    period: Period, journal: Match, year: int, scanned: ScannedWorks | None
 ) -> JournalExplanation:
-    results.require(
-        METRICS, MERGED_DATA, ARTICLE_LINKS, optional=[JOURNAL_SCORES, COHORT_BASELINES]
-    )
-    db, span = results.db, find_span(results.periods, span_name)
+    """One of the period's years."""
+    results, db, level, span = period.results, period.results.db, period.level, period.span
     metrics, links = results.rows(METRICS, level, year), results.rows(ARTICLE_LINKS)
     merged = results.rows(MERGED_DATA, year=year)
-    journal_id, title = find_journal(db, text, metrics, links, merged)
-    its = f"journal_id = {literal(journal_id)}"
+    its = f"journal_id = {literal(journal.id)}"
 
+    articles = records(
+        db.query("analysis/journal_articles.sql", links=links, id=journal.id, year=year)
+    )
+    titles = {a["work_id"]: a["title"] for a in articles} | (scanned.titles if scanned else {})
     rows = cohort_rows(db, merged, level).filter(its)
     named = f"work_id, doi, category_openalex_id, category_name, {span.column} AS citations"
     works = [
-        CountedWork(**row) for row in records(rows.select(named).order("citations DESC, work_id"))
+        CountedWork(**row, year=year, title=titles.get(row["work_id"]))
+        for row in records(rows.select(named).order("citations DESC, work_id"))
     ]
     published = records(metrics.filter(its).order("journal_publications_count DESC, category_id"))
     cohorts = list(_recounted(db, _counts(results, level, year, span), works, published))
-    articles = records(
-        db.query("analysis/journal_articles.sql", links=links, id=journal_id, year=year)
-    )
     counted = {work.work_id for work in works}
     uncategorised = merged.filter(f"{its} AND {level}_id IS NULL").select("work_id").fetchall()
 
@@ -68,20 +69,22 @@ def explain_journal(
             scores = _scores(db, cohorts, row, span)
 
     return JournalExplanation(
-        journal_id=journal_id,
-        title=title,
+        journal_id=journal.id,
+        title=journal.name,
         year=year,
         level=level,
         span=str(span.name),
         release_date=results.periods.release_date,
         reference=yardstick(results),
         counted_types=results.origin["counted_types"],
-        is_provisional=any(row.get(f"{span.name}_is_complete") == 0 for row in published),
+        is_provisional=year in period.provisional_years,
+        has_scan=scanned is not None,
         works=works,
         merges=[merge for a in articles if a["work_id"] in counted for merge in _merges(a)],
         left_out=[
-            *_left_out(articles, journal_id, year),
-            *(LeftOut(work_id, "no_category") for (work_id,) in sorted(uncategorised)),
+            *_left_out(articles, journal.id, year),
+            *(LeftOut(id_, "no_category", titles.get(id_)) for (id_,) in sorted(uncategorised)),
+            *(_not_countable(scanned, articles, year) if scanned else ()),
         ],
         cohorts=[_cohort(cohort, span) for cohort in cohorts],
         scores=scores,
@@ -134,9 +137,21 @@ def _left_out(articles: list[Row], journal_id: str, year: int) -> Iterator[LeftO
         id_, title = article["article_id"], article["title"]
         place = (article["journal_id"], article["publication_year"])
         if article["reason"]:
-            yield LeftOut(id_, article["reason"], title, article["non_research_type"])
+            left_out = LeftOut(id_, article["reason"], title, article["non_research_type"])
+            if left_out.reason == "not_countable" and article["works"]:
+                lead = article["works"][0]["work_id"]
+                left_out = replace(left_out, work_id=lead, work_type=article["work_type"])
+            yield left_out
         elif place != (journal_id, year):
             yield LeftOut(id_, "elsewhere", title, None, article["work_id"], *place)
+
+
+def _not_countable(scanned: ScannedWorks, articles: list[Row], year: int) -> Iterator[LeftOut]:
+    """A version of a SciELO article counts, or is left out, with that article."""
+    linked = {work["work_id"] for article in articles for work in article["works"]}
+    for work in scanned.uncounted:
+        if work["publication_year"] == year and (id_ := work["work_id"]) not in linked:
+            yield LeftOut(id_, work["reason"], scanned.titles.get(id_), work_type=work["type"])
 
 
 def _cohort(cohort: Row, span: Span) -> Cohort:

@@ -1,7 +1,7 @@
 """What `explain` finds, as data. Ids are as in the tables."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal
 
@@ -20,10 +20,11 @@ class Figure:
 
     value: float
     published: float
+    tolerance: float = field(default=1e-9, kw_only=True, repr=False)
 
     @property
     def agrees(self) -> bool:
-        return math.isclose(self.value, self.published, rel_tol=1e-9, abs_tol=1e-9)
+        return math.isclose(self.value, self.published, rel_tol=1e-9, abs_tol=self.tolerance)
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class CountedWork:
     category_openalex_id: str
     category_name: str
     citations: int
+    year: int
+    title: str | None
 
 
 @dataclass(frozen=True)
@@ -58,18 +61,20 @@ class LinkedVersion:
 
 @dataclass(frozen=True)
 class LeftOut:
-    """A SciELO article or a work. `reason` is that of `unmatched_scielo`, or one of two others:
-    `elsewhere`, where it counts for another journal or year, and `no_category`.
+    """A SciELO article or a work. `reason` is that of `unmatched_scielo`, or `elsewhere`, where it
+    counts for another journal or year, or `no_category`. For a work that is no SciELO article it
+    can be `type`, `paratext`, `expansion_pack` or `retracted`.
     """
 
     id: str
     reason: str
     title: str | None = None
     non_research_type: str | None = None
+    work_id: str | None = None  # an article's lead work
     # Where it counts instead.
-    work_id: str | None = None
     journal_id: str | None = None
     year: int | None = None
+    work_type: str | None = None  # of a work or an article that is not countable
 
 
 @dataclass(frozen=True)
@@ -128,7 +133,8 @@ class JournalExplanation:
     release_date: date | None
     reference: Yardstick
     counted_types: list[str]
-    is_provisional: bool  # the window is not complete
+    is_provisional: bool  # the window is not complete, or the year too recent
+    has_scan: bool  # without it, only SciELO's articles have titles or are left out for their type
     works: list[CountedWork]
     merges: list[RecordJoin | LinkedVersion]
     left_out: list[LeftOut]

@@ -17,7 +17,7 @@ _TYPED = re.compile(r"\s*([0-9]{4})\s*(?:(?:[-‐‑–—−:]|\.\.|to)\s*([0-9
 def find_years(years: Years) -> range:
     """From 2021, "2020-2023", the pair (2020, 2023), or each of some consecutive years."""
     if isinstance(years, Iterable) and not isinstance(years, str):
-        each = [find_years(year)[0] for year in years]
+        each = [_year(year) for year in years]
         if isinstance(years, tuple) and len(each) == 2:
             return find_years(f"{each[0]}-{each[1]}")
         if not each or set(each) != set(range(min(each), max(each) + 1)):
@@ -30,6 +30,13 @@ def find_years(years: Years) -> range:
     if last < first:
         raise OcaError(f"give the earlier year first, as in {last}-{first}")
     return range(first, last + 1)
+
+
+def _year(year: int) -> int:
+    first, *more = find_years(year)
+    if more:
+        raise OcaError(f"expected one year, not {year!r}")
+    return first
 
 
 def require_years(results: Results, table: Table, years: range) -> None:

@@ -18,6 +18,7 @@ from oca_assets.cli.common import (
 )
 from oca_assets.cli.dedupe import add_dedupe_arguments, dedupe
 from oca_assets.cli.evaluate import add_evaluate_arguments, evaluate
+from oca_assets.cli.explain import add_explain_arguments, explain
 from oca_assets.cli.fetch import add_fetch_arguments, fetch
 from oca_assets.cli.imports import add_imports_commands
 from oca_assets.core.errors import OcaError
@@ -99,11 +100,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         command(evaluate, "rank journals over several years, with quartiles and how sure they are")
     )
 
-    explain = command(_explain, "show how a journal's figures, or one article's place, come about")
-    explain.add_argument("subject", help="an ISSN, S123 or part of a title; or a DOI, PID or W123")
-    explain.add_argument("--year", type=int, metavar="Y", help="needed for a journal")
-    add_figure(explain)
-    explain.add_argument("--all", action="store_true", help="list every work and cohort")
+    add_explain_arguments(
+        command(explain, "show how a journal's, country's or institution's figures come about")
+    )
 
     diff = command(_diff, "show the journals that moved most between two homes, and why", home=None)
     diff.add_argument("old", type=Path, metavar="OLD_HOME")
@@ -195,18 +194,6 @@ def _export(arguments: argparse.Namespace) -> None:
 
     with _results(arguments) as results:
         export(results, arguments.out, arguments.formats or ["csv"], arguments.tables)
-
-
-def _explain(arguments: argparse.Namespace) -> None:
-    from oca_assets.cli.show_article import articles_text
-    from oca_assets.cli.show_journal import journal_text
-
-    with repaired_home(load_settings(home=arguments.home).home) as home:
-        found = home.explain(arguments.subject, arguments.year, arguments.level, arguments.span)
-    if isinstance(found, list):
-        print(articles_text(found))
-    else:
-        print(journal_text(found, most=None if arguments.all else 12))
 
 
 def _diff(arguments: argparse.Namespace) -> None:

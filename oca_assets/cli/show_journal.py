@@ -1,18 +1,33 @@
 """What `oca explain JOURNAL` prints."""
 
+from collections import Counter
+from collections.abc import Iterator
+
+from oca_assets.analysis.explain_period import PeriodExplanation
 from oca_assets.analysis.explanations import (
     Cohort,
-    Figure,
     JournalExplanation,
     JournalScores,
     LeftOut,
     LinkedVersion,
     RecordJoin,
+    Row,
     Score,
 )
-from oca_assets.cli.text import number, table
-from oca_assets.core.text import short
+from oca_assets.cli.text import checked, number, table
+from oca_assets.core.text import in_words, short, years_text
+from oca_assets.publishing.evaluation.wording import provisional_sentences, quartile_text
 
+_UNCOUNTED = {
+    "paratext": "it is paratext",
+    "expansion_pack": "it is in the expansion pack",
+    "retracted": "it is retracted",
+}
+_UNRANKED = {
+    "too_few_publications": "it has too few works",
+    "no_score": "it has no MNCS",
+    "baselines": "the other journals are not in the data",
+}
 _NO_SCORE = {
     "no_citing_year": "No year of this window is in the data, so there are no scores.",
     "no_baseline": "Not all its works have a baseline, so the journal has no scores.",
@@ -21,38 +36,7 @@ _NO_SCORE = {
 
 def journal_text(journal: JournalExplanation, most: int | None) -> str:
     """No list is longer than `most`."""
-    level = journal.level
-    lines = [
-        f"{short(journal.title)} ({short(journal.journal_id)}), {journal.year}, by {level}, "
-        f"{journal.span}",
-        f"OpenAlex release {journal.release_date or 'of unknown date'}",
-        journal.reference.sentence,
-    ]
-    if journal.is_provisional:
-        lines.append("This window is not complete, so its figures are provisional.")
-    lines += [
-        f"\nWorks counted: {len(journal.works):,}",
-        table(
-            ("work", "DOI", level, "citations"),
-            (
-                (work.work_id, work.doi, work.category_name, work.citations)
-                for work in journal.works
-            ),
-            most,
-        ),
-        "\nVersions merged",
-        table(
-            ("row", "what", "rule"),
-            ((merge.work_id, _what_merged(merge), merge.rule) for merge in journal.merges),
-            most,
-        ),
-        f"\nLeft out (and any work whose type is not {' or '.join(journal.counted_types)})",
-        table(
-            ("article or work", "why", "title"),
-            ((item.id, _why_left_out(item, level), item.title) for item in journal.left_out),
-            most,
-        ),
-    ]
+    lines = [*_heading([journal]), *_work_lines(journal, journal, most)]
     for cohort in journal.cohorts[:most]:
         lines += _cohort_lines(cohort, journal.span)
     if most is not None and len(journal.cohorts) > most:
@@ -60,8 +44,99 @@ def journal_text(journal: JournalExplanation, most: int | None) -> str:
     if journal.no_score:
         lines.append(f"\n{_NO_SCORE[journal.no_score]}")
     if journal.scores:
-        lines += _score_lines(journal.scores)
+        lines += _score_lines(journal.scores, "its cohorts", "published")
     return "\n".join(lines)
+
+
+def period_text(period: PeriodExplanation, most: int | None) -> str:
+    """No list of works or cohorts is longer than `most`."""
+    first = period.years[0]
+    cohorts = [(year.year, cohort) for year in period.years for cohort in year.cohorts]
+    cohorts.sort(key=lambda each: -each[1].journal_works)
+    lines = [
+        *_heading(period.years),
+        *_work_lines(period, first, most),
+        "\nIts cohorts, those with most of its works first",
+        table(
+            ("year", first.level, "works", "citations", "cohort mean", "impact"),
+            (_cohort_cells(*each) for each in cohorts),
+            most,
+        ),
+        "\nYear by year",
+        table(("year", "works", "sum of scores", "MNCS"), map(_year_cells, period.years)),
+    ]
+    if period.scores:
+        lines += _score_lines(period.scores, "all these years", "evaluated")
+    if period.ranks:
+        lines += ["\nIts rank among all journals", *map(_rank_line, period.ranks)]
+    return "\n".join(lines)
+
+
+def _heading(years: list[JournalExplanation]) -> list[str]:
+    first = years[0]
+    return [
+        f"{short(first.title)} ({short(first.journal_id)}), "
+        f"{years_text(each.year for each in years)}, by {first.level}, {first.span}",
+        f"OpenAlex release {first.release_date or 'of unknown date'}",
+        first.reference.sentence,
+        *provisional_sentences([each.year for each in years if each.is_provisional], first.span),
+    ]
+
+
+def _work_lines(
+    of: JournalExplanation | PeriodExplanation, first: JournalExplanation, most: int | None
+) -> Iterator[str]:
+    yield f"\nWorks counted: {len(of.works):,}"
+    yield table(
+        ("work", "DOI", "year", first.level, "citations", "title"),
+        ((w.work_id, w.doi, str(w.year), w.category_name, w.citations, w.title) for w in of.works),
+        most,
+    )
+    yield "\nVersions merged"
+    merges = ((merge.work_id, _what_merged(merge), merge.rule) for merge in of.merges)
+    yield table(("row", "what", "rule"), merges, most)
+
+    def left_out(items: list[LeftOut]) -> str:
+        rows = ((item.id, _why_left_out(item, first.level), item.title) for item in items)
+        return table(("article or work", "why", "title"), rows, most)
+
+    def is_of_other_type(item: LeftOut) -> bool:
+        is_uncounted_article = item.reason == "not_countable" and item.work_type is not None
+        return item.reason == "type" or (
+            is_uncounted_article and item.work_type not in first.counted_types
+        )
+
+    by_type = list(filter(is_of_other_type, of.left_out))
+    yield f"\nLeft out for their type, which is not {in_words(first.counted_types, 'or')}"
+    if not first.has_scan:
+        yield "  The scan was not searched, so only SciELO's articles are here, or have titles."
+    if counts := Counter(item.work_type or "unknown" for item in by_type):
+        yield "  " + ", ".join(f"{short(name)}: {n:,}" for name, n in counts.most_common())
+    yield left_out(by_type)
+    yield "\nLeft out for other reasons"
+    yield left_out([item for item in of.left_out if not is_of_other_type(item)])
+
+
+def _cohort_cells(year: int, cohort: Cohort) -> tuple[object, ...]:
+    found = cohort.comparison
+    figures = (found.cohort_mean, checked(found.impact)) if found else (None, "no baseline")
+    return str(year), cohort.category_name, cohort.journal_works, cohort.journal_citations, *figures
+
+
+def _year_cells(year: JournalExplanation) -> tuple[object, ...]:
+    if year.scores:
+        return str(year.year), len(year.works), year.scores.mncs.total, checked(year.scores.mncs)
+    return str(year.year), len(year.works), None, _NO_SCORE.get(year.no_score or "")
+
+
+def _rank_line(row: Row) -> str:
+    share = f"{row['publications_in_category_pct']:.0f}% of its works"
+    if row["rank"] is None:
+        place = f"not ranked, as {_UNRANKED[row['unranked_reason']]}"
+    else:
+        quartile = quartile_text(row["quartile"], row["quartile_best"], row["quartile_worst"])
+        place = f"{row['rank']:,} of {row['ranked_journals_count']:,}: {quartile}"
+    return f"  {short(row['category_id'])} ({share}): {place}"
 
 
 def _what_merged(merge: RecordJoin | LinkedVersion) -> str:
@@ -74,15 +149,16 @@ def _what_merged(merge: RecordJoin | LinkedVersion) -> str:
 def _why_left_out(item: LeftOut, level: str) -> str:
     if item.reason == "no_category":
         return f"it has no {level}"
+    if item.reason == "type":
+        return f"its type is {item.work_type or 'unknown'}"
+    if item.reason in _UNCOUNTED:
+        return _UNCOUNTED[item.reason]
     if item.reason == "elsewhere":
         return f"counts for {short(item.journal_id)} in {item.year}, as {short(item.work_id)}"
-    label = f" ({item.non_research_type} in SciELO)" if item.non_research_type else ""
+    label = f" ({short(item.work_id)}: {item.work_type})" if item.work_type else ""
+    if item.non_research_type:
+        label = f" ({item.non_research_type} in SciELO)"
     return f"unmatched: {item.reason}{label}"
-
-
-def _result(figure: Figure) -> str:
-    verdict = "as published" if figure.agrees else f"BUT {figure.published} IS PUBLISHED"
-    return f"{number(float(figure.value))} ({verdict})"
 
 
 def _cohort_lines(cohort: Cohort, span: str) -> list[str]:
@@ -97,10 +173,10 @@ def _cohort_lines(cohort: Cohort, span: str) -> list[str]:
         f"  cohort mean   {found.cohort_citations:,} citations / {found.cohort_works:,} works = "
         f"{baseline}",
         f"  journal mean  {cohort.journal_citations:,} citations / {works:,} works = {mean}",
-        f"  impact        {ratio} = {_result(found.impact)}",
+        f"  impact        {ratio} = {checked(found.impact)}",
         *(
             f"  {f'top {top.percent}%':<14}cited {top.threshold:,} or more: "
-            f"100 × {top.works:,} / {works:,} = {_result(top.share_pct)}"
+            f"100 × {top.works:,} / {works:,} = {checked(top.share_pct)}"
             for top in found.top_shares
         ),
         f"  {'comparable' if found.is_comparable else 'NOT comparable'}: {works:,} works, "
@@ -108,16 +184,16 @@ def _cohort_lines(cohort: Cohort, span: str) -> list[str]:
     ]
 
 
-def _score_lines(scores: JournalScores) -> list[str]:
+def _score_lines(scores: JournalScores, across: str, source: str) -> list[str]:
     def division(score: Score) -> str:
         return (
-            f"{number(float(score.total))} / {scores.works:,} works = {_result(score)}; "
+            f"{number(float(score.total))} / {scores.works:,} works = {checked(score, source)}; "
             f"95% interval {number(score.lower)} to {number(score.upper)}"
         )
 
     comparable = "comparable" if scores.is_comparable else "NOT comparable: too few works"
     return [
-        f"\nAcross its cohorts ({comparable})",
+        f"\nAcross {across} ({comparable})",
         "  A work's score is its citations over its cohort's mean. Its top weight shares out ties.",
         f"  MNCS          scores {division(scores.mncs)}",
         f"  PP(top 10%)   100 × weights {division(scores.pp_top_10pct)}",

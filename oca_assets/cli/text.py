@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from tabulate import tabulate
 
+from oca_assets.analysis.explanations import Figure
 from oca_assets.core.text import short
 
 
@@ -11,14 +12,26 @@ def number(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{value:,.4f}"
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]], most: int | None = None) -> str:
+def checked(figure: Figure, source: str = "published") -> str:
+    verdict = f"as {source}" if figure.agrees else f"BUT {figure.published} IS {source.upper()}"
+    return f"{number(float(figure.value))} ({verdict})"
+
+
+def table(
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    most: int | None = None,
+    count: int | None = None,
+) -> str:
+    """`count` is the number of rows, where only the first are given."""
     rows = list(rows)
     if not rows:
         return "  none"
     shown = rows[:most]
     cells = [[number(v) if isinstance(v, float) else short(v)[:90] for v in row] for row in shown]
-    sides = ["right" if isinstance(value, int | float) else "left" for value in shown[0]]
+    is_number = (any(isinstance(v, int | float) for v in c) for c in zip(*shown, strict=True))
+    sides = ["right" if is_right else "left" for is_right in is_number]
     lines = tabulate(cells, header, disable_numparse=True, colalign=sides).splitlines()
-    if len(rows) > len(shown):
-        lines.append(f"and {len(rows) - len(shown):,} more; --all lists them")
+    if more := (count or len(rows)) - len(shown):
+        lines.append(f"and {more:,} more; --all lists them")
     return "\n".join(f"  {line}".rstrip() for line in lines)

@@ -44,13 +44,16 @@ class Book:
         header: Sequence[str],
         rows: Iterable[Sequence[Any]],
         widths: Mapping[str, int] | None = None,
+        fixed_columns: int = 0,
         rows_on_a_sheet: int = ROWS_ON_A_SHEET,
     ) -> None:
         """On a sheet of that name, and on more if the rows need them."""
 
         def start(title: str) -> Worksheet:
             sheet = self.add_sheet(title)
-            sheet.freeze_panes(1, 0)
+            sheet.freeze_panes(1, fixed_columns)
+            sheet.set_landscape()
+            sheet.repeat_rows(0)
             for position, column in enumerate(header):
                 # The 4 leave room for the filter's button.
                 width = (widths or {}).get(column, max(12, len(column) + 4))

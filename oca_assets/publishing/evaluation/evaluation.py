@@ -10,6 +10,7 @@ from oca_assets.core.errors import InputError
 from oca_assets.core.outputs import Output
 from oca_assets.core.settings import Level
 from oca_assets.core.text import years_text
+from oca_assets.publishing.evaluation.wording import provisional_sentences
 from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.reference import Yardstick
 from oca_assets.storage.origins import Origin
@@ -54,13 +55,7 @@ class Evaluation:
         found = []
         if self.is_synthetic:
             found.append("The data is SYNTHETIC. These are no real journals.")
-        if self.provisional_years:
-            years = years_text(self.provisional_years)
-            found.append(
-                f"Provisional: the articles of {years} have had little time to be cited."
-                if self.span == "all_time"
-                else f"Provisional: the window is not complete for the articles of {years}."
-            )
+        found += provisional_sentences(self.provisional_years, self.span)
         if self.empty_years:
             found.append(f"The data has no articles of {years_text(self.empty_years)}.")
         if self.reference.kind == "baselines":

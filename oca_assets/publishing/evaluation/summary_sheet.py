@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from oca_assets.core.text import in_words, years_text
+from oca_assets.core.text import years_text
 from oca_assets.core.xlsx import Book
 from oca_assets.publishing.evaluation.evaluation import AbsentJournal, Evaluation
+from oca_assets.publishing.evaluation.wording import quartile_text, span_text
 
 Row = dict[str, Any]
 
@@ -32,10 +33,10 @@ _COLUMNS = (
     _Shown("journal_publications_count", "Articles", 8, "#,##0"),
     _Shown("verdict", "Quartile", 24),
     _Shown("rank", "Rank", 6, "#,##0"),
-    _Shown("ranked_journals_count", "Out of", 6, "#,##0"),
+    _Shown("ranked_journals_count", "Out of", 7, "#,##0"),
     _Shown("mncs", "MNCS", 7, "0.00"),
-    _Shown("mncs_lower", "MNCS from", 7, "0.00"),
-    _Shown("mncs_upper", "MNCS to", 7, "0.00"),
+    _Shown("mncs_lower", "MNCS\nfrom", 7, "0.00"),
+    _Shown("mncs_upper", "MNCS\nto", 7, "0.00"),
     _Shown("pp_top_10pct", "In top 10%", 7, '0.0"%"'),
     _Shown("pp_top_10pct_lower", "Top 10% from", 8, '0.0"%"'),
     _Shown("pp_top_10pct_upper", "Top 10% to", 8, '0.0"%"'),
@@ -46,16 +47,6 @@ _COLUMNS = (
     _Shown("mncs_without_self", "MNCS without self-citations", 9, "0.00"),
     _Shown("notes", "Notes", 44),
 )
-
-
-def quartile_text(quartile: int, best: int, worst: int) -> str:
-    others = [f"Q{other}" for other in range(best, worst + 1) if other != quartile]
-    return f"Q{quartile}" + (f", could be {in_words(others, 'or')}" if others else "")
-
-
-def span_text(span: str) -> str:
-    years = span.removeprefix("window_").removesuffix("y")
-    return "all citations" if span == "all_time" else f"citations in a {years}-year window"
 
 
 def lines_needed(text: str, width: int) -> int:
@@ -179,9 +170,9 @@ def _notes(row: Row, evaluation: Evaluation) -> Iterator[str]:
     if (rivals := row["ranked_journals_count"]) and rivals < 4:
         yield "With under 4 journals ranked, none is Q1."
     if not row["is_main_category"] or row["publications_in_category_pct"] < 50:
-        yield f"{row['publications_in_category_pct']:.0f}% of its articles are in this " + (
-            f"{evaluation.level}."
-        )
+        largest = ", its largest" if row["is_main_category"] else ""
+        share = row["publications_in_category_pct"]
+        yield f"{share:.0f}% of its articles are in this {evaluation.level}{largest}."
     years = len(evaluation.years) - len(evaluation.empty_years)
     if row["publication_years_count"] < years:
         yield f"It has articles in {row['publication_years_count']} of the {years} years."

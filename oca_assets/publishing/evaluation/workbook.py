@@ -8,12 +8,8 @@ from oca_assets import __version__
 from oca_assets.core.text import in_words, years_text
 from oca_assets.core.xlsx import Book
 from oca_assets.publishing.evaluation.evaluation import Evaluation
-from oca_assets.publishing.evaluation.summary_sheet import (
-    LINE,
-    add_summary,
-    lines_needed,
-    span_text,
-)
+from oca_assets.publishing.evaluation.summary_sheet import LINE, add_summary, lines_needed
+from oca_assets.publishing.evaluation.wording import span_text
 from oca_assets.schema.evaluation import CITATION_INDICATORS, EVALUATION, GRAPH_SCORES
 
 Passages = Iterable[tuple[str, str]]
@@ -27,7 +23,7 @@ def write_workbook(evaluation: Evaluation, path: Path) -> None:
     add_summary(book, evaluation)
     for name, rows in (("Detail", evaluation.rows), ("By year", evaluation.by_year)):
         if rows is not None:
-            book.add_table(name, rows.columns, rows.iter_rows(), _WIDTHS)
+            book.add_table(name, rows.columns, rows.iter_rows(), _WIDTHS, fixed_columns=2)
     columns = [
         (column.name, column.meaning.replace("`", ""))
         for column in (*EVALUATION.columns, *CITATION_INDICATORS, *GRAPH_SCORES)

@@ -1,0 +1,85 @@
+"""`oca explain` for a journal, a country or an institution: which one is meant, and its answer."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from oca_assets.analysis.explain_entity import ENTITY_TABLES, EntityExplanation, explain_entity
+from oca_assets.analysis.explain_journal import explain_journal
+from oca_assets.analysis.explain_period import PeriodExplanation, explain_period
+from oca_assets.analysis.explanations import JournalExplanation
+from oca_assets.analysis.find_entity import find_countries, find_institutions, institution_id
+from oca_assets.analysis.find_journal import find_journals
+from oca_assets.analysis.matches import Kind, Match
+from oca_assets.analysis.scanned_works import scanned_works
+from oca_assets.analysis.spans import find_span
+from oca_assets.analysis.years import require_years
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import Level
+from oca_assets.core.text import short, suggestion
+from oca_assets.publishing.evaluation.period import Period
+from oca_assets.schema.articles import ARTICLE_LINKS, COVERAGE, MERGED_DATA
+from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
+from oca_assets.schema.observatory import ENTITY_METRICS
+from oca_assets.schema.sources import JOURNAL_IDENTITIES, OPENALEX_SCAN
+from oca_assets.storage.results import Results
+
+Explanation = JournalExplanation | PeriodExplanation | EntityExplanation
+
+_MOST_CANDIDATES = 8
+_PLURALS = {"journal": "journals", "country": "countries", "institution": "institutions"}
+
+
+def open_period(results: Results, years: range, level: Level, span_name: str) -> Period:
+    require_years(results, METRICS, years)
+    results.require(
+        *(METRICS, MERGED_DATA, ARTICLE_LINKS),
+        optional=[JOURNAL_SCORES, COHORT_BASELINES, COVERAGE],
+        if_current=[OPENALEX_SCAN, JOURNAL_IDENTITIES],
+    )
+    return Period(results, years, level, find_span(results.periods, span_name))
+
+
+def explain(period: Period, text: str, kind: Kind | None, pooled: bool, quick: bool) -> Explanation:
+    """With `pooled`, a journal's years are also taken together. `quick` leaves the scan unread."""
+    subject = _find(period.results, text, kind)
+    if subject.kind != "journal":
+        return explain_entity(period, subject)
+    scanned = None if quick else scanned_works(period, subject.id)
+    years = [explain_journal(period, subject, year, scanned) for year in period.years]
+    return explain_period(period, years) if pooled else years[0]
+
+
+def _find(results: Results, text: str, kind: Kind | None) -> Match:
+    """An id or a whole name goes before part of a name, and then a journal before the others."""
+    if kind not in (None, *get_args(Kind)):
+        raise OcaError(f"{kind} is no kind of subject; {suggestion(str(kind), get_args(Kind))}")
+    found: list[Match] = []
+    for matches in _matches(results, text, kind):
+        if exact := [match for match in matches if match.is_exact]:
+            found = exact
+            break
+        found = found or matches
+    if len(found) > 1:
+        listed = "; ".join(f"{short(m.id)} {short(m.name)}" for m in found[:_MOST_CANDIDATES])
+        plural = _PLURALS[found[0].kind]
+        raise OcaError(f"{len(found)} {plural} match {text!r}; name one by its id: {listed}")
+    if found:
+        return found[0]
+    if results.has(ENTITY_METRICS) or kind == "journal":
+        raise OcaError(f"no {kind or 'journal, country or institution'} here matches {text!r}")
+    advice = "countries and institutions need `oca run --observatory` for these years"
+    if kind or institution_id(results.db, text):
+        raise OcaError(f"{results.home.path}: {advice}")
+    raise OcaError(f"no journal here matches {text!r}; {advice}")
+
+
+def _matches(results: Results, text: str, kind: Kind | None) -> Iterator[list[Match]]:
+    if kind in (None, "journal"):
+        yield find_journals(results, text)
+    if kind != "journal":
+        results.require(if_current=ENTITY_TABLES)
+        if all(map(results.has, ENTITY_TABLES)):
+            if kind != "institution":
+                yield find_countries(results.db, text)
+            if kind != "country":
+                yield find_institutions(results, text)

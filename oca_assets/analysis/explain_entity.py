@@ -1,0 +1,132 @@
+"""A country's or an institution's published figures, worked out again from its outputs."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from oca_assets.analysis.explanations import Figure, Row
+from oca_assets.analysis.matches import Kind, Match
+from oca_assets.analysis.years import require_years
+from oca_assets.core.database import Relation, records
+from oca_assets.core.errors import OcaError
+from oca_assets.core.sql import literal
+from oca_assets.core.text import short, years_text
+from oca_assets.publishing.evaluation.period import Period
+from oca_assets.publishing.reference import Yardstick, yardstick
+from oca_assets.schema.observatory import ENTITY_METRICS, ORGANISATIONS, OUTPUT_ENTITIES, OUTPUTS
+
+ENTITY_TABLES = (ORGANISATIONS, OUTPUTS, OUTPUT_ENTITIES, ENTITY_METRICS)
+
+# Each figure is one of the sums of entity_sums.sql over another, times a scale.
+_RATIOS = {
+    "open_pct": ("open", "outputs", 100),
+    "international_pct": ("international", "outputs", 100),
+    "fractional_mncs": ("weighted_scores", "scored_weight", 1),
+    "fractional_pp_top_10pct": ("weighted_top_weights", "scored_weight", 100),
+    "mncs": ("scores", "scored", 1),
+    "pp_top_10pct": ("top_weights", "scored", 100),
+}
+_ROUNDING = 1e-6  # of the figures in `entity_metrics`
+
+
+@dataclass(frozen=True)
+class Ratio:
+    total: float
+    size: float
+    value: float
+    checked: Figure | None  # None where nothing is published, as for several years together
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class EntityFigures:
+    year: int | None  # None for all the years together
+    outputs: int
+    fractional_count: float
+    inherited: int  # outputs that it has only through the institutions under it
+    scored: int
+    is_comparable: bool
+    fractional_is_comparable: bool
+    ratios: dict[str, Ratio]  # by the name in `entity_metrics`, less the span
+
+
+@dataclass(frozen=True)
+class EntityExplanation:
+    entity_type: Kind
+    entity_id: str
+    name: str
+    period: range
+    span: str
+    release_date: date | None
+    reference: Yardstick
+    provisional_years: list[int]
+    outputs: Relation = field(repr=False)  # those that add most to its fractional MNCS first
+    unscored: dict[str, int]  # its outputs without a score, by type
+    years: list[EntityFigures]  # those in which it has outputs
+    total: EntityFigures
+
+
+def explain_entity(period: Period, entity: Match) -> EntityExplanation:
+    results, db = period.results, period.results.db
+    require_years(results, ENTITY_METRICS, period.years)
+    its = f"entity_type = {literal(entity.kind)} AND entity_id = {literal(entity.id)}"
+    bridge = period.rows(OUTPUT_ENTITIES)
+    outputs = db.store(
+        db.query(
+            "analysis/entity_outputs.sql",
+            own=bridge.filter(its),
+            bridge=bridge,
+            outputs=period.rows(OUTPUTS),
+            span=period.span,
+        )
+    )
+    if not db.count(outputs):
+        name = f"{short(entity.name)} ({short(entity.id)})"
+        raise OcaError(f"{name} has no outputs of {years_text(period.years)} here")
+    published = {r["publication_year"]: r for r in records(period.rows(ENTITY_METRICS).filter(its))}
+    *years, total = (
+        _figures(period, sums, published.get(sums["year"], {}))
+        for sums in records(db.query("analysis/entity_sums.sql", outputs=outputs))
+    )
+    unscored = outputs.filter("score IS NULL").aggregate("output_type, count(*) AS n")
+    return EntityExplanation(
+        entity_type=entity.kind,
+        entity_id=entity.id,
+        name=entity.name,
+        period=period.years,
+        span=str(period.span.name),
+        release_date=results.periods.release_date,
+        reference=yardstick(results),
+        provisional_years=period.provisional_years,
+        outputs=outputs.order("fractional_weight * score DESC, score DESC, output_id"),
+        unscored=dict(unscored.order("n DESC, output_type").fetchall()),
+        years=years,
+        total=years[0] if len(period.years) == 1 else total,
+    )
+
+
+def _figures(period: Period, sums: Row, published: Row) -> EntityFigures:
+    ratios = {}
+    for name, (total, size, scale) in _RATIOS.items():
+        if not sums[size]:
+            continue
+        value = scale * sums[total] / sums[size]
+        column = name if size == "outputs" else f"{name}_{period.span.name}"
+        stored, lower, upper = (published.get(column + end) for end in ("", "_lower", "_upper"))
+        ratios[name] = Ratio(
+            sums[total],
+            sums[size],
+            value,
+            checked=None if stored is None else Figure(value, stored, tolerance=_ROUNDING),
+            interval=None if lower is None or upper is None else (lower, upper),
+        )
+    floor = period.results.origin["min_publications"]
+    return EntityFigures(
+        year=sums["year"],
+        outputs=sums["outputs"],
+        fractional_count=sums["weight"] or 0.0,
+        inherited=sums["inherited"],
+        scored=sums["scored"],
+        is_comparable=sums["scored"] >= floor,
+        fractional_is_comparable=sums["weighted"] >= floor,
+        ratios=ratios,
+    )

@@ -1,0 +1,11 @@
+-- The live works of these years that name one of the journal's `sources`, and the leads of its
+-- `counted` rows, which SciELO's record can have brought from another journal or year.
+SELECT work_number, title, publication_year, type, is_xpac, is_paratext, is_retracted, journals
+FROM {{ scan }}
+WHERE work_number IN {{ counted }} OR (
+    publication_year BETWEEN {{ years[0] }} AND {{ years[-1] }}
+    AND list_has_any(
+        [journal.number FOR journal IN journals],
+        list_append({{ sources }}::BIGINT[], openalex_number('S', {{ journal_id }}))
+    )
+)

@@ -1,0 +1,59 @@
+"""`oca explain`."""
+
+import argparse
+
+from oca_assets.cli.common import add_figure, repaired_home
+from oca_assets.core.settings import load_settings
+
+_MOST = 12  # of any list, without --all
+
+
+def add_explain_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "subject",
+        help="a journal's ISSN, S123 or title; a country's code or name; an institution's ROR id, "
+        "I123 or name; or an article's DOI, PID or W123",
+    )
+    parser.add_argument(
+        "--year",
+        "--years",
+        metavar="Y[-Y]",
+        help="such as 2021 or 2020-2023; an article needs none",
+    )
+    add_figure(parser)
+    parser.add_argument(
+        "--kind", choices=("journal", "country", "institution"), help="where they share a name"
+    )
+    parser.add_argument("--all", action="store_true", help="list every work and cohort")
+    parser.add_argument(
+        "--quick",
+        action="store_true",
+        help="do not search the whole scan for a journal's titles and its works of other types",
+    )
+
+
+def explain(arguments: argparse.Namespace) -> None:
+    from oca_assets.analysis.explain_entity import EntityExplanation
+    from oca_assets.analysis.explain_period import PeriodExplanation
+    from oca_assets.cli.show_article import articles_text
+    from oca_assets.cli.show_entity import entity_text
+    from oca_assets.cli.show_journal import journal_text, period_text
+
+    most = None if arguments.all else _MOST
+    with repaired_home(load_settings(home=arguments.home).home) as home:
+        found = home.explain(
+            arguments.subject,
+            arguments.year,
+            arguments.level,
+            arguments.span,
+            kind=arguments.kind,
+            quick=arguments.quick,
+        )
+        if isinstance(found, list):
+            print(articles_text(found))
+        elif isinstance(found, EntityExplanation):
+            print(entity_text(found, most))
+        elif isinstance(found, PeriodExplanation):
+            print(period_text(found, most))
+        else:
+            print(journal_text(found, most))

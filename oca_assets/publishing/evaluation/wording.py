@@ -1,0 +1,24 @@
+"""Phrases that the workbook and the terminal share."""
+
+from collections.abc import Sequence
+
+from oca_assets.core.text import in_words, years_text
+
+
+def quartile_text(quartile: int, best: int, worst: int) -> str:
+    others = [f"Q{other}" for other in range(best, worst + 1) if other != quartile]
+    return f"Q{quartile}" + (f", could be {in_words(others, 'or')}" if others else "")
+
+
+def span_text(span: str) -> str:
+    years = span.removeprefix("window_").removesuffix("y")
+    return "all citations" if span == "all_time" else f"citations in a {years}-year window"
+
+
+def provisional_sentences(years: Sequence[int], span: str) -> list[str]:
+    """One, or none if no year is provisional."""
+    if span == "all_time":
+        cause = f"the works of {years_text(years)} have had little time to be cited"
+    else:
+        cause = f"the citation window is not complete for {years_text(years)}"
+    return [f"The figures are provisional: {cause}."] if years else []
