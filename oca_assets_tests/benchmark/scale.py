@@ -4,6 +4,7 @@ import shutil
 
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets_tests.benchmark.authors import authors
+from oca_assets_tests.benchmark.citations import citations, citations_growth
 from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step
 from oca_assets_tests.benchmark.orcid import orcid
 from oca_assets_tests.benchmark.slim import write_dump, write_ids, write_slim_corpus
@@ -101,3 +102,4 @@ def ids(work):
 CASES = {
     case.__name__: case for case in (growth, real_year, observatory, scielo, ids, orcid, authors)
 }
+CASES |= {case.__name__: case for case in (citations, citations_growth)}
