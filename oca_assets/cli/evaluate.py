@@ -39,20 +39,18 @@ def evaluate(arguments: argparse.Namespace) -> None:
 def _summary(found: "Evaluation", out: Path) -> str:
     from oca_assets.core.text import short, years_text
 
-    ((rows, journals, ranked, too_few, unscored),) = found.rows.aggregate(
+    ((journals, ranked, too_few, unscored),) = found.rows.aggregate(
         """
-        count(*), count_if(is_main_category = 1), count(rank) FILTER (is_main_category = 1),
+        count_if(is_main_category = 1), count(rank) FILTER (is_main_category = 1),
         count(*) FILTER (is_main_category = 1 AND unranked_reason = 'too_few_publications'),
         count(*) FILTER (is_main_category = 1 AND unranked_reason = 'no_score')
         """
     ).fetchall()
     counts = {"ranked": ranked, "with too few articles": too_few, "without a baseline": unscored}
-    listed = "journals" if found.lists_all else "SciELO journals"
+    listed = "Journals" if found.lists_all else "SciELO journals"
     lines = [
-        f"{out}: {rows:,} rows for {years_text(found.years)}, by {found.level}, {found.span}",
-        ", ".join(
-            [f"{journals:,} {listed}", *(f"{n:,} {what}" for what, n in counts.items() if n)]
-        ),
+        f"Wrote {out}: {years_text(found.years)}, by {found.level}, {found.span}",
+        f"{listed}: {journals:,}" + "".join(f", {n:,} {what}" for what, n in counts.items() if n),
         found.reference.sentence,
         *found.cautions,
         *(

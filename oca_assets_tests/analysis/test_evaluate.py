@@ -12,8 +12,9 @@ from oca_assets.core.database import records
 from oca_assets.publishing.evaluation.wording import quartile_text
 from oca_assets_tests.analysis.conftest import FORMULA
 from oca_assets_tests.support import evaluation_reference as plain
-from oca_assets_tests.support.commands import oca
-from oca_assets_tests.support.inputs import URL
+from oca_assets_tests.support.commands import oca, small_run
+from oca_assets_tests.support.inputs import URL, write_snapshot
+from oca_assets_tests.support.reference import journal_of
 
 
 def evaluate(home, *more, years="2022-2024", out="out.csv", status=0):
@@ -44,7 +45,7 @@ def test_the_csv_lists_the_scielo_journals_ranked_among_all(period_home, period_
     assert third["journal_title"] == f"'{FORMULA}"
     assert float(first["coverage_pct"]) == pytest.approx(100 * 2 / 3)  # over both collections
     assert (fifth["unranked_reason"], fifth["is_provisional"]) == ("too_few_publications", "1")
-    assert "3 SciELO journals, 2 ranked, 1 with too few articles" in said
+    assert "SciELO journals: 3, 2 ranked, 1 with too few articles" in said
     assert "No figures for Revista 9: none of its SciELO articles was found" in said
 
 
@@ -81,6 +82,20 @@ def test_the_workbook_says_how_sure_each_quartile_is_and_why_there_is_none(perio
     assert (list(header), len(detail)) == (list(rows[0]), 5)
     assert set(header) <= {term for term, _ in book["Method"].values}
     assert dict(book["Release"].values)["OpenAlex release"] == "2026-06-30"
+
+
+@pytest.mark.slow
+def test_against_baselines_a_journal_keeps_its_scores_and_gets_no_rank(period_home, period_works):
+    oca("export", "--home", period_home, "--out", "published")
+    own = [work for work in period_works if journal_of(work) == f"{URL}S3"]
+    baselines = ("--baselines", "published/baselines.parquet")
+    oca(*small_run("alone", write_snapshot("s", own), *baselines, years=(2022, 2024)))
+    assert "There are no ranks" in evaluate("alone", out="alone.xlsx")
+    above, (row,) = summary("alone.xlsx")
+    whole = plain.units(period_works, range(2022, 2025), "field")[f"{URL}S3"]
+    assert row["MNCS"] == pytest.approx(float(whole.mncs))
+    assert (row["Quartile"], row["Rank"], row["Out of"]) == ("Not ranked", None, None)
+    assert "ranked among" not in above
 
 
 @pytest.mark.parametrize(

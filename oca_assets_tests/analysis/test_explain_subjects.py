@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import tarfile
+from pathlib import Path
 
 import pytest
 
@@ -48,6 +50,18 @@ def test_a_home_without_its_cache_is_explained_as_far_as_it_can_be(period_home):
     assert text == oca("explain", "S1", "--year", 2023, "--home", period_home, "--quick").out
     assert "The scan was not searched" in text
     assert "The study numbered A" in text
+
+
+def test_a_home_of_format_1_is_evaluated_and_explained():
+    with tarfile.open(Path(__file__).parents[1] / "storage/format-1-home.tar.xz") as archive:
+        archive.extractall(filter="data")
+    with open_home("home") as home:
+        journal = home.explain("S1", "2020-2021")
+        assert journal.scores.mncs.agrees
+        assert journal.ranks[0]["ranked_journals_count"] == 2
+        assert all(work.title for work in journal.works)
+        assert not any(item.reason == "type" for item in journal.left_out)
+        assert home.explain("BR", 2020).total.ratios["mncs"].checked.agrees
 
 
 @pytest.mark.parametrize("kind", ["country", "institution"])

@@ -5,6 +5,7 @@ import shutil
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets_tests.benchmark.authors import authors
 from oca_assets_tests.benchmark.citations import citations, citations_growth
+from oca_assets_tests.benchmark.evaluation import evaluation
 from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step
 from oca_assets_tests.benchmark.orcid import orcid
 from oca_assets_tests.benchmark.slim import write_dump, write_ids, write_slim_corpus
@@ -100,6 +101,7 @@ def ids(work):
 
 
 CASES = {
-    case.__name__: case for case in (growth, real_year, observatory, scielo, ids, orcid, authors)
+    case.__name__: case
+    for case in (growth, real_year, observatory, scielo, ids, orcid, authors, evaluation)
 }
 CASES |= {case.__name__: case for case in (citations, citations_growth)}

@@ -74,7 +74,9 @@ def test_every_query_of_the_method_is_part_of_a_version():
         path
         for package in ("sources", "linking", "indicators", "observatory", "citations")
         for path in (PACKAGE / package).rglob("*.sql")
-        if path.name != "macros.sql" and path.parent.name != "fetch"  # a fetch builds no table
+        if path.name != "macros.sql"
+        and path.parent.name != "fetch"  # a fetch builds no table
+        and not path.name.startswith("evaluation_")  # nor does an evaluation
     }
     only_in_checks = {
         path
