@@ -1,9 +1,10 @@
-"""Progress of a long read, as log lines: they suit a terminal, a CI log and Dagster's run log."""
+"""Progress of long work, as log lines: they suit a terminal, a CI log and Dagster's run log."""
 
 import logging
 import threading
 import time
 from datetime import timedelta
+from typing import Self
 
 from oca_assets.core.errors import without_passwords
 
@@ -17,6 +18,7 @@ log = logging.getLogger("oca_assets")
 log.addFilter(_hide_passwords)
 
 SECONDS_BETWEEN_LINES = 5
+_SECONDS_OF_SILENCE = 30
 
 
 class Progress:
@@ -38,6 +40,45 @@ class Progress:
     def report(self) -> None:
         self._last_line = time.monotonic()
         rate = max(self._bytes_done, 1) / max(self._last_line - self._started, 1e-6)
-        left = timedelta(seconds=round(self._bytes_left / rate))
+        left = _duration(self._bytes_left / rate)
         files = f"{self._files_done:,} of {self._files:,} files, " if self._files > 1 else ""
         log.info(f"{self._task}: {files}{rate / 1e6:,.1f} MB/s, {left} left")
+
+
+class Steps:
+    """Work in a known number of like parts. It says that it is alive while a query runs."""
+
+    def __init__(self, task: str, count: int) -> None:
+        self._task, self._count = task, count
+        self._begun, self._part = 0, ""
+        self._started = self._part_started = time.monotonic()
+        self._ended = threading.Event()
+        self._ticker = threading.Thread(target=self._tick, daemon=True)
+
+    def __enter__(self) -> Self:
+        if self._count:
+            log.info(self._task)
+        self._ticker.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._ended.set()
+        self._ticker.join()
+
+    def begin(self, part: object = None) -> None:
+        self._begun, self._part_started = self._begun + 1, time.monotonic()
+        self._part = f" {part} ({self._begun} of {self._count})," if part is not None else ""
+
+    def _tick(self) -> None:
+        while not self._ended.wait(_SECONDS_OF_SILENCE):
+            now, done = time.monotonic(), self._begun - 1
+            line = f"{self._task}:{self._part} {_duration(now - self._started)} so far"
+            if done > 0:
+                expected = (self._part_started - self._started) / done * self._count
+                if (left := self._started + expected - now) > 0:
+                    line += f", about {_duration(left)} left"
+            log.info(line)
+
+
+def _duration(seconds: float) -> timedelta:
+    return timedelta(seconds=round(seconds))

@@ -20,13 +20,13 @@ from oca_assets.storage.home import Home
 from oca_assets.storage.manifest import Tables
 
 # Each kind of correction goes into the table that applies it, so the other kind leaves that be.
-_CORRECTIONS = {"record_corrections": RECORD_ACTIONS, "link_corrections": LINK_ACTIONS}
+CORRECTIONS = {"record_corrections": RECORD_ACTIONS, "link_corrections": LINK_ACTIONS}
 
 
 def setting_of(fact: str) -> str:
     if fact in TABLE_OF_FOLDER_FACT:
         return "openalex"
-    return "corrections" if fact in _CORRECTIONS else fact.removesuffix("_label")
+    return "corrections" if fact in CORRECTIONS else fact.removesuffix("_label")
 
 
 @contextmanager
@@ -55,8 +55,8 @@ def look_at(fact: str, settings: Settings) -> str | None:
             return EntityFolder(table, settings, cache(table.name)).fingerprint()
         if fact == "scielo":
             return open_articlemeta(given, settings.s3_anonymous).fingerprint()
-        if fact in _CORRECTIONS:
-            return read_corrections(given).fingerprint(*_CORRECTIONS[fact])
+        if fact in CORRECTIONS:
+            return read_corrections(given).fingerprint(*CORRECTIONS[fact])
         if fact == "baselines_label":
             return read_baselines(given).label.model_dump_json()
         if isinstance(given, Path):

@@ -14,6 +14,7 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.files import digest
 from oca_assets.defs import events, freshness
 from oca_assets.defs.checks import Check
+from oca_assets.defs.corrected import YearsTouched
 from oca_assets.defs.errors import reporting_to
 from oca_assets.defs.events import Audit, Context
 from oca_assets.defs.io_manager import Checked, table_name
@@ -34,15 +35,16 @@ def materialize(
     checks: Mapping[str, Check] | None = None,
     preview: Sequence[str] = (),
     will_do: Callable[[StoredPartition], bool] = lambda _: True,
+    years_touched: YearsTouched | None = None,
 ) -> Events:
     key = context.assets_def.key
     table = TABLES_BY_NAME[table_name(key)]
     partitions = [WHOLE] if table.partitioned_by == "none" else partitions_in(context)
-    upstream = map(table_name, context.assets_def.dependency_keys)
+    upstream = list(map(table_name, context.assets_def.dependency_keys))
     shown = None if context.instance.is_ephemeral else preview
     with reporting_to(context.log):
         audits = write_and_check(
-            home, table, partitions, upstream, rows, checks or {}, shown, will_do
+            home, table, partitions, upstream, rows, checks or {}, shown, will_do, years_touched
         )
     if not all(audit.passes for audit in audits):
         yield from events.check_events(context, audits, has_output=False)

@@ -22,6 +22,7 @@ from oca_assets.defs.inputs import look_at
 from oca_assets.defs.origins import current_facts
 from oca_assets.sample.home import SAMPLE_NOTICE, prepare_sample
 from oca_assets.schema.columns import Periods, Table
+from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.storage import commits
 from oca_assets.storage.home import Home
 from oca_assets.storage.manifest import Manifest, StoredPartition, Tables
@@ -36,6 +37,7 @@ from oca_assets.storage.partitions import Partition, describe
 from oca_assets.storage.queries import read
 from oca_assets.storage.writer import Writer
 
+_SMALL_SNAPSHOT = 1_000_000
 _definitions = itertools.count()
 
 
@@ -140,6 +142,13 @@ class HomeResource(SettingsResource):
     @property
     def periods(self) -> Periods:
         return periods_of(self.current)
+
+    @property
+    def is_small(self) -> bool:
+        """A small year's time goes into planning its queries, so small years share them. A large
+        year needs the memory to itself."""
+        scan = self.tables.get(OPENALEX_SCAN.name)
+        return scan is None or scan.accounts.read <= _SMALL_SNAPSHOT
 
     def cache(self, table: Table) -> Path:
         return self.writer.home.cache(table.name)

@@ -43,7 +43,7 @@ def journal_identities(db: Database, live_works: Relation, merged_sources: Relat
 
 def identified_works(db: Database, live_works: Relation, identities: Relation) -> Relation:
     """`live_works`, with `journals[1]` as the journal that the work counts for."""
-    moved = identities.filter("rule IS NOT NULL")
+    moved = db.sql("FROM {{ identities }} WHERE rule IS NOT NULL", identities=identities)
     if not db.count(moved):
         return live_works
     deleted = moved.filter("journal IS NULL").select("source_number").fetchall()

@@ -20,6 +20,7 @@ class Outcome:
     home: Home
     rebuilt: int = 0
     unchanged: int = 0
+    years_rebuilt: set[int] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -33,7 +34,7 @@ def summarise(outcome: Outcome, settings: Settings) -> str:
             *_articles(results, settings),
             ("Indicators", _indicators(results, settings)),
             *_reference(results),
-            ("Partitions", f"{outcome.rebuilt} built, {outcome.unchanged} unchanged"),
+            ("Partitions", _partitions(outcome, settings)),
             (
                 "Results",
                 f"{settings.home / CATALOG}; as files: oca export --home {settings.home} --out DIR",
@@ -56,6 +57,14 @@ def _with_missing_folders_as_one(warnings: list[str]) -> list[str]:
     }
     joined = [f"{', '.join(missing.values())}: {NO_SUCH_FOLDER}"] if missing else []
     return joined + [warning for warning in warnings if warning not in missing]
+
+
+def _partitions(outcome: Outcome, settings: Settings) -> str:
+    text = f"{outcome.rebuilt} built, {outcome.unchanged} unchanged"
+    if not outcome.rebuilt or outcome.years_rebuilt == set(settings.years):
+        return text
+    years = ", ".join(map(str, sorted(outcome.years_rebuilt)))
+    return f"{text}; years rebuilt: {years or 'none'}"
 
 
 def _inputs(results: Results, settings: Settings) -> list[tuple[str, str]]:

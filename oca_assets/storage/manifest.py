@@ -40,6 +40,13 @@ class Accounts(BaseModel, frozen=True):
     warnings: list[str] = []
 
 
+class Correction(BaseModel, frozen=True):
+    """How a partition differs from the one that it replaced, where only the corrections changed."""
+
+    before: Origin  # that one's facts, where they differ
+    years: list[int]  # those whose tables may now have other rows
+
+
 class StoredPartition(BaseModel, frozen=True):
     table: HomePath
     key: str
@@ -47,6 +54,7 @@ class StoredPartition(BaseModel, frozen=True):
     file: File
     rows: int
     rows_before: int | None = None  # of the partition that it replaced
+    correction: Correction | None = None
     # The rest is for tables that are read from an input.
     accounts: Accounts = Accounts()
     rejects: File | None = None

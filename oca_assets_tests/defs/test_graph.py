@@ -3,6 +3,8 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
+import dagster as dg
+
 from oca_assets.core.settings import Settings
 from oca_assets.defs.definitions import build_definitions
 from oca_assets.schema.tables import tables_of
@@ -46,6 +48,16 @@ def graph_as_text():
 
 def test_the_graph_is_the_one_in_the_snapshot():
     assert graph_as_text() == SNAPSHOT.read_text(), f"if that is meant, run python -m {__name__}"
+
+
+def test_a_year_is_built_from_that_year_of_its_upstream_tables():
+    """A year that a correction does not touch is kept on that ground."""
+    names = {table.name for table in tables_of(SETTINGS)}
+    specs = [
+        s for s in build_definitions(SETTINGS).resolve_all_asset_specs() if s.key.path[0] in names
+    ]
+    mappings = {type(dep.partition_mapping) for spec in specs for dep in spec.deps}
+    assert mappings == {type(None), dg.IdentityPartitionMapping}
 
 
 def test_column_lists_have_every_column_by_its_name():

@@ -10,9 +10,9 @@ from oca_assets.core.settings import Settings
 from oca_assets.defs.checks import ROW_COUNT, Written, row_count
 from oca_assets.defs.materialize import Events, materialize
 from oca_assets.defs.options import options
-from oca_assets.defs.partition_files import Batch
+from oca_assets.defs.partition_files import Batch, SideBySide
 from oca_assets.defs.resources import HomeResource
-from oca_assets.linking import checks, merging, review
+from oca_assets.linking import changes, checks, merging, review
 from oca_assets.linking import journals as identity
 from oca_assets.linking.deduplicate import deduplicate
 from oca_assets.linking.links import link_articles
@@ -52,7 +52,13 @@ def source_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             corrections = read_corrections(given.corrections)
             return replace(loaded, rows=deduplicate(db, loaded.rows, given.strategies, corrections))
 
-        yield from materialize(context, home, rows, preview=_ARTICLE_PREVIEW)
+        yield from materialize(
+            context,
+            home,
+            rows,
+            preview=_ARTICLE_PREVIEW,
+            years_touched=lambda old, new: changes.years_of_changed_articles(home.db, old, new),
+        )
 
     return [journals, scielo_articles]
 
@@ -107,6 +113,9 @@ def link_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 ),
             },
             preview=("article_id", "scielo_year", "title", "work_id", "reason", "citations_total"),
+            years_touched=lambda old, new: changes.years_of_changed_links(
+                home.db, old, new, journal_identities
+            ),
         )
 
     # The workbook's check is here and not on `journals`, which must not wait for the scan.
@@ -144,10 +153,12 @@ def year_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         context: Context, home: HomeResource, openalex_scan: Relation, journal_identities: Relation
     ) -> Events:
         def rows(batch: Batch) -> Relation:
-            live = identity.identified_works(home.db, batch.of(openalex_scan), journal_identities)
-            return countable.openalex_works(home.db, live, home.settings, home.periods)
+            live = identity.identified_works(batch.db, batch.of(openalex_scan), journal_identities)
+            return countable.openalex_works(batch.db, live, home.settings, home.periods)
 
-        yield from materialize(context, home, rows, {"row_count": row_count}, _WORK_PREVIEW)
+        yield from materialize(
+            context, home, SideBySide(rows), {"row_count": row_count}, _WORK_PREVIEW
+        )
 
     @dg.asset(**options(tables.SCIELO_MERGED, settings, "articles", warnings=ROW_COUNT))
     def scielo_merged(context: Context, home: HomeResource, scielo_articles: Relation) -> Events:
@@ -181,13 +192,15 @@ def year_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         yield from materialize(
             context,
             home,
-            lambda batch: merging.merged_rows(
-                home.db,
-                openalex_works,
-                article_links,
-                journal_identities,
-                batch.years,
-                home.periods,
+            SideBySide(
+                lambda batch: merging.merged_rows(
+                    batch.db,
+                    openalex_works,
+                    article_links,
+                    journal_identities,
+                    batch.years,
+                    home.periods,
+                )
             ),
             checks={
                 "conservation": lambda it: checks.check_merged(

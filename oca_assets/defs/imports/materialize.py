@@ -12,13 +12,13 @@ import dagster as dg
 from oca_assets import __version__
 from oca_assets.core.settings import Settings
 from oca_assets.defs import events
+from oca_assets.defs.audits import preview_of
 from oca_assets.defs.checks import Check, Written, clean_input, standard_checks
 from oca_assets.defs.errors import reporting_to
 from oca_assets.defs.events import Audit
 from oca_assets.defs.imports.resource import ImportsResource
 from oca_assets.defs.materialize import Events, failure, output
 from oca_assets.defs.options import Options
-from oca_assets.defs.partition_files import preview_of
 from oca_assets.imports import months
 from oca_assets.imports.workspace import Workspace
 from oca_assets.schema.columns import Table
