@@ -13,7 +13,7 @@ from oca_assets.core.atomic import scratch_folder
 from oca_assets.core.database import Database
 from oca_assets.core.errors import OcaError, first_line
 from oca_assets.core.settings import Settings
-from oca_assets.defs import freshness
+from oca_assets.defs import freshness, last_run
 from oca_assets.defs.inputs import refuse_forgotten_inputs
 from oca_assets.defs.instance import local_instance
 from oca_assets.defs.origins import current_facts
@@ -31,7 +31,7 @@ from oca_assets.sources.preflight import check_sources_exist
 from oca_assets.storage import commits
 from oca_assets.storage.home import Home
 from oca_assets.storage.origins import name_facts
-from oca_assets.storage.partitions import WHOLE, describe
+from oca_assets.storage.partitions import WHOLE, Partition, describe
 from oca_assets.storage.queries import read
 
 SILENT = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
@@ -56,6 +56,7 @@ def refresh(settings: Settings, is_sample: bool, instance: dg.DagsterInstance) -
             for tables in _runs(assets, settings):
                 _run(settings, is_sample, instance, assets, tables, outcome)
             _publish(settings, outcome)
+            last_run.remember(settings, outcome)
         except OcaError:
             # The steps that succeeded told Dagster that their tables are new. None of them is yet.
             for evaluation in _evaluations_after_failure(settings, instance):
@@ -150,9 +151,10 @@ def _run(
     for event in events:
         found = event.event_specific_data
         if event.is_step_materialization:
-            rebuilt = bool(
-                event.step_materialization_data.materialization.metadata["rebuilt"].value
-            )
+            made = event.step_materialization_data.materialization
+            rebuilt = bool(made.metadata["rebuilt"].value)
+            if rebuilt and (year := Partition(made.partition or "").year):
+                outcome.years_rebuilt.add(year)
             outcome.rebuilt += rebuilt
             outcome.unchanged += not rebuilt
         elif isinstance(found, dg.AssetCheckEvaluation) and not found.passed:

@@ -7,13 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from oca_assets.defs import partition_files
+from oca_assets.core import progress
+from oca_assets.defs import resources
 from oca_assets.indicators.empty_run import why_no_indicators
 from oca_assets_tests.support.commands import (
     all_rows,
     catalog,
     file_versions,
     oca,
+    process,
     small_run,
     value,
 )
@@ -34,6 +36,24 @@ def test_nothing_changed_rebuilds_nothing(run):
     assert "0 built" in result.out
     assert "Scanning" not in result.err
     assert file_versions("home/tables") | file_versions("home/cache") == before
+
+
+def test_a_repeated_run_loads_no_dagster_and_still_sees_each_change(run):
+    run("home")
+    arguments = small_run("home", "openalex", "--scielo", "articles.jsonl")
+    code = (
+        f"from oca_assets.cli.oca import main; import sys; main({arguments}); print(*sys.modules)"
+    )
+    said = process("python", "-c", code).stdout
+    assert "0 built" in said
+    assert "dagster" not in said.split()
+
+    rows = all_rows("home")
+    next(Path("home/tables/metrics").iterdir()).write_bytes(b"damaged")
+    assert " 1 built" in run("home").out
+    Path("home/.store/last-run.json").write_text("[]")
+    assert "0 built" in run("home").out
+    assert all_rows("home") == rows
 
 
 def test_a_new_release_under_the_same_names(run):
@@ -203,8 +223,8 @@ def test_a_workbooks_columns_can_have_any_name(run):
 def test_a_large_snapshot_is_built_a_year_at_a_time_with_the_same_rows(run, monkeypatch):
     options = {"years": (2019, 2021), "levels": ("field", "subfield")}
     run("together", "--observatory", **options)
-    monkeypatch.setattr(partition_files, "_SMALL_SNAPSHOT", 10)
-    monkeypatch.setattr(partition_files, "SECONDS_BETWEEN_LINES", -1)
-    progress = run("apart", "--observatory", **options).err
-    assert "Built metrics field|2020, subfield|2020 in" in progress
+    monkeypatch.setattr(resources, "_SMALL_SNAPSHOT", 10)
+    monkeypatch.setattr(progress, "_SECONDS_OF_SILENCE", 0.01)
+    said = run("apart", "--observatory", **options).err
+    assert re.search(r"Building metrics: 2020 \(2 of 3\), 0:00:\d\d so far", said)
     assert all_rows("apart") == all_rows("together")
