@@ -111,6 +111,11 @@ def test_a_bad_record_is_listed_and_costs_no_other(db, snapshot):
     ]
 
 
+def test_a_folder_of_empty_files_is_reported(db, snapshot):
+    rows, loaded = read(db, write_entities(snapshot, authors=[]), "authors")
+    assert (rows, loaded.warnings) == ({}, ["its files hold no records"])
+
+
 def test_a_folder_of_another_kind_stops_the_run(db, snapshot):
     write_entities(snapshot, awards=[entity(f"F{n}") for n in range(20)])
     with pytest.raises(InputError, match="20 of 20 records are unusable"):
@@ -121,7 +126,10 @@ def test_old_and_new_spellings_give_the_same_row(db, snapshot):
     place = {"id": f"{URL}I1", "display_name": "University"}
     spellings = {
         ("funders", "F"): (
-            {"grants_count": 3, "ids": {"crossref": 5011, "doi": "https://doi.org/10.13039/5011"}},
+            {
+                "grants_count": 3,
+                "ids": {"crossref": 5011.0, "doi": "https://doi.org/10.13039/5011"},
+            },
             {"awards_count": 3, "ids": {"crossref": "5011", "doi": "10.13039/5011"}},
         ),
         ("authors", "A"): (

@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from threading import Semaphore
 
 from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database, Relation
@@ -19,11 +20,15 @@ from oca_assets.sources.openalex.live import copies_to_drop
 from oca_assets.storage.cache import Cache
 from oca_assets.storage.loaded import Loaded
 
+# Records are wide, so on a machine of many cores it is memory that limits the files read at once.
+_MEMORY_FOR_A_FILE = 500_000_000
+
 
 class EntityFolder:
     def __init__(self, table: Table, settings: Settings, cache: Path) -> None:
         self._table, self._name, self._cache = table, folder_of(table), Cache(cache)
         self._version = code_version("sources/entities/reader.py", "convert"), table.types()
+        self._room = Semaphore(max(1, settings.memory // _MEMORY_FOR_A_FILE))
         works = find_snapshot(Location.parse(str(settings.openalex), settings.s3_anonymous))
         found = find_entities(works, self._name)
         self._warnings = found.warnings if found else [NO_SUCH_FOLDER]
@@ -48,19 +53,21 @@ class EntityFolder:
             return Loaded(db.empty(self._table.types()), warnings=self._warnings)
 
         def read(db: Database, part: Part, to: Path, progress: Progress) -> None:
-            convert(db, self._table, self._items[part.key], part.file_id, to, progress)
+            with self._room:
+                convert(db, self._table, self._items[part.key], part.file_id, to, progress)
 
         fill_cache(db, f"Reading OpenAlex's {self._name}", self._parts, read, scratch)
         files = self._of_kind("entities")
         copies = db.parquet(*files)
         usable, dropped = copies.filter("rejection IS NULL"), self._dropped(db, copies)
         rejects = cached_rejects(db, self._parts)
+        records = db.count(usable) + db.count(rejects)
         loaded = Loaded(
             rows=dropped,
-            read=db.count(usable) + db.count(rejects),
+            read=records,
             filtered=dict(dropped.aggregate("reason, count(*)").order("reason").fetchall()),
             rejects=rejects,
-            warnings=self._warnings,
+            warnings=self._warnings + ([] if records else ["its files hold no records"]),
             cache_files=[part.path.name for part in self._parts],
         )
         # The authors are too many to write twice, so they stay in the cache as the works do.

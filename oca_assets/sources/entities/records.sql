@@ -69,7 +69,11 @@ SELECT {{ file_id }}::BIGINT AS file_id, * REPLACE (
     [with_full_id('C', concept) FOR concept IN x_concepts] AS x_concepts,
     {% endif %}
     {% if folder == 'funders' %}
-    if(ids IS NULL, NULL, struct_update(ids, doi := coalesce(normal_doi(ids.doi), ids.doi))) AS ids,
+    if(ids IS NULL, NULL, struct_update(
+        ids,
+        doi := coalesce(normal_doi(ids.doi), ids.doi),
+        crossref := regexp_replace(ids.crossref, '\.0$', '')
+    )) AS ids,
     {% endif %}
     coalesce(updated_date, try_cast({{ folder_date }} AS TIMESTAMP)) AS updated_date
 )
