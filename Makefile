@@ -18,7 +18,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev,cluster,search]'
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev,cluster,dbt,search]'
 	# The client that BI tools and R ship, which a test opens the catalog with.
 	$(BIN)/python -m pip install --quiet --upgrade --no-deps --target .venv/duckdb-1.4 'duckdb==1.4.*'
 	touch $@ .venv/.installed

@@ -1,6 +1,7 @@
 """`oca`."""
 
 import argparse
+import shlex
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -135,6 +136,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     publish.add_argument("--works", action="store_true", help="also index merged_data")
     _add_tables(publish)
 
+    dbt = command(_dbt, "write a dbt project over the home's tables, or bring it up to date")
+    dbt.add_argument("folder", type=Path, metavar="DIR", help="where to write")
+
     add_dedupe_arguments(command(dedupe, "find the duplicates among exported records", home=None))
 
     summary = "bring an institution's publications into its DSpace repository"
@@ -235,6 +239,14 @@ def _publish(arguments: argparse.Namespace) -> None:
         publish(results, load_settings(search_url=arguments.url), arguments.works)
 
 
+def _dbt(arguments: argparse.Namespace) -> None:
+    from oca_assets.publishing.dbt.write import write_project
+
+    with _results(arguments) as results:
+        write_project(results, arguments.folder)
+    print(f"Build it with: cd {shlex.quote(str(arguments.folder))} && dbt build")
+
+
 def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]":
     from oca_assets.storage.commits import repair
     from oca_assets.storage.results import Selection, open_results
@@ -243,7 +255,7 @@ def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]"
     selection = Selection(
         given.get("year") or given.get("start_year"),
         given.get("year") or given.get("end_year"),
-        given["levels"],
+        given.get("levels"),
     )
     settings = load_settings(home=arguments.home)
     repair(settings.home)

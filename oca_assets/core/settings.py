@@ -256,6 +256,9 @@ class _Publishing(_Group, title="Publishing"):
     search_ca_file: LocalPath | None = Field(
         None, description="The certificate authority to verify that server with."
     )
+    dbt_project: LocalPath | None = Field(
+        None, description="The folder that `oca dbt` wrote. With it, Dagster has the group `dbt`."
+    )
 
 
 class Settings(

@@ -22,4 +22,8 @@ def build_definitions(settings: Settings, is_sample: bool = False) -> dg.Definit
 
         # Imports need no snapshot. Without one the indicators move to the sample's home; they stay.
         parts.append(imports_definitions(load_settings() if is_sample else settings))
+    if settings.dbt_project:
+        from oca_assets.defs.assets.dbt import dbt_definitions
+
+        parts.append(dbt_definitions(settings.dbt_project, settings, dg.Definitions.merge(*parts)))
     return dg.Definitions.merge(*parts)

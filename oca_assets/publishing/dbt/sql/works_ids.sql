@@ -1,0 +1,2 @@
+select id as work_id, id as openalex, doi
+from {{ ref('works') }}
