@@ -62,6 +62,7 @@ class Shares:
     ) -> None:
         self.db, self.at_once = db, at_once
         self._cache, self._scratch = Cache(folder), scratch
+        self.may_resume = True
         self._stamp = digest(origin, at_once)
 
     def ranges(self, rows_count: int) -> list[range]:
@@ -116,10 +117,10 @@ class Shares:
             row_files=[file.name for file in files],
         )
 
-    def remove_leftovers(self, used: Collection[Path], is_finished: bool) -> None:
-        """Those of other origins; and once the table is stored, also the steps towards it."""
+    def remove_leftovers(self, used: Collection[Path]) -> None:
+        """Of the files that no stored table uses, only those stay that a run may resume from."""
         for path in self._cache.files():
-            if path not in used and (is_finished or self._stamp not in path.name):
+            if path not in used and not (self.may_resume and self._stamp in path.name):
                 path.unlink(missing_ok=True)
 
     def _write(self, key: str, share: Share) -> None:

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from oca_assets.citations.checks import check_accounts
 from oca_assets.core.settings import Settings
 from oca_assets.linking.merging import coverage
 from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
+from oca_assets.schema.citations import CITATION_LINKS
 from oca_assets.schema.entities import NO_SUCH_FOLDER, OPENALEX_ENTITY_TABLES, folder_of
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.tables import tables_of
@@ -32,6 +34,7 @@ def summarise(outcome: Outcome, settings: Settings) -> str:
             ("Release", results.origin["release_date"] or "unknown"),
             *_inputs(results, settings),
             *_articles(results, settings),
+            *_references(results, settings),
             ("Indicators", _indicators(results, settings)),
             *_reference(results),
             ("Partitions", _partitions(outcome, settings)),
@@ -118,6 +121,13 @@ def _articles(results: Results, settings: Settings) -> list[tuple[str, str]]:
         ),
         ("Coverage", f"{share}; {db.count(results.rows(LINK_REVIEW)):,} links to review"),
     ]
+
+
+def _references(results: Results, settings: Settings) -> list[tuple[str, str]]:
+    if not settings.citations:
+        return []
+    (links,) = results.tables.of(CITATION_LINKS.name)
+    return [("Citations", check_accounts(links.rows, links.accounts).summary)]
 
 
 def _reference(results: Results) -> list[tuple[str, str]]:

@@ -44,9 +44,12 @@ def shares_for(context: Context, home: HomeResource) -> Iterator[Shares]:
     with folder.lock(table.name):  # two runs would remove each other's files
         at_once = rows_at_once(home.settings.memory)
         shares = Shares(home.db, home.cache(table), home.scratch, origin, at_once)
-        shares.remove_leftovers(used(), is_finished=False)
-        yield shares
-        shares.remove_leftovers(used(), is_finished=True)
+        shares.remove_leftovers(used())
+        try:
+            yield shares
+            shares.may_resume = False
+        finally:
+            shares.remove_leftovers(used())
 
 
 def _scanned_files(home: HomeResource, needs_references: bool = False) -> ScannedFiles:
@@ -91,6 +94,11 @@ def graph_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     def citation_links(
         context: Context, home: HomeResource, journal_identities: Relation, citation_nodes: Relation
     ) -> Events:
+        def recount(it: Written) -> Finding:
+            found = checks.check_recount(it.db, it.rows, citation_nodes, it.stored.accounts.read)
+            shares.may_resume = found.passed  # another attempt on these works would fail too
+            return found
+
         with shares_for(context, home) as shares:
             yield from materialize(
                 context,
@@ -107,9 +115,7 @@ def graph_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                     "accounts": lambda it: checks.check_accounts(
                         it.stored.rows, it.stored.accounts
                     ),
-                    "recount": lambda it: checks.check_recount(
-                        it.db, it.rows, citation_nodes, it.stored.accounts.read
-                    ),
+                    "recount": recount,
                 },
             )
 

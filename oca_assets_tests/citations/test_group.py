@@ -1,0 +1,148 @@
+"""`--citations` as a switch: what it reads, what it leaves alone, and how it fails and resumes."""
+
+import signal
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path
+
+import pytest
+
+from oca_assets.core.settings import Settings
+from oca_assets.sources.openalex.scan import Scan
+from oca_assets.storage.cache import Cache
+from oca_assets_tests.support.commands import catalog, file_versions, oca, small_run, value
+from oca_assets_tests.support.graph import citing
+from oca_assets_tests.support.inputs import write_snapshot
+
+FLAGS = [set(), {"observatory"}, {"citations"}, {"observatory", "citations"}]
+
+
+def scan_with(flags, cache):
+    return Scan(Settings(**dict.fromkeys(flags, True)), "openalex", Path(cache).absolute())
+
+
+def what_it_holds(db, scan):
+    works = db.parquet(*(part.path for part in scan._parts))
+    (counts,) = works.aggregate("count(details), count(referenced_works)").fetchall()
+    return {flag for flag, count in zip(("observatory", "citations"), counts, strict=True) if count}
+
+
+def test_the_scan_is_read_again_only_for_what_it_lacks_and_never_loses_any(db):
+    write_snapshot("openalex", [citing(1, 2)])
+    for number, (first, second) in enumerate(product(FLAGS, FLAGS)):
+        scan_with(first, f"cache{number}").read_files(db, Path.cwd())
+        scan = scan_with(second, f"cache{number}")
+        assert bool(scan.uncached()) == bool(second - first)
+        scan.read_files(db, Path.cwd())
+        assert what_it_holds(db, scan) == first | second
+        assert scan.fingerprint() == scan_with(first, "elsewhere").fingerprint()
+
+
+def test_a_damaged_file_gets_back_all_that_its_name_promises(db):
+    write_snapshot("openalex", [citing(1, 2)])
+    scan_with(FLAGS[-1], "cache").read_files(db, Path.cwd())
+    (cached,) = Path("cache").iterdir()
+    cached.write_bytes(b"damaged")
+    scan = scan_with(set(), "cache")
+    scan.read_files(db, Path.cwd())
+    assert what_it_holds(db, scan) == FLAGS[-1]
+
+
+def test_the_demos_links_recount_its_citations_exactly(demo):
+    wrong = """
+        SELECT output_id FROM citation_nodes
+        LEFT JOIN (SELECT cited_id AS output_id, sum(references_count) AS n FROM citation_links
+                   GROUP BY ALL) USING (output_id)
+        WHERE coalesce(n, 0) <> citations_total
+        """
+    assert catalog(demo, wrong) == []
+    by_year = """
+        SELECT entry.year AS year, sum(entry.citations) AS n
+        FROM (SELECT unnest(citations_by_year) AS entry FROM openalex_scan) GROUP BY 1 ORDER BY 1
+        """
+    recounted = "SELECT citing_year AS year, sum(references_count) AS n FROM citation_links"
+    assert catalog(demo, by_year) == catalog(demo, f"{recounted} GROUP BY 1 ORDER BY 1")
+
+    read = value(demo, "SELECT sum(len(referenced_works)) FROM openalex_scan")
+    links = value(demo, "SELECT count(*) FROM citation_links")
+    accounts = {
+        r["outcome"]: r["references_count"] for r in catalog(demo, "FROM citation_accounts")
+    }
+    assert (sum(accounts.values()), accounts["link"]) == (read, links)
+    assert accounts["same_link"] > 100
+    summary = (demo.parent / "stdout").read_text()
+    assert f"{read:,} references read = {links:,} links + {read - links:,} dropped" in summary
+
+
+def circle(cited=3):
+    """Each of 24 works cites the next three."""
+    works = [
+        citing(100 * n, *(100 * ((n + step) % 24) for step in (1, 2, 3)), journal=1 + n % 2)
+        | {"cited_by_count": cited}
+        for n in range(24)
+    ]
+    return write_snapshot("openalex", works[:8], works[8:16], works[16:])
+
+
+@pytest.mark.slow
+def test_switching_it_on_and_off_leaves_other_tables_alone_and_a_subset_is_refused(monkeypatch):
+    without = small_run("home", circle())
+    oca(*without)
+    assert not list(Path("home").rglob("*citation*"))
+    assert value("home", "SELECT count(referenced_works) FROM openalex_scan") == 0
+    tables = {p: v for p, v in file_versions("home/tables").items() if "scan" not in str(p)}
+    oca(*without, "--citations")
+    assert tables.items() <= file_versions("home/tables").items()
+    cache = file_versions("home/cache")
+    assert " 0 built" in oca(*without).out
+    monkeypatch.setenv("OCA_CITATIONS", "true")
+    assert " 0 built" in oca(*without).out
+    assert file_versions("home/cache") == cache
+
+    circle(cited=7)
+    error = oca(*without, status=1).err.splitlines()[-1]
+    assert "the recount check failed: the links hold 72 citations (42.8%)" in error
+    assert "needs a whole release" in error
+    assert value("home", "SELECT max(citations_total) FROM merged_data") == 3
+    assert set(Path("home/cache/citation_links").iterdir()) <= cache.keys()
+
+
+_KILLED_RUN = """
+import os, signal, sys
+from oca_assets.cli.oca import main
+from oca_assets.defs.assets import citations
+from oca_assets.storage.cache import Cache
+
+def add_or_die(cache, key, finished, add=Cache.add):
+    if key.startswith(sys.argv[1]):
+        os.kill(os.getpid(), signal.SIGKILL)
+    print(key, flush=True)
+    add(cache, key, finished)
+
+Cache.add, citations.rows_at_once = add_or_die, lambda memory: 30
+main(sys.argv[2:])
+"""
+
+
+@pytest.mark.slow
+def test_a_killed_run_makes_no_finished_share_again(monkeypatch):
+    arguments, made = small_run("home", circle(), "--citations"), []
+    for moment in ("references-002", "links-003", "flows-002"):
+        command = [sys.executable, "-c", _KILLED_RUN, moment, *arguments]
+        killed = subprocess.run(command, capture_output=True, text=True)
+        assert killed.returncode == -signal.SIGKILL, killed.stderr
+        made += killed.stdout.split()
+    add = Cache.add
+    monkeypatch.setattr(Cache, "add", lambda *given: made.append(given[1]) or add(*given))
+    monkeypatch.setattr("oca_assets.defs.assets.citations.rows_at_once", lambda memory: 30)
+    assert "Flows: 1 of 3 shares are done already" in oca(*arguments).err
+    assert len(made) == len(set(made))
+
+    links = catalog("home", "SELECT citing_number, cited_number FROM citation_links ORDER BY ALL")
+    expected = sorted((100 * n, 100 * ((n + step) % 24)) for n in range(24) for step in (1, 2, 3))
+    assert [tuple(link.values()) for link in links] == expected
+    assert value("home", "SELECT max(references_read) FROM citation_accounts") == 72
+    assert value("home", "SELECT sum(links_count) FROM journal_citation_flows") == 72
+    kept = {path.name.partition("-")[0] for path in Path("home/cache").glob("*citation*/*")}
+    assert kept == {"versions", "nodes", "links"}
