@@ -125,7 +125,7 @@ class JournalScores:
 
 @dataclass(frozen=True)
 class JournalExplanation:
-    journal_id: str
+    journal_id: str  # the ISSN of a SciELO journal that OpenAlex does not know
     title: str
     year: int
     level: Level

@@ -11,11 +11,14 @@ from oca_assets.storage.results import Results
 
 
 def find_countries(db: Database, text: str) -> list[Match]:
-    """From an ISO code, or a name in English, Portuguese or Spanish."""
-    named = list(_country_names(db))
-    # Part of a code is no match: "A" would be in a third of them.
-    by_code = [Match("country", c[0], name, True) for c, name, _ in named if text.upper() in c]
-    return by_code or by_name("country", text, ((c[0], name, all_) for c, name, all_ in named))
+    """From an ISO code, or the start of a name in English, Portuguese or Spanish."""
+    known = list(_country_names(db))
+    for codes, name, _ in known:
+        if text.upper() in codes:
+            return [Match("country", codes[0], name, True)]
+    # By any part, "national" would find the Plurinational State of Bolivia before any institution.
+    named = ((codes[0], name, names) for codes, name, names in known)
+    return by_name("country", text, named, str.startswith)
 
 
 def _country_names(db: Database) -> Iterator[tuple[list[str], str, list[str]]]:

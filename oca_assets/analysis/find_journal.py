@@ -3,6 +3,7 @@
 import re
 
 from oca_assets.analysis.matches import Match, by_name
+from oca_assets.core.database import Relation
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import JOURNAL_IDENTITIES
@@ -25,16 +26,16 @@ def find_journals(results: Results, text: str) -> list[Match]:
             merged=results.rows(MERGED_DATA),
         )
 
-    def search(**tables: object) -> list[Match]:
-        named = db.query(
-            "analysis/journal_names.sql", issn=issn, id=journal_id, **tables
-        ).fetchall()
+    def search(among: str, **tables: Relation) -> list[Match]:
+        query = db.query(
+            "analysis/journal_names.sql", among=among, issn=issn, id=journal_id, **tables
+        )
         if journal_id or issn:
-            return [Match("journal", id_, title or "", True) for id_, title, _ in named]
-        return by_name("journal", text, named)
+            return [Match("journal", id_, title or "", True) for id_, title, _ in query.fetchall()]
+        return by_name("journal", text, query.fetchall())
 
-    # By the links too, since a SciELO journal can have no counted article at all.
-    found = search(metrics=results.rows(METRICS), links=results.rows(ARTICLE_LINKS))
-    if not found and results.has(JOURNAL_IDENTITIES):  # all its works may be of other types
-        return search(identities=results.rows(JOURNAL_IDENTITIES))
-    return found
+    links = results.rows(ARTICLE_LINKS)
+    found = search("results", metrics=results.rows(METRICS), links=links)
+    if not found and results.has(JOURNAL_IDENTITIES):
+        found = search("openalex", identities=results.rows(JOURNAL_IDENTITIES))
+    return found or search("scielo", links=links)

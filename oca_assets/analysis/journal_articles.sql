@@ -4,7 +4,7 @@ SELECT article_id, title, reason, non_research_type, joins, works, work_id, publ
 FROM {{ links }}
 -- The first test is cheap, and spares most rows the nested ones.
 WHERE (scielo_year = {{ year }} OR publication_year = {{ year }} OR len(works) > 1) AND (
-    scielo_journal_id = {{ id }} AND scielo_year = {{ year }}
+    coalesce(scielo_journal_id, scielo_issns[1]) = {{ id }} AND scielo_year = {{ year }}
     OR journal_id = {{ id }} AND publication_year = {{ year }}
     OR list_bool_or([w.journal_id = {{ id }} AND w.publication_year = {{ year }} FOR w IN works])
 )

@@ -186,10 +186,10 @@ def _cohort_lines(cohort: Cohort, span: str) -> list[str]:
 
 def _score_lines(scores: JournalScores, across: str, source: str) -> list[str]:
     def division(score: Score) -> str:
-        return (
-            f"{number(float(score.total))} / {scores.works:,} works = {checked(score, source)}; "
-            f"95% interval {number(score.lower)} to {number(score.upper)}"
-        )
+        text = f"{number(float(score.total))} / {scores.works:,} works = {checked(score, source)}"
+        if scores.works == 1:  # it has nothing to vary, which is no certainty
+            return text
+        return f"{text}; 95% interval {number(score.lower)} to {number(score.upper)}"
 
     comparable = "comparable" if scores.is_comparable else "NOT comparable: too few works"
     return [

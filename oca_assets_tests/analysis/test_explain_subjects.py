@@ -28,7 +28,7 @@ def test_a_range_of_years_arrives_at_the_evaluation(period_home, period_works):
     assert re.search("W605 +it is in the expansion pack", others)
 
 
-def test_one_year_has_its_own_works_and_a_journal_of_reviews_is_found(period_home):
+def test_one_year_has_its_own_works_and_journals_without_figures_are_found(period_home):
     with open_home(period_home) as home:
         one = home.explain("S1", 2022)
         assert [(short(item.id), item.reason) for item in one.left_out] == [
@@ -39,6 +39,8 @@ def test_one_year_has_its_own_works_and_a_journal_of_reviews_is_found(period_hom
         reviews = home.explain("journal 6", years=(2022, 2023))
         assert (reviews.works, reviews.scores) == ([], None)
         assert [item.work_type for item in reviews.left_out] == ["review"]
+        unknown = home.explain("revista 9", 2023)
+        assert (unknown.journal_id, unknown.left_out[0].reason) == ("0000-0009", "not_in_openalex")
         for subject in ("Brazil", "I1"):
             with pytest.raises(OcaError, match="need `oca run --observatory`"):
                 home.explain(subject, 2022)

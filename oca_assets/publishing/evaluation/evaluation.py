@@ -65,6 +65,10 @@ class Evaluation:
                 f"The data is not a whole release. Ranks are among its {self.journals:,} journals, "
                 "and not among the world's."
             )
+        if self.reference.kind != "release" and "impact_2y" in self.rows.columns:
+            found.append(
+                "The citation indicators count only citations among the works in the data."
+            )
         return found
 
     def write(self, path: str | os.PathLike[str]) -> None:

@@ -44,7 +44,7 @@ _COLUMNS = (
     _Shown("impact_2y", "2-year impact {year}", 8, "0.00"),
     _Shown("self_citation_pct", "Self-citations {year}", 9, '0"%"'),
     _Shown("source_normalised_impact", "Source-normalised impact {year}", 11, "0.00"),
-    _Shown("mncs_without_self", "MNCS without self-citations", 9, "0.00"),
+    _Shown("mncs_without_self", "All-time MNCS without self-citations", 12, "0.00"),
     _Shown("notes", "Notes", 44),
 )
 

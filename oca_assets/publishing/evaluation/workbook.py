@@ -15,7 +15,7 @@ from oca_assets.schema.evaluation import CITATION_INDICATORS, EVALUATION, GRAPH_
 Passages = Iterable[tuple[str, str]]
 
 _WIDTHS = {"journal_id": 34, "journal_title": 44, "category_id": 30, "category_openalex_id": 34}
-_TERM_WIDTH, _TEXT_WIDTH = 32, 100
+_TERM_WIDTH, _TEXT_WIDTH = 36, 100
 
 
 def write_workbook(evaluation: Evaluation, path: Path) -> None:
