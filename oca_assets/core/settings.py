@@ -176,6 +176,9 @@ class _Machine(_Group, title="Machine"):
     threads: PositiveInt = Field(
         default_factory=_default_threads, description="Threads for one run. Default: all cores."
     )
+    check_disk: bool = Field(
+        True, description="Stop before a run that is expected to need more disk than is free."
+    )
     scan_batch_files: PositiveInt = Field(64, description="Snapshot files in one step of the scan.")
     s3_anonymous: bool | None = Field(
         None, description="Read S3 unsigned. Default: yes, unless AWS credentials are configured."

@@ -14,6 +14,7 @@ from oca_assets.core.database import Database
 from oca_assets.core.errors import OcaError, first_line
 from oca_assets.core.settings import Settings
 from oca_assets.defs import freshness, last_run
+from oca_assets.defs.forecast import forecast
 from oca_assets.defs.inputs import refuse_forgotten_inputs
 from oca_assets.defs.instance import local_instance
 from oca_assets.defs.origins import current_facts
@@ -51,6 +52,8 @@ def refresh(settings: Settings, is_sample: bool, instance: dg.DagsterInstance) -
             refuse_forgotten_inputs(home.manifest().tables(), settings)
     outcome = Outcome(open_for_writing(settings, is_sample))
     with outcome.home.alone():
+        if not is_sample:
+            forecast(settings, outcome.home)
         assets = table_assets(settings)
         try:
             for tables in _runs(assets, settings):

@@ -43,6 +43,11 @@ def is_parquet(file: SourceFile) -> bool:
         return raw.read(4) == b"PAR1"
 
 
+def parquet_rows(file: SourceFile) -> int:
+    with _opened(file) as parquet:
+        return int(parquet.metadata.num_rows)
+
+
 @contextmanager
 def parquet_records(
     db: Database, file: SourceFile, structure: Mapping[str, Any]

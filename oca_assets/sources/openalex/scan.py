@@ -5,7 +5,7 @@ from pathlib import Path
 
 from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.files import Location, digest
+from oca_assets.core.files import Location, SourceFile, digest
 from oca_assets.core.progress import Progress, log
 from oca_assets.core.settings import Settings
 from oca_assets.schema.sources import OPENALEX_SCAN
@@ -74,6 +74,10 @@ class Scan:
     def uncached(self) -> list[int]:
         """The positions, among the snapshot's files, of those still to be read."""
         return uncached(self._parts)
+
+    def files_left(self) -> list[SourceFile]:
+        """Those that have no cache file. The others' are not verified here."""
+        return [part.file for part in self._parts if part.name not in self._cache]
 
     def read_files(self, db: Database, scratch: Path, only: range | None = None) -> None:
         def read(db: Database, part: Part, to: Path, progress: Progress) -> None:

@@ -1,0 +1,92 @@
+"""What a refresh will read and the disk that it needs, said before it begins."""
+
+import shutil
+from collections.abc import Iterator
+
+from pydantic import ByteSize
+
+from oca_assets.core.errors import OcaError
+from oca_assets.core.files import Location, SourceFile
+from oca_assets.core.progress import log
+from oca_assets.core.settings import SOURCES, Settings
+from oca_assets.defs.inputs import look_at
+from oca_assets.defs.origins import current_facts
+from oca_assets.defs.partitions import partitions_of
+from oca_assets.schema.entities import TABLE_OF_FOLDER_FACT, folder_of
+from oca_assets.schema.sources import OPENALEX_SCAN
+from oca_assets.schema.tables import tables_of
+from oca_assets.sources.openalex.layout import find_entities
+from oca_assets.sources.openalex.scan import Scan
+from oca_assets.sources.openalex.size import estimate_works
+from oca_assets.storage.home import Home
+from oca_assets.storage.manifest import Tables
+
+# Bytes for each work of the snapshot; "Disk" in docs/performance.md says where they come from.
+# A year is taken to hold a fortieth of the works, as OpenAlex's recent years do.
+_CACHE = {"always": 110, "observatory": 60, "citations": 30}
+_EACH_YEAR = {"always": 2.5, "observatory": 15, "citations": 0.1}
+_WHILE_BUILDING = {"always": 40, "observatory": 0, "citations": 120}
+# What is kept of the other inputs, as a share of their size.
+_KEPT_OF_ENTITIES, _KEPT_OF_DUMPS = 0.5, 0.1
+
+
+def forecast(settings: Settings, home: Home) -> None:
+    """Raises if the disk has too little room."""
+    tables = home.manifest().tables(with_pending=True)
+    scan = Scan(settings, str(settings.openalex), home.cache(OPENALEX_SCAN.name))
+    unread = scan.files_left()
+    other = list(_other_files(settings, tables, scan))
+    is_new = bool(unread) or scan.fingerprint() != tables.input_facts().get("openalex")
+    years = len(settings.years) if is_new else _years_out_of_date(settings, tables)
+    if not (years or other):
+        return
+
+    def per_work(costs: dict[str, float] | dict[str, int]) -> float:
+        return sum(cost for group, cost in costs.items() if getattr(settings, group, True))
+
+    files = [item.file for item in scan.snapshot.files if item.kind == "works"]
+    works, left = estimate_works(files), sum(file.size for file in unread)
+    share_left = min(1, left / max(1, sum(file.size for file in files)))
+    needed = works * (share_left * per_work(_CACHE) + years * per_work(_EACH_YEAR))
+    needed += works * per_work(_WHILE_BUILDING) * bool(years)
+    needed += sum(file.size * share for file, share in other)
+    free = shutil.disk_usage(home.path).free
+
+    count, size = len(unread) + len(other), left + sum(file.size for file, _ in other)
+    reading = f"{_size(size)} in {count:,} file{'s' * (count != 1)}" if count else "no input again"
+    log.info(f"This run reads {reading}, and needs about {_size(needed)} of {_size(free)} free")
+    if needed > free and settings.check_disk:
+        raise OcaError(
+            f"{settings.home}: its disk has {_size(free)} free, and this run needs about "
+            f"{_size(needed)}. Nothing was changed. Make room, choose another --home or fewer "
+            "years, or set OCA_CHECK_DISK=0 to try anyway"
+        )
+
+
+def _years_out_of_date(settings: Settings, tables: Tables) -> int:
+    wanted = {table.name: partitions_of(table, settings) for table in tables_of(settings)}
+    outdated = tables.outdated(wanted, current_facts(tables, settings))[0]
+    return len({each.year for partitions in outdated.values() for each in partitions} - {None})
+
+
+def _other_files(
+    settings: Settings, tables: Tables, scan: Scan
+) -> Iterator[tuple[SourceFile, float]]:
+    """Those of the other inputs that changed, each with the share of it that is kept."""
+    read = tables.input_facts()
+    for fact in {fact for table in tables_of(settings) for fact in table.inputs} - {"openalex"}:
+        if table := TABLE_OF_FOLDER_FACT.get(fact):
+            found = find_entities(scan.snapshot, folder_of(table))
+            files, share = [item.file for item in found.files] if found else [], _KEPT_OF_ENTITIES
+        elif fact in SOURCES and (given := str(getattr(settings, fact) or "")):
+            if given.startswith("mongodb"):  # its size is known only by reading it
+                continue
+            files, share = Location.parse(given, settings.s3_anonymous).files(), _KEPT_OF_DUMPS
+        else:
+            continue
+        if fact not in read or look_at(fact, settings) != read[fact]:
+            yield from ((file, share) for file in files)
+
+
+def _size(size: float) -> str:
+    return ByteSize(size).human_readable(decimal=True, separator=" ")
