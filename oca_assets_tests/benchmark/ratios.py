@@ -6,6 +6,7 @@ import sys
 
 from oca_assets_tests.benchmark.full_size import write_parquet_snapshot
 from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step, timed
+from oca_assets_tests.support.commands import catalog, dagster_home
 from oca_assets_tests.support.s3_server import s3_server
 
 YEARS = ("--start-year", 2018, "--end-year", 2025)
@@ -23,29 +24,36 @@ def against_the_floor(corpus, work):
         "",
         f"{floor.seconds:.2f} s for {size_of(snapshot) / 1e6:.0f} MB",
     )
-    run = (
-        "oca",
-        "run",
-        "--openalex",
-        snapshot,
-        "--scielo",
-        corpus / "articles.bson",
-        "--home",
-        home,
-        *YEARS,
-    )
+    parquet = work / "parquet"
+    write_parquet_snapshot(snapshot, parquet)
 
-    def cold(*more):
+    def run(*more, source=snapshot, env=None):
+        sources = ("--openalex", source, "--scielo", corpus / "articles.bson")
+        return ours("oca", "run", *sources, "--home", home, *YEARS, *more, env=env)
+
+    def cold(*more, **options):
         shutil.rmtree(home, ignore_errors=True)
-        return ours(*run, *more)
+        return run(*more, **options)
 
+    def cold_with_the_ui():
+        shutil.rmtree(work / "dagster", ignore_errors=True)
+        return cold(env={"DAGSTER_HOME": dagster_home(work / "dagster")})
+
+    def times_the_floor(what, measured, most):
+        detail = f"{measured}, {measured.cpu_seconds:.1f} s of CPU"
+        ratio = f"{measured.seconds / floor.seconds:.1f} × the floor"
+        report(what, ratio, f"at most {most} ×", detail)
+
+    times_the_floor("`oca run`, cold, with `DAGSTER_HOME` set", best(cold_with_the_ui), 12)
+    times_the_floor("`oca run`, cold, from Parquet", best(lambda: cold(source=parquet)), 7)
     whole = best(cold)
-    report(
-        "`oca run`, cold", f"{whole.seconds / floor.seconds:.1f} × the floor", "at most 15 ×", whole
-    )
+    times_the_floor("`oca run`, cold, from JSON", whole, 10)
     cache = size_of(home / "cache/openalex_scan")
-    again = ours(*run)
-    report("a second run", re.search(r"\d+ built", again.output)[0], "0 built", again)
+    times_the_floor("a run with nothing to do", best(run), 2)
+
+    corrected = run("--corrections", _one_correction(home, work / "corrections.csv"))
+    said = re.search(r"\d+ built.*", corrected.output)[0]
+    report("a correction in 2021", said, "only that year", corrected)
     wide = best(lambda: cold("--observatory"))
     report(
         "with `--observatory`", f"{wide.seconds / whole.seconds:.2f} × without", "at most 2 ×", wide
@@ -58,8 +66,6 @@ def against_the_floor(corpus, work):
         "at most 4 ×",
         f"{scan}, {cache / 1e6:.1f} MB cached",
     )
-    parquet = work / "parquet"
-    write_parquet_snapshot(snapshot, parquet)
     columns = best(lambda: step("scan", parquet))
     report(
         "the scan of Parquet",
@@ -77,6 +83,17 @@ def against_the_floor(corpus, work):
         "under 25%",
         f"of {size / 1e6:.0f} MB",
     )
+
+
+def _one_correction(home, path):
+    (link,) = catalog(
+        home,
+        "SELECT scielo_pid_v2[1] AS pid, work_id FROM article_links WHERE reason IS NULL"
+        " AND len(works) = 1 AND scielo_year = 2021 AND publication_year = 2021"
+        " ORDER BY ALL LIMIT 1",
+    )
+    path.write_text("action,pid,work_id\nunlink,{pid},{work_id}\n".format(**link))
+    return path
 
 
 def against_the_peer(corpus, work, peer):

@@ -9,6 +9,7 @@ from oca_assets_tests.benchmark.evaluation import evaluation
 from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step
 from oca_assets_tests.benchmark.orcid import orcid
 from oca_assets_tests.benchmark.slim import write_dump, write_ids, write_slim_corpus
+from oca_assets_tests.benchmark.tenth import tenth
 
 CAP = {"OCA_MEMORY": "4GB"}
 
@@ -104,4 +105,4 @@ CASES = {
     case.__name__: case
     for case in (growth, real_year, observatory, scielo, ids, orcid, authors, evaluation)
 }
-CASES |= {case.__name__: case for case in (citations, citations_growth)}
+CASES |= {case.__name__: case for case in (citations, citations_growth, tenth)}

@@ -1,0 +1,93 @@
+"""A tenth of OpenAlex, as slim works in Parquet, with all of SciELO's size."""
+
+import shutil
+
+from oca_assets_tests.benchmark import slim
+from oca_assets_tests.benchmark.measure import ours, report, size_of
+
+YEARS = range(2018, 2026)
+_WORKS_IN_A_FILE = 400_000  # as in the snapshot
+
+# The works of a year fall by a twentieth with each year back, so 2018 to 2025 hold a third of them.
+# Every file has all years, as a file of one updated_date has. Half are articles in journals.
+_FACTS = """
+CREATE MACRO chance(n, salt) AS (hash(n * 64 + salt) % 1000003 + 1) / 1000004;
+CREATE MACRO facts(first, last, journals) AS TABLE
+SELECT range AS n, 2026 - floor(-ln(chance(n, 0)) * 21)::INTEGER AS year,
+    floor(chance(n, 1) ** 2 * journals)::INTEGER AS journal, hash(n * 64 + 2) % 10 AS kind,
+    (journal * 7 + floor(chance(n, 3) ** 2 * 60)::INTEGER) % 4516 AS topic,
+    0.25 / chance(n, 4) ** 0.7 AS rate
+FROM range(first, last);
+"""
+_WORKS = """
+SELECT
+    'https://openalex.org/W' || n AS id, 'https://doi.org/10.5555/' || n AS doi, title_of(n) AS title,
+    CASE WHEN kind < 6 THEN 'article' WHEN kind < 8 THEN 'book-chapter' ELSE 'dataset' END AS type,
+    'en' AS language, year AS publication_year, TIMESTAMP '2026-06-01' AS updated_date,
+    struct_insert(
+        node('T', topic), score := 0.9::FLOAT, subfield := node('subfields/', topic // 18),
+        field := node('fields/', topic // 174), domain := node('domains/', topic // 1130)
+    ) AS primary_topic,
+    {source: struct_insert(
+        node('S', journal), type := if(kind < 5, 'journal', 'repository'),
+        issn_l := lpad((journal // 10000)::VARCHAR, 4, '0') || '-' || lpad((journal % 10000)::VARCHAR, 4, '0')
+    )} AS primary_location,
+    [primary_location] AS locations,
+    [entry FOR entry IN [
+        {year: y::INTEGER, cited_by_count: floor(-ln(chance(n, y - 2000)) * rate)::INTEGER}
+        FOR y IN range(greatest(year, 2012), 2027)
+    ] IF entry.cited_by_count > 0] AS counts_by_year,
+    coalesce(list_sum([entry.cited_by_count FOR entry IN counts_by_year]), 0)::INTEGER AS cited_by_count
+FROM facts($first, $last, $journals)
+"""  # noqa: E501
+# A tenth stand in two collections. One in 25 has a DOI that OpenAlex lacks, and is found by title.
+_RECORDS = """
+SELECT unnest(record(
+    'S' || n, collection, year, '10.5555/' || if(n % 25 = 0, 'lost-', '') || n, title_of(n), journal
+))
+FROM (
+    SELECT n, year, journal, unnest(if(n % 10 = 3, ['scl', 'spa'], ['scl'])) AS collection
+    FROM facts(0, $works, $journals) WHERE kind < 5 AND year >= 1998 AND journal % 13 = 7
+    ORDER BY journal, n, collection LIMIT $records
+)
+"""
+
+
+def write_tenth(out, works):
+    connection, journals = slim._connect(), works // 2000
+    connection.execute(_FACTS)
+    (out / "openalex").mkdir(parents=True)
+    for part, first in enumerate(range(0, works, _WORKS_IN_A_FILE)):
+        connection.execute(
+            f"COPY ({_WORKS}) TO $path (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)",
+            {
+                "first": first,
+                "last": min(works, first + _WORKS_IN_A_FILE),
+                "journals": journals,
+                "path": str(out / f"openalex/part_{part:04d}.parquet"),
+            },
+        )
+    connection.execute(
+        f"COPY ({_RECORDS}) TO $path (FORMAT json)",
+        {
+            "works": works,
+            "journals": journals,
+            "records": works * 3 // 100,
+            "path": str(out / "articles.jsonl"),
+        },
+    )
+
+
+def tenth(work, works=50_000_000):
+    corpus = work / f"tenth-{works}"
+    if not (corpus / "articles.jsonl").exists():
+        shutil.rmtree(corpus, ignore_errors=True)
+        write_tenth(corpus, works)
+    home = corpus / "home"
+    shutil.rmtree(home, ignore_errors=True)
+    sources = ("--openalex", corpus / "openalex", "--scielo", corpus / "articles.jsonl")
+    span = ("--start-year", YEARS[0], "--end-year", YEARS[-1])
+    run = ours("oca", "run", *sources, "--home", home, *span, env={"OCA_MEMORY": "4GB"})
+    sizes = ", ".join(f"{name} {size_of(home / name) / 1e9:.2f} GB" for name in ("cache", "tables"))
+    report(f"{works:,} works in Parquet", run, "completes in 4 GB", sizes)
+    print(run.output)
