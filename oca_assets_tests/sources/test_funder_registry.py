@@ -108,11 +108,12 @@ def test_every_concept_is_accounted_for(db):
     "content",
     [
         NAME_LIST,
+        NAME_LIST.replace("\n", ",more\n"),
         NAME_LIST.replace("\n", "\r\n").encode("utf-16"),
         f'uri;primary_name_display;replaced\n{DOI}1;"""Plan 1"" of A, B and Ç";\n'
         f"{DOI}2;Fund 2;R\n;;",
     ],
-    ids=["published", "utf-16", "from a spreadsheet"],
+    ids=["published", "another column", "utf-16", "from a spreadsheet"],
 )
 def test_the_list_of_names(db, content):
     found = funders(load(db, write("names.csv", content)))

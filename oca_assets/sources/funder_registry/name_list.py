@@ -20,21 +20,23 @@ def listed_funders(source: str, stream: io.BufferedReader) -> Iterator[dict[str,
     data = stream.read(MAX_RECORD_BYTES + 1)
     if len(data) > MAX_RECORD_BYTES:
         raise InputError(source, f"is {OVER_THE_LIMIT}")
-    text = (decode_saved(data) or "").strip()
-    if not (header := _HEADER.match(text)):
+    header, *lines = re.split("[\r\n]+", (decode_saved(data) or "").lstrip())
+    if not (columns := _HEADER.match(header)):
         raise InputError(source, "has no header with uri, primary_name_display and replaced")
+    delimiter = columns[1]
+    after_name = header.count(delimiter) - 1
     # The list does not escape the quotes in a name, so no reader of CSV can take it.
-    for line in re.split("[\r\n]+", text)[1:]:
-        uri, _, rest = line.partition(header[1])
-        name, _, replaced = rest.rpartition(header[1])
-        if uri or name:
-            is_replaced = _cell(replaced).upper() == "R"
+    for line in lines:
+        if line.strip(f" {delimiter}"):
+            uri, _, rest = line.partition(delimiter)
+            name, *others = rest.rsplit(delimiter, after_name)
+            is_replaced = any(_cell(cell) in ("R", "r") for cell in others[:1])
             yield {"id": _cell(uri), "name": _cell(name), "is_deprecated": is_replaced}
 
 
-def _cell(text: str) -> str:
+def _cell(text: str) -> str | None:
     if not (quoted := re.fullmatch(r'\s*"(.*)"\s*', text)):
-        return text.strip()
+        return None if text.lstrip().startswith('"') else text.strip()  # the line was cut
     # A spreadsheet that saves the list does escape them.
     is_escaped = '"' not in quoted[1].replace('""', "")
     return quoted[1].replace('""', '"') if is_escaped else quoted[1]
