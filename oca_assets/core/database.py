@@ -217,6 +217,17 @@ class Database:
         )
         return int(count)
 
+    def write_parquet_by(self, rows: Relation, column: str, folder: Path) -> None:
+        """Into a folder `column=value` for each value. They are only read back, so speed counts."""
+        self.execute(
+            "COPY {{ rows }} TO {{ folder }} (FORMAT parquet, COMPRESSION lz4,"
+            " ROW_GROUP_SIZE 16384, PARTITION_BY ({{ column | name }}),"
+            " WRITE_PARTITION_COLUMNS true)",
+            rows=rows,
+            column=column,
+            folder=folder,
+        )
+
     def write_jsonl(self, rows: Relation, path: Path) -> int:
         (count,) = self.row(
             "COPY {{ rows }} TO {{ path }}"

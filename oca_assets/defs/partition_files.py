@@ -35,6 +35,7 @@ class Batch:
     db: Database  # batches that are by level can run side by side, each on a connection of its own
     years: list[int]
     levels: list[Level]
+    later_years: tuple[int, ...] = ()  # of the batches that follow it
 
     def of(self, rows: Relation) -> Relation:
         return self.db.sql(
@@ -80,9 +81,10 @@ def write_and_check(
     audits = audit_all(home, table, kept, checks | settled, preview)
     batches = _batches(home, outdated)
     with Steps(f"Building {table.name}", len(batches)) as steps:
-        for batch in batches:
+        for number, batch in enumerate(batches, 1):
             steps.begin(batch[0].year if len(batches) > 1 else None)
-            written = _write(home, table, batch, rows, origin)
+            later = tuple(each[0].year or 0 for each in batches[number:])
+            written = _write(home, table, batch, rows, origin, later)
             if years_touched:
                 written = [with_correction(home, stored, years_touched) for stored in written]
             new = audit_all(home, table, written, checks, preview)
@@ -130,7 +132,12 @@ def _batches(home: HomeResource, partitions: list[Partition]) -> list[list[Parti
 
 
 def _write(
-    home: HomeResource, table: Table, partitions: list[Partition], rows: Rows, origin: Origin
+    home: HomeResource,
+    table: Table,
+    partitions: list[Partition],
+    rows: Rows,
+    origin: Origin,
+    later_years: tuple[int, ...],
 ) -> list[StoredPartition]:
     years = sorted({partition.year for partition in partitions if partition.year})
 
@@ -146,7 +153,7 @@ def _write(
         shares = home.db.side_by_side(write_share, [years[n::threads] for n in range(threads)])
         written = [stored for share in shares for stored in share]
     else:
-        written = _write_batch(home, home.db, table, partitions, rows, origin)
+        written = _write_batch(home, home.db, table, partitions, rows, origin, later_years)
     return [_with_rows_before(home.manifest.tables(), stored) for stored in written]
 
 
@@ -157,11 +164,13 @@ def _write_batch(
     partitions: list[Partition],
     rows: Rows,
     origin: Origin,
+    later_years: tuple[int, ...] = (),
 ) -> list[StoredPartition]:
     batch = Batch(
         db,
         sorted({partition.year for partition in partitions if partition.year}),
         sorted({partition.level for partition in partitions if partition.level}),
+        later_years,
     )
     writer, written = replace(home.writer, db=db), []
     with db.scope():

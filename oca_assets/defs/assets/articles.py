@@ -9,6 +9,7 @@ from oca_assets.core.database import Relation
 from oca_assets.core.settings import Settings
 from oca_assets.defs.checks import ROW_COUNT, Written, row_count
 from oca_assets.defs.materialize import Events, materialize
+from oca_assets.defs.one_pass import in_one_pass
 from oca_assets.defs.options import options
 from oca_assets.defs.partition_files import Batch, SideBySide
 from oca_assets.defs.resources import HomeResource
@@ -157,7 +158,11 @@ def year_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             return countable.openalex_works(batch.db, live, home.settings, home.periods)
 
         yield from materialize(
-            context, home, SideBySide(rows), {"row_count": row_count}, _WORK_PREVIEW
+            context,
+            home,
+            SideBySide(in_one_pass(home, rows)),
+            {"row_count": row_count},
+            _WORK_PREVIEW,
         )
 
     @dg.asset(**options(tables.SCIELO_MERGED, settings, "articles", warnings=ROW_COUNT))
