@@ -210,6 +210,9 @@ class _Citations(_Group, title="Citation graph"):
     citations: bool = Field(
         False, description="Also build the citation graph's assets. They need a whole release."
     )
+    pattern_min_links: PositiveInt = Field(
+        20, description="The fewest links that put a pair of journals in `citation_patterns`."
+    )
 
 
 class _Fetch(_Group, title="Fetch"):

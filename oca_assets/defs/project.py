@@ -43,9 +43,10 @@ def table_assets(settings: Settings) -> list[dg.AssetsDefinition]:
 
         groups += [observatory_source_assets, output_assets, entity_assets]
     if settings.citations:
+        from oca_assets.defs.assets.citation_measures import measure_assets
         from oca_assets.defs.assets.citations import graph_assets
 
-        groups += [graph_assets]
+        groups += [graph_assets, measure_assets]
     return [asset for group in groups for asset in group(settings)]
 
 

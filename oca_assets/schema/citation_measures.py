@@ -131,7 +131,7 @@ CITATION_PATTERNS = Table(
         Column(
             "recent_share_pct",
             c.REAL,
-            "Their share of the donor's links in Y to the recipient's outputs of any age.",
+            "Their share of the donor's links in Y to the recipient's citable outputs of any age.",
         ),
         Column("group_number", c.COUNT, "The group, numbered from 1 in each year; null in a pair."),
         Column("group_links_2y", c.COUNT, "All such links between the group's journals."),

@@ -2,6 +2,7 @@
 
 from oca_assets.core.settings import Settings
 from oca_assets.schema import articles, citations, indicators, linked, observatory, sources
+from oca_assets.schema.citation_measures import MEASURE_TABLES
 from oca_assets.schema.columns import Table
 from oca_assets.schema.entities import OPENALEX_ENTITY_TABLES
 
@@ -47,6 +48,7 @@ CITATION_TABLES = (
     citations.CITATION_LINKS,
     citations.CITATION_ACCOUNTS,
     citations.JOURNAL_CITATION_FLOWS,
+    *MEASURE_TABLES,
 )
 TABLES = (*JOURNAL_TABLES, *OPENALEX_ENTITY_TABLES, *OBSERVATORY_TABLES, *CITATION_TABLES)
 TABLES_BY_NAME = {table.name: table for table in TABLES}

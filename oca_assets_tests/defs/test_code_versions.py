@@ -76,11 +76,11 @@ def test_every_query_of_the_method_is_part_of_a_version():
         for path in (PACKAGE / package).rglob("*.sql")
         if path.name != "macros.sql"
         and path.parent.name != "fetch"  # a fetch builds no table
-        and not path.name.startswith("evaluation_")  # nor does an evaluation
+        and not path.name.startswith(("evaluation_", "citing_"))  # nor do these answers
     }
     only_in_checks = {
         path
         for path in queries
-        if any(path.name in checks.read_text() for checks in PACKAGE.glob("*/checks.py"))
+        if any(path.name in checks.read_text() for checks in PACKAGE.rglob("checks.py"))
     }
     assert queries - reached - only_in_checks == set()

@@ -1,0 +1,42 @@
+"""Who cites a journal."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from oca_assets.citations.shares import bucket_ranges, in_buckets
+from oca_assets.core.database import Database, Relation
+
+_FLOWS_AT_ONCE = 5_000_000
+
+
+def citing_journals(
+    db: Database,
+    flows: Relation,
+    identities: Relation,
+    journals: Relation,
+    years: Sequence[int],
+    most: int | None = None,
+) -> Relation:
+    """For each `journal_id` of `journals`, the `most` journals that cite it most in these citing
+    years, as a stored table. `citing_journals.sql` has the columns.
+    """
+    flows = db.sql(
+        """
+        FROM {{ flows }} SEMI JOIN {{ journals }} ON cited_journal_id = journal_id
+        WHERE citing_year IN {{ years }}
+        """,
+        flows=flows,
+        journals=journals,
+        years=years,
+    )
+    parts = (
+        db.query(
+            "citations/citing_journals.sql",
+            flows=in_buckets(flows, buckets),
+            identities=identities,
+            most=most,
+        ).to_arrow_table()
+        for buckets in bucket_ranges(db.count(flows), _FLOWS_AT_ONCE)
+    )
+    return db.store_arrow(pa.concat_tables(parts))

@@ -1,0 +1,1 @@
+"""What the links say of each journal: indicators, scores, and patterns to look at."""

@@ -1,0 +1,73 @@
+"""The citation graph's measures of some outputs, without Dagster."""
+
+from functools import cached_property, reduce
+
+from oca_assets.citations.measures.indicators import journal_indicators
+from oca_assets.citations.measures.patterns import citation_patterns
+from oca_assets.citations.measures.scores import journal_graph_scores
+from oca_assets.core.database import Relation, records
+from oca_assets.indicators.scores import journal_scores
+from oca_assets.schema import citation_measures as tables
+from oca_assets.schema.indicators import JOURNAL_SCORES
+from oca_assets_tests.support.citations_reference import Output, inputs
+from oca_assets_tests.support.graph import Graph
+from oca_assets_tests.support.inputs import URL
+
+LEVELS = ("field", "topic")
+
+
+def number(journal_id):
+    return int(journal_id.removeprefix(f"{URL}S"))
+
+
+def by_journal(rows, year):
+    found = records(rows)
+    keyed = {(number(row["journal_id"]), row[year]): row for row in found}
+    assert len(keyed) == len(found)
+    return keyed
+
+
+class World:
+    """Outputs of one work each."""
+
+    def __init__(self):
+        self.outputs = []
+
+    def add(self, journal, year, *cited, **more):
+        self.outputs.append(output := Output([len(self.outputs) + 1], year, journal, **more))
+        output.cite(*cited)
+        return output
+
+
+class Measures(Graph):
+    def __init__(self, db, outputs, at_once=10**6):
+        super().__init__(db, *inputs(outputs), at_once, start_year=2018, end_year=2024)
+
+    @cached_property
+    def indicators(self):
+        rows = journal_indicators(
+            self.shares, self.nodes, self.citation_links, self.identities, self.periods
+        )
+        return self._table(tables.JOURNAL_INDICATORS, rows)
+
+    def patterns(self, min_links=20):
+        graph = (self.nodes, self.citation_links, self.identities)
+        rows = citation_patterns(self.shares, *graph, min_links, self.periods)
+        return self._table(tables.CITATION_PATTERNS, rows)
+
+    @cached_property
+    def journal_scores(self):
+        reference = self.reference(*LEVELS)
+        scores = journal_scores(
+            self.db, self.merged, LEVELS, self.journals, self.settings, self.periods, reference
+        )
+        each = (JOURNAL_SCORES.cast(rows, self.periods) for rows in scores.values())
+        return self.db.store(reduce(Relation.union, each))
+
+    @cached_property
+    def graph_scores(self):
+        given = (self.nodes, self.citation_links, self.merged, self.journal_scores)
+        scores = journal_graph_scores(self.db, *given, self.settings.years, LEVELS, "release")
+        return {
+            level: self._table(tables.JOURNAL_GRAPH_SCORES, rows) for level, rows in scores.items()
+        }
