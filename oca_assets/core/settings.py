@@ -97,7 +97,10 @@ def _default_threads() -> int:
 
 
 class _Group(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+    # Only `Settings` is ever validated, and building a validator for each group slows every start.
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True
+    )
 
 
 class _Inputs(_Group, title="Inputs and range"):

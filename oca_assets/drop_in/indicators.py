@@ -12,12 +12,11 @@ from oca_assets.drop_in.remote import local_parquet_files
 from oca_assets.drop_in.rows_file import as_merged_rows, read_rows
 from oca_assets.indicators.cohorts import cohorts
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
-from oca_assets.linking.checks import check_workbook_ids
 from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.recognise import named_files
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.indicators import METRICS
-from oca_assets.sources.workbook import load_workbook
+from oca_assets.schema.sources import JOURNALS
 
 _MARKS = ("journal_id", "category_citations_mean", "journal_impact_cohort")
 
@@ -70,20 +69,28 @@ def write_indicators(
 def _indicators(
     db: Database, merged: Relation, level: Level, settings: Settings, periods: Periods
 ) -> Relation:
-    workbook = load_workbook(db, settings.journals)
-    for warning in workbook.warnings:
-        log.warning(warning)
-    for file, _, reason in workbook.rejects.fetchall() if workbook.rejects is not None else ():
-        log.warning(f"Rejected in {file}: {reason}")
-    if settings.journals:
-        found = check_workbook_ids(db, workbook.rows, _journal_ids(db, merged))
-        if not found.passed:
-            log.warning(found.summary)
-    journals = journal_descriptions(db, merged, workbook.rows)
+    journals = journal_descriptions(db, merged, _workbook(db, merged, settings.journals))
     return METRICS.cast(
         journal_metrics(db, cohorts(db, merged, level, periods), journals, settings, periods),
         periods,
     )
+
+
+def _workbook(db: Database, merged: Relation, path: Path | None) -> Relation:
+    if path is None:
+        return db.empty(JOURNALS.types())
+    # Late, since they bring in Arrow, which would be a sixth of a run that does not need it.
+    from oca_assets.linking.checks import check_workbook_ids
+    from oca_assets.sources.workbook import load_workbook
+
+    workbook = load_workbook(db, path)
+    for warning in workbook.warnings:
+        log.warning(warning)
+    for file, _, reason in workbook.rejects.fetchall() if workbook.rejects is not None else ():
+        log.warning(f"Rejected in {file}: {reason}")
+    if not (found := check_workbook_ids(db, workbook.rows, _journal_ids(db, merged))).passed:
+        log.warning(found.summary)
+    return workbook.rows
 
 
 def _journal_ids(db: Database, merged: Relation) -> Relation:
