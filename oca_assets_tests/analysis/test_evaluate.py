@@ -12,7 +12,7 @@ from oca_assets.core.database import records
 from oca_assets.publishing.evaluation.wording import quartile_text
 from oca_assets_tests.analysis.conftest import FORMULA
 from oca_assets_tests.support import evaluation_reference as plain
-from oca_assets_tests.support.commands import oca, small_run
+from oca_assets_tests.support.commands import catalog, oca, small_run
 from oca_assets_tests.support.inputs import URL, write_snapshot
 from oca_assets_tests.support.reference import journal_of
 
@@ -26,7 +26,7 @@ def summary(path):
     """The text above the table, and the table's rows."""
     rows = list(openpyxl.load_workbook(path).worksheets[0].values)
     start = next(n for n, row in enumerate(rows) if row[0] == "Journal")
-    header = [" ".join(name.split()) for name in rows[start]]
+    header = [name.replace("-\n", "-").replace("\n", " ") for name in rows[start]]
     above = " ".join(row[0] or "" for row in rows[:start])
     return above, [dict(zip(header, row, strict=True)) for row in rows[start + 1 :]]
 
@@ -82,6 +82,23 @@ def test_the_workbook_says_how_sure_each_quartile_is_and_why_there_is_none(perio
     assert (list(header), len(detail)) == (list(rows[0]), 5)
     assert set(header) <= {term for term, _ in book["Method"].values}
     assert dict(book["Release"].values)["OpenAlex release"] == "2026-06-30"
+
+
+def test_the_citation_indicators_are_the_last_years_and_the_graphs_scores_are_pooled(demo):
+    evaluate(demo, years="2021-2023", out="a.xlsx")
+    row = next(row for row in summary("a.xlsx")[1] if row["ISSN"] == "0000-004X")
+    its = f"journal_id = '{URL}S9900004'"
+    (last,) = catalog(demo, f"FROM journal_indicators WHERE {its} AND citing_year = 2023")
+    assert row["2-year impact 2023"] == pytest.approx(last["impact_2y"])
+    years = catalog(
+        demo,
+        "SELECT journal_publications_count AS n, mncs_without_self AS mean"
+        f" FROM journal_graph_scores WHERE {its} AND category_level = 'field'"
+        " AND publication_year BETWEEN 2021 AND 2023",
+    )
+    assert row["All-time MNCS without self-citations"] == pytest.approx(
+        sum(year["n"] * year["mean"] for year in years) / row["Articles"]
+    )
 
 
 @pytest.mark.slow

@@ -22,36 +22,38 @@ _LACKING_SHARE = 0.1  # of a journal's SciELO articles, from which the note give
 class _Shown:
     key: str
     heading: str
-    width: int
+    width: float
     number_format: str | None = None  # None for text
 
 
+_COUNT, _SCORE, _SHARE, _WHOLE_SHARE = "#,##0", "0.00", '0.0"%"', '0"%"'
+# Narrow, since all of them must be legible across one printed page.
 _COLUMNS = (
-    _Shown("journal_title", "Journal", 36),
-    _Shown("journal_issn", "ISSN", 11),
-    _Shown("category_id", "{level}", 22),
-    _Shown("journal_publications_count", "Articles", 8, "#,##0"),
-    _Shown("verdict", "Quartile", 24),
-    _Shown("rank", "Rank", 6, "#,##0"),
-    _Shown("ranked_journals_count", "Out of", 7, "#,##0"),
-    _Shown("mncs", "MNCS", 7, "0.00"),
-    _Shown("mncs_lower", "MNCS\nfrom", 7, "0.00"),
-    _Shown("mncs_upper", "MNCS\nto", 7, "0.00"),
-    _Shown("pp_top_10pct", "In top 10%", 7, '0.0"%"'),
-    _Shown("pp_top_10pct_lower", "Top 10% from", 8, '0.0"%"'),
-    _Shown("pp_top_10pct_upper", "Top 10% to", 8, '0.0"%"'),
-    _Shown("coverage_pct", "Coverage", 9, '0"%"'),
-    _Shown("impact_2y", "2-year impact {year}", 8, "0.00"),
-    _Shown("self_citation_pct", "Self-citations {year}", 9, '0"%"'),
-    _Shown("source_normalised_impact", "Source-normalised impact {year}", 11, "0.00"),
-    _Shown("mncs_without_self", "All-time MNCS without self-citations", 12, "0.00"),
-    _Shown("notes", "Notes", 44),
+    _Shown("journal_title", "Journal", 30),
+    _Shown("journal_issn", "ISSN", 10),
+    _Shown("category_id", "{level}", 19),
+    _Shown("journal_publications_count", "Articles", 7.5, _COUNT),
+    _Shown("verdict", "Quartile", 17),
+    _Shown("rank", "Rank", 6, _COUNT),
+    _Shown("ranked_journals_count", "Out\nof", 6, _COUNT),
+    _Shown("mncs", "MNCS", 6.5, _SCORE),
+    _Shown("mncs_lower", "MNCS\nfrom", 6.5, _SCORE),
+    _Shown("mncs_upper", "MNCS\nto", 6.5, _SCORE),
+    _Shown("pp_top_10pct", "In top\n10%", 7.5, _SHARE),
+    _Shown("pp_top_10pct_lower", "Top\n10%\nfrom", 7, _SHARE),
+    _Shown("pp_top_10pct_upper", "Top\n10%\nto", 7, _SHARE),
+    _Shown("coverage_pct", "Coverage", 9, _WHOLE_SHARE),
+    _Shown("impact_2y", "2-year\nimpact\n{year}", 7, _SCORE),
+    _Shown("self_citation_pct", "Self-\ncitations\n{year}", 8.5, _WHOLE_SHARE),
+    _Shown("source_normalised_impact", "Source-\nnormalised\nimpact\n{year}", 10.5, _SCORE),
+    _Shown("mncs_without_self", "All-time\nMNCS\nwithout self-\ncitations", 12, _SCORE),
+    _Shown("notes", "Notes", 30),
 )
 
 
-def lines_needed(text: str, width: int) -> int:
+def lines_needed(text: str, width: float) -> int:
     """Excel does not fit a row's height to its text until the row is edited."""
-    return max(1, len(textwrap.wrap(text, width)))
+    return max(1, len(textwrap.wrap(text, int(width))))
 
 
 def add_summary(book: Book, evaluation: Evaluation) -> None:
@@ -75,7 +77,7 @@ def add_summary(book: Book, evaluation: Evaluation) -> None:
     names = {"level": evaluation.level.capitalize(), "year": evaluation.years[-1]}
     headings = [column.heading.format(**names) for column in columns]
     # A line more than the words need, for the filter's buttons.
-    tallest = max(map(lines_needed, headings, (column.width for column in columns)))
+    tallest = max(len(heading.splitlines()) for heading in headings)
     sheet.set_row(header, LINE * (tallest + 1))
     dark = {"bold": True, "font_color": "white", "bg_color": "#1F3864", "text_wrap": True}
     for position, column in enumerate(columns):
@@ -113,7 +115,7 @@ def _introduction(evaluation: Evaluation) -> Iterator[str]:
     yield (
         f"{listed}{ranked}, on {span_text(evaluation.span)}. "
         f"OpenAlex release {evaluation.release_date or 'of unknown date'}. "
-        f"A journal has a row for each of its main {evaluation.level}s."
+        f"A journal has a row for each of its main {evaluation.level}s, with the same scores."
     )
     yield (
         f"MNCS is how often its articles are cited, against others of their year and "
@@ -135,9 +137,12 @@ def _alignment(column: _Shown) -> dict[str, object]:
 def _style(
     column: _Shown, quartile: int | None, is_comparable: bool, is_first: bool
 ) -> dict[str, object]:
-    style = _alignment(column) | {"valign": "top", "top": 1}
-    style["top_color"] = "#1F3864" if is_first else "#DDDDDD"
-    style |= {"num_format": column.number_format} if column.number_format else {"text_wrap": True}
+    line_above = "#1F3864" if is_first else "#DDDDDD"
+    style = {**_alignment(column), "valign": "top", "top": 1, "top_color": line_above}
+    if column.number_format:
+        style["num_format"] = column.number_format
+    else:
+        style["text_wrap"] = True
     if not is_comparable or column.key.endswith(("_lower", "_upper")):
         style["font_color"] = _GREY
     elif column.key in ("mncs", "pp_top_10pct"):
