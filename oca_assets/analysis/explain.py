@@ -1,8 +1,10 @@
 """`oca explain` for a journal, a country or an institution: which one is meant, and its answer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import get_args
 
+from oca_assets.analysis.explain_citations import explain_citations
 from oca_assets.analysis.explain_entity import ENTITY_TABLES, EntityExplanation, explain_entity
 from oca_assets.analysis.explain_journal import explain_journal
 from oca_assets.analysis.explain_period import PeriodExplanation, explain_period
@@ -40,13 +42,17 @@ def open_period(results: Results, years: range, level: Level, span_name: str) ->
 
 
 def explain(period: Period, text: str, kind: Kind | None, pooled: bool, quick: bool) -> Explanation:
-    """With `pooled`, a journal's years are also taken together. `quick` leaves the scan unread."""
+    """With `pooled`, a journal's years are also taken together.
+
+    `quick` leaves the scan and the citation graph unread.
+    """
     subject = _find(period.results, text, kind)
     if subject.kind != "journal":
         return explain_entity(period, subject)
     scanned = None if quick else scanned_works(period, subject.id)
     years = [explain_journal(period, subject, year, scanned) for year in period.years]
-    return explain_period(period, years) if pooled else years[0]
+    citations = None if quick else explain_citations(period.results, subject.id, period.years)
+    return replace(explain_period(period, years) if pooled else years[0], citations=citations)
 
 
 def _find(results: Results, text: str, kind: Kind | None) -> Match:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from oca_assets.analysis.explanations import (
+    Citations,
     CountedWork,
     JournalExplanation,
     JournalScores,
@@ -25,6 +26,7 @@ class PeriodExplanation:
     provisional_years: list[int]
     scores: JournalScores | None  # of all its works as one unit, beside those of `evaluate`
     ranks: list[Row]  # its rows of `evaluate`
+    citations: Citations | None = None  # with the citation graph
 
     @property
     def works(self) -> list[CountedWork]:

@@ -124,6 +124,49 @@ class JournalScores:
 
 
 @dataclass(frozen=True)
+class Citing:
+    """A journal or a country, and its links to the journal that is explained."""
+
+    id: str
+    name: str | None
+    links: int
+    links_2y: int  # those that count in `impact_2y`
+
+
+@dataclass(frozen=True)
+class Link:
+    citing_year: int
+    citing_id: str
+    citing_journal_id: str | None
+    citing_journal_title: str | None
+    cited_id: str
+    cited_year: int
+    references_count: int  # more than 1 where versions were merged
+
+
+@dataclass(frozen=True)
+class Impact:
+    citing_year: int
+    links: int
+    self_links: int
+    citable_outputs: int
+    impact_2y: Figure | None  # None without a citable output in the two years before
+    is_provisional: bool
+
+
+@dataclass(frozen=True)
+class Citations:
+    """What a journal receives from the outputs of some citing years."""
+
+    links: int  # to its outputs of any age and type
+    links_from_no_journal: int
+    journals: list[Citing]
+    countries: list[Citing] | None  # None unless the observatory has all those years
+    impacts: list[Impact]
+    links_2y: list[Link]
+
+
+@dataclass(frozen=True)
 class JournalExplanation:
     journal_id: str  # the ISSN of a SciELO journal that OpenAlex does not know
     title: str
@@ -141,6 +184,8 @@ class JournalExplanation:
     cohorts: list[Cohort]
     scores: JournalScores | None
     no_score: NoScore | None
+    # With the citation graph. A period has them for all its years together.
+    citations: Citations | None = None
 
 
 @dataclass(frozen=True)

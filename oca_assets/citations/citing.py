@@ -6,6 +6,7 @@ import pyarrow as pa
 
 from oca_assets.citations.shares import bucket_ranges, in_buckets
 from oca_assets.core.database import Database, Relation
+from oca_assets.schema.citations import BUCKETS
 
 _FLOWS_AT_ONCE = 5_000_000
 
@@ -21,22 +22,29 @@ def citing_journals(
     """For each `journal_id` of `journals`, the `most` journals that cite it most in these citing
     years, as a stored table. `citing_journals.sql` has the columns.
     """
+    (buckets,) = db.row(
+        "SELECT as_set(list(DISTINCT openalex_number('S', journal_id) % {{ buckets }}))"
+        " FROM {{ journals }}",
+        buckets=BUCKETS,
+        journals=journals,
+    )
     flows = db.sql(
         """
         FROM {{ flows }} SEMI JOIN {{ journals }} ON cited_journal_id = journal_id
-        WHERE citing_year IN {{ years }}
+        WHERE citing_year IN {{ years }} AND bucket IN {{ buckets }}
         """,
         flows=flows,
         journals=journals,
         years=years,
+        buckets=buckets,
     )
     parts = (
         db.query(
             "citations/citing_journals.sql",
-            flows=in_buckets(flows, buckets),
+            flows=in_buckets(flows, share),
             identities=identities,
             most=most,
         ).to_arrow_table()
-        for buckets in bucket_ranges(db.count(flows), _FLOWS_AT_ONCE)
+        for share in bucket_ranges(db.count(flows), _FLOWS_AT_ONCE)
     )
     return db.store_arrow(pa.concat_tables(parts))

@@ -24,11 +24,12 @@ def add_explain_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--kind", choices=("journal", "country", "institution"), help="where they share a name"
     )
-    parser.add_argument("--all", action="store_true", help="list every work and cohort")
+    parser.add_argument("--all", action="store_true", help="list every work, cohort and link")
     parser.add_argument(
         "--quick",
         action="store_true",
-        help="do not search the whole scan for a journal's titles and its works of other types",
+        help="do not search the whole scan for a journal's titles and its works of other types, "
+        "or the citation graph for its links",
     )
 
 

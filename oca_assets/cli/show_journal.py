@@ -14,6 +14,7 @@ from oca_assets.analysis.explanations import (
     Row,
     Score,
 )
+from oca_assets.cli.show_citations import citation_lines
 from oca_assets.cli.text import checked, number, table
 from oca_assets.core.text import in_words, short, years_text
 from oca_assets.publishing.evaluation.wording import provisional_sentences, quartile_text
@@ -45,6 +46,8 @@ def journal_text(journal: JournalExplanation, most: int | None) -> str:
         lines.append(f"\n{_NO_SCORE[journal.no_score]}")
     if journal.scores:
         lines += _score_lines(journal.scores, "its cohorts", "published")
+    if journal.citations:
+        lines += citation_lines(journal.citations, [journal.year], most)
     return "\n".join(lines)
 
 
@@ -69,6 +72,8 @@ def period_text(period: PeriodExplanation, most: int | None) -> str:
         lines += _score_lines(period.scores, "all these years", "evaluated")
     if period.ranks:
         lines += ["\nIts rank among all journals", *map(_rank_line, period.ranks)]
+    if period.citations:
+        lines += citation_lines(period.citations, [year.year for year in period.years], most)
     return "\n".join(lines)
 
 
