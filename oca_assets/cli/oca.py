@@ -91,8 +91,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         "--format",
         dest="formats",
         action="append",
-        choices=("csv", "xlsx", "duckdb"),
-        help="csv or xlsx for people, or duckdb: all tables in one file; may repeat (default: csv)",
+        choices=("csv", "xlsx", "duckdb", "vosviewer"),
+        help="csv or xlsx for people, duckdb for all tables in one file, or vosviewer for maps of "
+        "the networks; may repeat (default: csv)",
+    )
+    export.add_argument(
+        "--max-items", type=positive, metavar="N", help="in a map for VOSviewer (default: 5000)"
     )
     _add_selection(export)
     _add_tables(export)
@@ -197,7 +201,8 @@ def _export(arguments: argparse.Namespace) -> None:
     from oca_assets.publishing.export import export
 
     with _results(arguments) as results:
-        export(results, arguments.out, arguments.formats or ["csv"], arguments.tables)
+        formats = arguments.formats or ["csv"]
+        export(results, arguments.out, formats, arguments.tables, arguments.max_items)
 
 
 def _diff(arguments: argparse.Namespace) -> None:

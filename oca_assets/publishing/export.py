@@ -12,7 +12,8 @@ from oca_assets.core.settings import LEVELS
 from oca_assets.publishing.datapackage import exported_files, package, resource, write_package
 from oca_assets.publishing.files import write_csv, write_ordered_parquet
 from oca_assets.publishing.reference import Yardstick, yardstick
-from oca_assets.publishing.release import described_columns, release_tables
+from oca_assets.publishing.release import described_columns, in_citing_years, release_tables
+from oca_assets.publishing.vosviewer.export import export_networks
 from oca_assets.publishing.warehouse.local import database_output, export_database
 from oca_assets.publishing.xlsx import write_xlsx
 from oca_assets.schema.articles import (
@@ -22,6 +23,7 @@ from oca_assets.schema.articles import (
     SCIELO_MERGED,
     UNMATCHED_SCIELO,
 )
+from oca_assets.schema.citation_measures import JOURNAL_INDICATORS, PUBLISHED_MEASURES
 from oca_assets.schema.columns import Column, Table
 from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
 from oca_assets.schema.tables import OBSERVATORY_TABLES
@@ -35,14 +37,22 @@ _OBSERVATORY = tuple(table for table in OBSERVATORY_TABLES if table.partitioned_
 
 
 def export(
-    results: Results, out: Path, formats: Sequence[str] = ("csv",), tables: Sequence[str] = ()
+    results: Results,
+    out: Path,
+    formats: Sequence[str] = ("csv",),
+    tables: Sequence[str] = (),
+    max_items: int | None = None,
 ) -> None:
-    """`tables` names those that the database gets; by default, all."""
+    """`tables` names those that the database gets; by default, all. `max_items` is for a map."""
+    if max_items and "vosviewer" not in formats:
+        raise OcaError("--max-items limits the maps of --format vosviewer")
     if tables and "duckdb" not in formats:
         raise OcaError("--table chooses the tables of --format duckdb")
     sheets = [name for name in formats if name in ("csv", "xlsx")]
     if "duckdb" in formats:
         output = database_output(out)  # so that it is refused before any file is written
+    if "vosviewer" in formats:
+        export_networks(results, out, max_items)
     if sheets:
         _export_files(results, out, sheets)
     if "duckdb" in formats:
@@ -53,8 +63,10 @@ def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
     results.require(METRICS, optional=(*_FOR_PEOPLE, *_FOR_PROGRAMS), if_current=_OBSERVATORY)
     # The observatory adds a level, which a later run without it leaves out of date.
     results.add_current(COHORT_BASELINES)
+    results.require(if_current=PUBLISHED_MEASURES)
     against = yardstick(results)
-    tables = (*_FOR_PEOPLE, *_FOR_PROGRAMS, *_OBSERVATORY)
+    for_people = (*_FOR_PEOPLE, *PUBLISHED_MEASURES)
+    tables = (*for_people, *_FOR_PROGRAMS, *_OBSERVATORY)
     resources = []
     keys = {_stem(table, level): table.key for table in tables for level in (None, *LEVELS)}
     output = Output(out, "oca export", lambda: exported_files(out, keys))
@@ -62,9 +74,9 @@ def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
         for table in filter(results.has, tables):
             for stem, rows in _parts(results, table):
                 columns = described_columns(results, table, rows)
-                for suffix in dict.fromkeys(formats) if table in _FOR_PEOPLE else [table.format]:
+                for suffix in dict.fromkeys(formats) if table in for_people else [table.format]:
                     path = aside / f"{stem}.{suffix}"
-                    log.info(f"Writing {out / path.name}: {_extent(results, rows)}")
+                    log.info(f"Writing {out / path.name}: {_extent(results, table, rows)}")
                     _write(results, table, rows, columns, path)
                     resources.append(resource(table, columns, path))
         if results.has(COHORT_BASELINES):
@@ -97,12 +109,21 @@ def _stem(table: Table, level: str | None) -> str:
 
 def _parts(results: Results, table: Table) -> Iterator[tuple[str, Relation]]:
     for level in results.levels(table):
-        yield _stem(table, level), results.rows(table, level, with_workbook_columns=True)
+        rows = results.rows(table, level, with_workbook_columns=True)
+        if table is JOURNAL_INDICATORS:
+            rows = in_citing_years(rows, results.selection)
+        yield _stem(table, level), rows
 
 
-def _extent(results: Results, rows: Relation) -> str:
+def _year(table: Table) -> str:
+    return "citing_year" if table is JOURNAL_INDICATORS else "publication_year"
+
+
+def _extent(results: Results, table: Table, rows: Relation) -> str:
     count, years = results.db.row(
-        "SELECT count(*), as_set(list(DISTINCT publication_year)) FROM {{ rows }}", rows=rows
+        "SELECT count(*), as_set(list(DISTINCT {{ year | name }})) FROM {{ rows }}",
+        year=_year(table),
+        rows=rows,
     )
     if len(years) > 2 and years[-1] - years[0] == len(years) - 1:
         years = [f"{years[0]} to {years[-1]}"]
@@ -112,7 +133,7 @@ def _extent(results: Results, rows: Relation) -> str:
 def _write(
     results: Results, table: Table, rows: Relation, columns: list[Column], path: Path
 ) -> None:
-    order = ", ".join(["publication_year", *table.key])
+    order = ", ".join([_year(table), *table.key])
     rows = rows.order(order)
     if path.suffix == ".parquet":
         years = [results.rows(table, year=year).order(order) for year in results.years(table)]

@@ -59,3 +59,10 @@ def described_columns(results: Results, table: Table, rows: Relation) -> list[Co
         declared.get(name) or Column(name, str(kind), "From the journal workbook.")
         for name, kind in zip(rows.columns, rows.types, strict=True)
     ]
+
+
+def in_citing_years(rows: Relation, chosen: Selection) -> Relation:
+    """For a table without partitions, whose rows have a `citing_year`."""
+    return rows.filter(
+        f"citing_year BETWEEN {chosen.start_year or 0} AND {chosen.end_year or 9999}"
+    )

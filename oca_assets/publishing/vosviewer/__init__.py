@@ -1,0 +1,1 @@
+"""Networks as VOSviewer's map and network files."""
