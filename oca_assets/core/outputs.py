@@ -4,9 +4,11 @@ A ledger in the folder holds the checksum of each file that a command put there.
 """
 
 import errno
+import hashlib
 import json
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,9 +17,29 @@ from oca_assets.core.atomic import move_into_place, passing_lock, sha256, tempor
 from oca_assets.core.errors import InputError
 
 LEDGER = ".written-by-oca.json"
+_FLUSHES_AT_ONCE = 16
 
 # By command and file. A file has two checksums while it is being replaced.
 Ledger = dict[str, dict[str, list[str]]]
+
+
+def _flush_all(folder: Path) -> dict[str, str]:
+    """Gets its files onto the disk, and gives their checksums by name. A report has 70,000."""
+    start = len(f"{folder}/")
+    paths = sorted(f"{parent}/{name}" for parent, _, names in os.walk(folder) for name in names)
+
+    def flush(some: list[str]) -> dict[str, str]:
+        checksums = {}
+        for path in some:
+            with open(path, "rb", buffering=0) as file:
+                checksums[path[start:]] = hashlib.file_digest(file, "sha256").hexdigest()
+                os.fsync(file.fileno())
+        return checksums
+
+    # Flushes that wait at the same time share one commit of the file system.
+    with ThreadPoolExecutor(_FLUSHES_AT_ONCE) as pool:
+        parts = pool.map(flush, (paths[n::_FLUSHES_AT_ONCE] for n in range(_FLUSHES_AT_ONCE)))
+        return dict(sorted(item for part in parts for item in part.items()))
 
 
 @dataclass(frozen=True)
@@ -52,8 +74,7 @@ class Output:
             aside = scratch / "new"
             aside.mkdir()
             yield aside
-            files = sorted(path for path in aside.rglob("*") if path.is_file())
-            new = {path.relative_to(aside).as_posix(): sha256(path) for path in files}
+            new = _flush_all(aside)
             with passing_lock(self.folder / f"{LEDGER}.lock"):
                 ledger = self._ledger()
                 self._check(new, listed := ledger[self.command])
@@ -63,8 +84,10 @@ class Output:
                 # First, so that after a kill the old files and the new are both known as ours.
                 listed |= {name: [*listed.get(name, ()), new[name]] for name in new}
                 self._save(ledger, scratch)
+                for folder in self._folders(new):
+                    folder.mkdir(parents=True, exist_ok=True)
                 for name in new:
-                    move_into_place(aside / name, self.folder / name)
+                    os.replace(f"{aside}/{name}", f"{self.folder}/{name}")
                 for name in obsolete:
                     self._remove(name)
                 for entries in ledger.values():
@@ -83,13 +106,16 @@ class Output:
                 raise InputError(self.folder, os.strerror(error.errno)) from None
             raise
 
+    def _folders(self, names: Iterable[str]) -> list[Path]:
+        return [self.folder / folder for folder in set(map(os.path.dirname, names))]
+
     def _check(self, new: Mapping[str, str | None], listed: Mapping[str, list[str]]) -> None:
-        for folder in {(self.folder / name).parent for name in new}:
+        for folder in self._folders(new):
             self._check_place(folder)
         for name, checksum in new.items():
-            path = self.folder / name
-            if not os.path.lexists(path):
+            if not os.path.lexists(f"{self.folder}/{name}"):
                 continue
+            path = self.folder / name
             if self._is_input(path):
                 raise InputError(path, f"is an input of {self.command}; write to another place")
             if path.is_dir():

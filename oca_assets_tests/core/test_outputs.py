@@ -85,8 +85,8 @@ def test_a_kill_among_the_moves_is_cleared_up_by_the_next_run():
     script = """if True:
         import os, pathlib
         from oca_assets.core import outputs
-        move = outputs.move_into_place
-        outputs.move_into_place = lambda a, b: os._exit(9) if b.name == "b" else move(a, b)
+        move = os.replace
+        os.replace = lambda a, b: os._exit(9) if str(b) == "out/b" else move(a, b)
         with outputs.Output(pathlib.Path("out"), "oca report").writing() as aside:
             for name in "ab":
                 (aside / name).write_text("2")
