@@ -167,8 +167,11 @@ def test_the_incremental_model_follows_a_new_release_in_dagster():
     home, project = "a {{ home }}", "it's a project"
     oca(*small_run(home, write_snapshot("first", first), "--observatory"))
     oca("dbt", project, "--home", home)
+    for path in Path(project, "models/sources").iterdir():  # parsing their tests takes seconds
+        if path.stem not in ("openalex_scan", "metrics"):
+            path.unlink()
     write(f"{project}/models/marts/metrics.sql", "from {{ source('oca', 'metrics') }}")
-    dbt("run", project=project)
+    dbt("run", "-s", "works_authorships", project=project)
     database = Path(project, "warehouse.duckdb")
     assert rows("works_authorships", AUTHORSHIP, database) == Counter(authorship_rows(first))
     with duckdb.connect(str(database)) as connection:
@@ -193,6 +196,12 @@ print([event.asset_key.path[0] for event in result.get_asset_materialization_eve
     kept = rows("works_authorships WHERE author_name = 'built before'", "work_id", database)
     assert set(kept) == {(same["id"],)}
 
+    oca(*small_run(home, write_snapshot("third", [work(7)])))
+    assert "without --observatory" in dbt(
+        "run", "-s", "works_authorships", project=project, status=1
+    )
+    assert rows("works_authorships", AUTHORSHIP, database) == Counter(authorship_rows(second))
+
 
 @pytest.mark.slow
 def test_a_home_without_the_observatory_builds_on_its_published_copy(run):
@@ -210,7 +219,7 @@ def test_a_home_without_the_observatory_builds_on_its_published_copy(run):
     profiles = yaml.safe_load(Path("project/profiles.yml").read_text())
     profiles["openalex"]["outputs"]["motherduck"]["path"] = "cloud.duckdb"
     write("project/profiles.yml", yaml.safe_dump(profiles))
-    dbt("run", "--target", "motherduck")
+    dbt("run", "--target", "motherduck", "-s", "leaders_by_topic")
     assert "works_authorships" not in models()
     assert set(rows("leaders_by_topic", "entity_id, works_count", "project/cloud.duckdb")) == {
         (f"{URL}A1", 3),

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.settings import Settings
-from oca_assets.publishing.dbt.properties import HOME_VARIABLE
+from oca_assets.publishing.dbt.properties import HOME_VARIABLE, REFERENCES_TEST
 from oca_assets.publishing.dbt.write import PROJECT_FILE
 
 try:
@@ -63,6 +63,8 @@ def dbt_definitions(project: Path, settings: Settings, ours: dg.Definitions) -> 
 
     @dbt_assets(
         manifest=_manifest(resource, project, home),
+        # Not the tests of the sources' keys: our own assets have checked those.
+        select=f"resource_type:model resource_type:seed resource_type:snapshot {REFERENCES_TEST}",
         dagster_dbt_translator=_Translator(taken),
         backfill_policy=dg.BackfillPolicy.single_run(),
     )

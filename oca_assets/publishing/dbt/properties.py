@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from oca_assets.publishing.dbt.models import DETAILS, REFERENCES, Model
+from oca_assets.publishing.dbt.models import REFERENCES, Model
 from oca_assets.schema.columns import Periods, Table
 from oca_assets.storage.home import CATALOG
 
@@ -18,12 +18,8 @@ _NEEDS_A_TOKEN = (
     "{{ '' if (env_var('motherduck_token', '') ~ env_var('MOTHERDUCK_TOKEN', '')) | trim"
     " else env_var('MOTHERDUCK_TOKEN or motherduck_token') }}"
 )
-# A new release that is read without the group's flag must not quietly empty the models. A record
-# can also lack its list of references in OpenAlex, so that only warns.
-_STILL_FILLED = {
-    DETAILS: {"name": "works_were_read_with_the_observatory"},
-    REFERENCES: {"name": "works_were_read_with_citations", "config": {"severity": "warn"}},
-}
+# For a release that is read without its flag. A record can also lack the list, so it only warns.
+REFERENCES_TEST = "works_were_read_with_citations"
 
 
 def profiles(project: Path, home: Path) -> str:
@@ -52,8 +48,9 @@ def source_properties(table: Table, periods: Periods, filled: Collection[str]) -
         "config": {"meta": {"dagster": {"asset_key": [table.name]}}},
     } | _tested(columns, table.key, never_null=table.key)
     for column in entry["columns"]:
-        if (name := f"{table.name}.{column['name']}") in filled:
-            column["data_tests"] = [{"not_null": _STILL_FILLED[name]}]
+        if REFERENCES in filled and f"{table.name}.{column['name']}" == REFERENCES:
+            test = {"name": REFERENCES_TEST, "config": {"severity": "warn"}}
+            column["data_tests"] = [{"not_null": test}]
     source = {
         "name": "oca",
         # Any other target finds the tables in its own database, where `oca publish` put them.

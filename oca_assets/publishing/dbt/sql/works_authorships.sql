@@ -22,8 +22,8 @@
 with works as (
     select
         {{ openalex_url('W', 'work_number') }} as work_id,
-        details.authorships,
-        details.is_authors_truncated,
+        {{ require_details('details.authorships') }} as authorships,
+        details.is_authors_truncated or details.authors_count > len(details.authorships) as is_cut,
         {{ authorships_checksum() }} as authorships_checksum
     from {{ source('oca', 'openalex_scan') }}
     {% if is_incremental() %}
@@ -37,7 +37,7 @@ authorships as (
         authorships_checksum,
         unnest(authorships) as authorship,
         generate_subscripts(authorships, 1) as author_number,
-        if(is_authors_truncated, null, len(authorships)) as last_number
+        if(is_cut, null, len(authorships)) as last_number
     from works
 ),
 
