@@ -131,6 +131,7 @@ def test_mistakes_are_named_before_anything_is_written(run):
     assert "--year cannot keep" in publish("--year", 2020, status=1).err
     assert not Path("cloud").exists()
     assert "is a home's own catalog" in publish(to="home/oca.duckdb", status=1).err
+    assert "among a home's own files" in publish(to="home/cache/x.duckdb", status=1).err
     write("text.duckdb", "my notes")
     assert "text.duckdb: " in publish(to="text.duckdb", status=1).err
     assert Path("text.duckdb").read_text() == "my notes"

@@ -37,7 +37,7 @@ def profiles(project: Path, home: Path) -> str:
 
 
 def source_properties(table: Table, periods: Periods, filled: Collection[str]) -> str:
-    """`filled` has the `table.column` that models rely on."""
+    """`filled` has those of the scan's optional columns that the home has."""
     columns = [
         {"name": column.name, "data_type": column.type, "description": column.meaning}
         for column in table.expand(periods)

@@ -22,7 +22,10 @@ _ALIAS = "target"
 def attached_file(db: Database, path: Path, label: Path | None = None) -> Iterator[str]:
     """Gives the database's name. A new file gets the format that old clients can open."""
     _refuse_a_catalog(path)
-    version = None if path.exists() else "v1.0.0"
+    version = None
+    if not path.exists():
+        Output(path.parent, "oca publish").check([path.name])  # not among a home's own files
+        version = "v1.0.0"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         db.execute(
