@@ -1,6 +1,7 @@
 """Getting a table's partitions into checked files: write those that are out of date, check all."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from oca_assets.core.database import Database, Relation
@@ -44,7 +45,9 @@ class Batch:
 
 
 # A table that is partitioned by level gives a relation for each of the batch's levels.
-Rows = Callable[[Batch], Relation | Loaded | Mapping[Level, Relation]]
+# One that is too large for one query gives its rows a share at a time.
+_Result = Relation | Loaded | Mapping[Level, Relation] | Iterator[Relation]
+Rows = Callable[[Batch], _Result]
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class SideBySide:
 
     rows: Rows
 
-    def __call__(self, batch: Batch) -> Relation | Loaded | Mapping[Level, Relation]:
+    def __call__(self, batch: Batch) -> _Result:
         return self.rows(batch)
 
 
@@ -172,22 +175,32 @@ def _write_batch(
         sorted({partition.level for partition in partitions if partition.level}),
         later_years,
     )
-    writer, written = replace(home.writer, db=db), []
+    writer = replace(home.writer, db=db)
+
+    def by_partition(found: Relation, level: Level | None) -> Iterator[tuple[Partition, Relation]]:
+        cast = table.cast(found, periods_of(origin))
+        cast = whole_units(db, table, cast, origin, home.settings)
+        cast = db.store(cast) if len(batch.years) > 1 else cast
+        for each in (p for p in partitions if p.level == level):
+            yield each, cast.filter(f"publication_year = {each.year}") if each.year else cast
+
     with db.scope():
         result = rows(batch)
         if isinstance(result, Loaded):
             return [writer.write_input(table, result, origin)]
+        if isinstance(result, Iterator):
+            shares = defaultdict(list)
+            for share in result:
+                with db.scope():
+                    for partition, own in by_partition(share, None):
+                        shares[partition].append(writer.write_share(own))
+            return [writer.join_shares(table, p, shares[p], origin) for p in partitions]
         by_level = result.items() if isinstance(result, Mapping) else [(None, result)]
-        for level, of_level in by_level:
-            cast = table.cast(of_level, periods_of(origin))
-            cast = whole_units(db, table, cast, origin, home.settings)
-            cast = db.store(cast) if len(batch.years) > 1 else cast
-            for partition in (p for p in partitions if p.level == level):
-                own = (
-                    cast.filter(f"publication_year = {partition.year}") if partition.year else cast
-                )
-                written.append(writer.write(table, partition, own, origin))
-    return written
+        return [
+            writer.write(table, partition, own, origin)
+            for level, of_level in by_level
+            for partition, own in by_partition(of_level, level)
+        ]
 
 
 def _with_rows_before(published: Tables, stored: StoredPartition) -> StoredPartition:

@@ -12,6 +12,19 @@ _DRAWS_AT_ONCE = 1 << 16  # few enough to stay in the processor's cache
 _GRID = 2.0**-24
 
 
+def on_grid(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """On a binary grid sums are exact, whichever way a matrix product adds them up."""
+    return np.round(values / _GRID) * _GRID
+
+
+def percentiles(resamples: NDArray[np.float32]) -> NDArray[np.float64]:
+    """The lower and the upper bound among each row's resamples, which it sorts."""
+    resamples.sort()
+    low, high = resamples[:, _BELOW], resamples[:, _BELOW + 1]
+    bounds: NDArray[np.float64] = low + (high - low) * (_PLACES - _BELOW)
+    return bounds
+
+
 def stability_intervals(unit_id: str, values: NDArray[np.float64]) -> NDArray[np.float64]:
     """The lower and the upper bound of each column's mean; `values` has a row for each work.
 
@@ -19,8 +32,7 @@ def stability_intervals(unit_id: str, values: NDArray[np.float64]) -> NDArray[np
     every run, whatever else is computed beside it.
     """
     size = len(values)
-    # On a binary grid the sums below are exact, whichever way the matrix product adds them up.
-    values = np.round(values / _GRID) * _GRID
+    values = on_grid(values)
     # Most of the time goes into sorting each column's resamples, and a small unit's often repeat.
     places: dict[bytes, int] = {}
     place_of = [places.setdefault(column.tobytes(), len(places)) for column in values.T]
@@ -35,7 +47,4 @@ def stability_intervals(unit_id: str, values: NDArray[np.float64]) -> NDArray[np
         draws += np.arange(0, count * size, size)[:, None]
         times_drawn = np.bincount(draws.ravel(), minlength=count * size).reshape(count, size)
         sums[:, first : first + count] = columns @ times_drawn.astype(float).T
-    sums.sort()
-    low, high = sums[:, _BELOW], sums[:, _BELOW + 1]
-    bounds: NDArray[np.float64] = (low + (high - low) * (_PLACES - _BELOW)).T / size
-    return bounds[:, place_of]
+    return percentiles(sums).T[:, place_of] / size

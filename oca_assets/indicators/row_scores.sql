@@ -6,14 +6,5 @@ SELECT
     category_openalex_id,
     is_journal_oa,
     is_multilingual,
-    {% for span in periods.spans %}
-    normalised_score({{ span.column }}, expected_{{ span.name }}) AS score_{{ span.name }},
-    {% for q in periods.percents %}
-    top_weight_sum(
-        flag({{ span.column }} > top_{{ q }}pct_{{ span.name }}_tie_citations),
-        flag({{ span.column }} = top_{{ q }}pct_{{ span.name }}_tie_citations),
-        top_{{ q }}pct_{{ span.name }}_tie_weight
-    ) AS top_{{ q }}pct_{{ span.name }}_weight,
-    {% endfor %}
-    {% endfor %}
+    {% include "indicators/score_columns.sql" %}
 FROM {{ rows }} LEFT JOIN {{ figures }} USING (publication_year, category_openalex_id)

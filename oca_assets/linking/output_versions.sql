@@ -7,8 +7,8 @@ SELECT
     work_number,
     min(work_number) OVER copies AS output_number,
     publication_year AS output_year,
-    arg_min(type, work_number) OVER copies AS output_type,
-    arg_min(journal, work_number) OVER copies AS output_journal,
+    arg_min(output_type, work_number) OVER copies AS output_type,
+    arg_min(output_journal, work_number) OVER copies AS output_journal,
     work_number AS place
 FROM (SELECT *, normal_title(title) AS title_key FROM {{ candidates }})
 WINDOW copies AS (PARTITION BY doi, publication_year, title_key)

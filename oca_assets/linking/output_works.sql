@@ -1,9 +1,5 @@
--- "Outputs": each work with its output. A work that `versions` lacks is its own, if it is one at all.
-SELECT works.*, work_number AS output_number, publication_year AS output_year, type AS output_type,
-    journals[1] AS output_journal, NULL::VARCHAR AS article_id, work_number AS place
-FROM {{ live_works }} AS works ANTI JOIN {{ versions }} USING (work_number)
-WHERE is_output(works) {% if years is not none %}AND publication_year IN {{ years }}{% endif %}
-
+-- "Outputs": each work with its output.
+FROM {{ lone_works }}
 UNION ALL BY NAME
 FROM {{ live_works }} JOIN {{ versions }} USING (work_number)
 WHERE output_number IS NOT NULL {% if years is not none %}AND output_year IN {{ years }}{% endif %}

@@ -1,6 +1,7 @@
 """Checks on the observatory's tables."""
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.shares import count_shares, in_shares
 from oca_assets.schema.checks import Finding, expect_none
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
@@ -55,7 +56,7 @@ def check_missing_details(db: Database, outputs: Relation) -> Finding:
         SELECT count(*),
             count(*) FILTER (access_source IS NULL AND access_class = 'closed'),
             count(*) FILTER (is_authors_truncated = 1 AND NOT is_list_cut(details)),
-            count(details.authorships)
+            count(details.authorships_count)
         FROM {{ outputs }}
         """,
         outputs=outputs,
@@ -76,11 +77,17 @@ def check_missing_details(db: Database, outputs: Relation) -> Finding:
 
 def check_weights(db: Database, bridge: Relation) -> Finding:
     violations = """
-        SELECT output_id, entity_type, sum(fractional_weight) AS weight
-        FROM {{ bridge }} GROUP BY ALL HAVING weight > 1 + 1e-6
+        SELECT openalex_url('W', output_number) AS output_id, entity_type,
+            sum(fractional_weight) AS weight
+        FROM {{ bridge }} WHERE fractional_weight IS NOT NULL
+        GROUP BY output_number, entity_type HAVING weight > 1 + 1e-6
         """
     passed = "No output's weights of one kind exceed 1"
-    return expect_none(db, violations, passed, "An output's weights exceed 1", bridge=bridge)
+    for some in in_shares(bridge, "output_number", count_shares(db, db.count(bridge) * 40)):
+        found = expect_none(db, violations, passed, "An output's weights exceed 1", bridge=some)
+        if not found.passed:
+            break
+    return found
 
 
 def check_access_classes(db: Database, metrics: Relation) -> Finding:

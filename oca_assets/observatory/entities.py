@@ -1,8 +1,16 @@
-"""What follows from counting outputs by their entities."""
+"""What follows from counting outputs by their entities.
+
+Outputs and entities are joined and counted by their numbers, a share of the entities at a time.
+Their ids and names come last, from `keys`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
-from oca_assets.core.sql import Sql
+from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.observatory.intervals import entity_intervals
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
 
@@ -12,63 +20,148 @@ MOST_PARTNERS = 100
 LEADERS = 25
 
 
+@dataclass(frozen=True)
+class Entities:
+    """The rows of `output_entities` and of `entity_keys`, for the same years."""
+
+    db: Database
+    bridge: Relation
+    keys: Relation
+
+    def by_shares(
+        self, file: str, bytes_a_row: int, bytes_an_entity: int, **values: object
+    ) -> Iterator[Relation]:
+        """The rows of a query that gets each share's `bridge` and `keys`, and takes that memory."""
+        db = self.db
+        size = db.count(self.bridge) * bytes_a_row + db.count(self.keys) * bytes_an_entity
+        shares = count_shares(db, size)
+        bridges, keys = (in_shares(r, "entity_number", shares) for r in (self.bridge, self.keys))
+        for bridge, own in zip(bridges, keys, strict=True):
+            yield db.query(f"observatory/{file}", bridge=bridge, keys=own, **values)
+
+
+def entity_keys(db: Database, bridge: Relation) -> Iterator[Relation]:
+    for some in in_shares(bridge, "entity_number", count_shares(db, db.count(bridge) * 80)):
+        yield db.query("observatory/entity_keys.sql", bridge=some)
+
+
 def entity_metrics(
-    db: Database, bridge: Relation, outputs: Relation, settings: Settings, periods: Periods
-) -> Relation:
-    return db.query(
-        "observatory/entity_metrics.sql",
-        bridge=bridge,
-        outputs=outputs,
-        classes=list(ACCESS_CLASSES),
-        routes=list(ACCESS_ROUTES),
-        percents=LEADING_PERCENTS,
+    of: Entities, outputs: Relation, settings: Settings, periods: Periods
+) -> Iterator[Relation]:
+    values = {
+        "classes": list(ACCESS_CLASSES),
+        "routes": list(ACCESS_ROUTES),
+        "percents": LEADING_PERCENTS,
+        "periods": periods,
+    }
+    intervals = entity_intervals(of.db, of.bridge, of.keys, outputs, periods)
+    figures = of.db.query("observatory/figures.sql", outputs=outputs, bridge=of.bridge, **values)
+    return of.by_shares(
+        "entity_metrics.sql",
+        bytes_a_row=80,
+        bytes_an_entity=2500,
+        figures=of.db.store(figures),
+        intervals=intervals,
+        reference_set=_reference_set(outputs),
         min_publications=settings.min_publications,
-        periods=periods,
+        **values,
     )
 
 
 def breakdown(
-    db: Database, bridge: Relation, outputs: Relation, by: str, also: str = ""
-) -> Relation:
-    """`outputs` have one row for each value of `by`; `also` adds aggregates over them."""
-    return db.sql(
+    of: Entities, outputs: Relation, by: str, name: str | None = None, amount: str | None = None
+) -> Iterator[Relation]:
+    """`outputs` have a row for each value of `by`, which `name` names. `amount` is added up."""
+    values = {"by": by, "name": name, "amount": amount}
+    categories = of.db.store(of.db.query("observatory/categories.sql", outputs=outputs, **values))
+    placed = of.db.sql(
         """
-        SELECT entity_type, entity_id, publication_year, {{ by | name }},
-            min(entity_name) AS entity_name, count(*) AS outputs_count, {{ also }}
-        FROM {{ bridge }} JOIN {{ outputs }} USING (output_id, publication_year)
-        WHERE {{ by | name }} IS NOT NULL
-        GROUP BY entity_type, entity_id, publication_year, {{ by | name }}
+        SELECT output_number, category, {% if amount %}{{ amount | name }}{% endif %}
+        FROM {{ outputs }} JOIN {{ categories }} USING (publication_year, {{ by | name }})
         """,
-        bridge=bridge,
         outputs=outputs,
-        by=by,
-        also=Sql(also),
+        categories=categories,
+        **values,
+    )
+    return of.by_shares(
+        "breakdown.sql",
+        bytes_a_row=80,
+        bytes_an_entity=300,
+        placed=of.db.store(placed),
+        categories=categories,
+        amount=amount,
     )
 
 
-def mentions(db: Database, bridge: Relation, outputs: Relation, events: Relation) -> Relation:
-    mentioned = db.sql(
+def mentions(of: Entities, outputs: Relation, events: Relation) -> Iterator[Relation]:
+    mentioned = of.db.sql(
         """
-        SELECT output_id, publication_year, mention_source, sum(records_count) AS mentions
-        FROM (SELECT output_id, publication_year, unnest(credited_dois) AS doi FROM {{ outputs }})
-        JOIN {{ events }} USING (doi) GROUP BY ALL
+        SELECT output_number, publication_year, mention_source,
+            sum(records_count)::BIGINT AS mentions_count
+        FROM {{ events }} JOIN (
+            SELECT output_number, publication_year, unnest(credited_dois) AS doi FROM {{ outputs }}
+            WHERE mentions_count > 0
+        ) USING (doi)
+        GROUP BY ALL
         """,
         outputs=outputs,
         events=events,
     )
-    return breakdown(db, bridge, mentioned, "mention_source", "sum(mentions) AS mentions_count")
+    mentioned = of.db.store(mentioned)
+    if not of.db.count(mentioned):  # so that the bridge is not read for nothing
+        of = Entities(of.db, of.bridge.limit(0), of.keys.limit(0))
+    return breakdown(of, mentioned, "mention_source", amount="mentions_count")
 
 
-def collaborations(db: Database, bridge: Relation, organisations: Relation) -> Relation:
-    return db.query(
-        "observatory/collaborations.sql",
-        bridge=bridge,
-        organisations=organisations,
-        most=MOST_PARTNERS,
+def collaborations(of: Entities, organisations: Relation) -> Iterator[Relation]:
+    def stored(name: str, **values: object) -> Relation:
+        return of.db.store(of.db.query(f"observatory/collaboration_steps/{name}.sql", **values))
+
+    crowds = stored("crowds", bridge=of.bridge, most=MOST_PARTNERS)
+    partner_keys = stored("partner_keys", keys=of.keys)
+    return of.by_shares(
+        "collaboration_steps/pairs.sql",
+        bytes_a_row=250,
+        bytes_an_entity=300,
+        crowds=crowds,
+        partner_keys=partner_keys,
+        partners=stored("partners", bridge=of.bridge, crowds=crowds, partner_keys=partner_keys),
+        family=stored("family", organisations=organisations, partner_keys=partner_keys),
     )
 
 
-def topic_leaders(db: Database, bridge: Relation, outputs: Relation) -> Relation:
-    return db.query(
-        "observatory/topic_leaders.sql", bridge=bridge, outputs=outputs, leaders=LEADERS
+def topic_leaders(of: Entities, outputs: Relation) -> Relation:
+    db = of.db
+    topics = db.store(
+        db.query("observatory/categories.sql", outputs=outputs, by="topic_id", name="topic")
     )
+    placed = db.store(
+        db.sql(
+            """
+            SELECT output_number, category, top_10pct_all_time_weight, citations_openalex,
+                access_class <> 'closed' AS is_open
+            FROM {{ outputs }} JOIN {{ topics }} USING (publication_year, topic_id)
+            """,
+            outputs=outputs,
+            topics=topics,
+        )
+    )
+    ranked = []
+    for kind in ("author", "institution"):
+        bridge = of.bridge.filter(f"entity_type = '{kind}'")
+        ranked += [
+            db.query("observatory/topic_ranks.sql", bridge=bridge, outputs=some, leaders=LEADERS)
+            for some in in_shares(placed, "category", count_shares(db, db.count(bridge) * 300))
+        ]
+    return db.query(
+        "observatory/topic_leaders.sql",
+        ranked=all_of(db, map(db.store, ranked)),
+        topics=topics,
+        keys=of.keys,
+        reference_set=_reference_set(outputs),
+    )
+
+
+def _reference_set(outputs: Relation) -> str | None:
+    first = outputs.select("reference_set").limit(1).fetchall()
+    return first[0][0] if first else None

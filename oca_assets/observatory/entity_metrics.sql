@@ -2,27 +2,18 @@
 -- scores" come twice: weighted by the entity's part of each output, and with each output in full.
 WITH sums AS (
     SELECT
-        entity_type, entity_id, publication_year,
-        min(entity_name) AS entity_name, min(orcid) AS orcid, min(ror) AS ror,
-        min(reference_set) AS reference_set,
-        count(*) AS outputs_count,
+        entity_number, publication_year,
         round(stable_sum(fractional_weight), 9) AS fractional_count,
-        {% for name in classes %}
-        count(*) FILTER (access_class = {{ name }}) AS {{ (name ~ '_count') | name }},
+        {% for name in classes + routes + ['diamond', 'green', 'international', 'cited'] %}
+        count({{ ('is_' ~ name) | name }}) AS {{ (name ~ '_count') | name }},
         {% endfor %}
-        {% for name in routes %}
-        count(*) FILTER (access_route = {{ name }}) AS {{ (name ~ '_count') | name }},
-        {% endfor %}
-        count(*) FILTER (is_diamond = 1) AS diamond_count,
-        count(*) FILTER (is_green = 1) AS green_count,
         {% for name in ('citations_openalex', 'citations_crossref', 'citations_opencitations', 'mentions_count') %}
         sum({{ name | name }}) AS {{ name | name }},
         {% endfor %}
         -- Another source may know only a few of the outputs.
         count(citations_crossref) AS crossref_outputs_count,
-        count(*) FILTER (citations_opencitations > 0) AS opencitations_outputs_count,
-        count(*) FILTER (outputs.mentions_count > 0) AS mentioned_outputs_count,
-        count(*) FILTER (citations_openalex > 0) AS cited_count,
+        count(is_in_opencitations) AS opencitations_outputs_count,
+        count(is_mentioned) AS mentioned_outputs_count,
         count(score_all_time) AS scored_count,
         count(fractional_weight * score_all_time) AS weighted_count,
         {% for span in periods.spans %}
@@ -39,18 +30,21 @@ WITH sums AS (
             AS pp_top_{{ q }}pct_{{ span.name }},
         {% endfor %}
         {% endfor %}
-    FROM {{ bridge }} JOIN {{ outputs }} AS outputs USING (output_id, publication_year)
-    GROUP BY entity_type, entity_id, publication_year
+    FROM {{ figures }} JOIN {{ bridge }} USING (output_number)
+    GROUP BY entity_number, publication_year
 )
 SELECT
     *,
     outputs_count - closed_count AS open_count,
-    {% for name in ['open', 'diamond', 'green'] + classes + routes %}
+    {% for name in ['open', 'diamond', 'green', 'international'] + classes + routes %}
     100 * {{ (name ~ '_count') | name }} / outputs_count AS {{ (name ~ '_pct') | name }},
     {% endfor %}
     outputs_count - cited_count AS uncited_count,
     round(weight_all_time, 9) AS fractional_scored_count,
     flag(weighted_count >= {{ min_publications }}) AS fractional_is_comparable,
     flag(scored_count >= {{ min_publications }}) AS is_comparable,
+    {{ reference_set }} AS reference_set,
     {% include "indicators/completeness.sql" %}
 FROM sums
+JOIN {{ keys }} USING (entity_number, publication_year)
+LEFT JOIN {{ intervals }} USING (entity_number, publication_year)

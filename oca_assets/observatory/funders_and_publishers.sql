@@ -45,7 +45,6 @@ SELECT entity_type, entity_id,
     arg_min(entity_name, (precedence, entity_name)) AS entity_name,
     arg_min(ror, (precedence, ror)) AS ror,
     as_set(list(alias)) AS aliases,
-    []::VARCHAR[] AS ancestors,
     []::VARCHAR[] AS former_rors
 FROM members
 GROUP BY entity_type, entity_id

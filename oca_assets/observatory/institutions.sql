@@ -1,22 +1,10 @@
 -- Institutions with their ancestors, from OpenAlex's lineage and ROR's parents. Wherever a withdrawn
 -- ROR id stands, its successor counts.
-WITH RECURSIVE named AS (
+WITH named AS (
     SELECT * EXCLUDE (successor) REPLACE (coalesce(successor, ror) AS ror),
         successor IS NOT NULL AS is_withdrawn
     FROM {{ named }} LEFT JOIN {{ successors }} USING (ror)
     WHERE entity_type = 'institution'
-),
-parents AS (
-    SELECT child, coalesce(successor, ror) AS parent
-    FROM (SELECT ror AS child, unnest(parents) AS ror FROM {{ ror }})
-    LEFT JOIN {{ successors }} USING (ror)
-    WHERE parent IN (SELECT ror FROM {{ ror }})  -- some ids dangle
-),
--- UNION, unlike UNION ALL, ends at a cycle.
-ror_ancestors(ror, ancestor) AS (
-    SELECT ror, ror FROM {{ ror }}
-    UNION
-    SELECT ror, parent FROM ror_ancestors JOIN parents ON child = ancestor
 ),
 -- An OpenAlex id where there is one.
 ids AS (
@@ -48,7 +36,7 @@ ancestry AS (
     SELECT lineages.id, ids.entity_id
     FROM lineages
     JOIN members ON members.id = lineages.ancestor
-    JOIN ror_ancestors USING (ror)
+    JOIN {{ ror_ancestors }} AS ror_ancestors USING (ror)
     JOIN ids ON ids.ror = ror_ancestors.ancestor
 ),
 everyone AS (

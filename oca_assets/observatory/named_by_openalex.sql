@@ -12,7 +12,8 @@ WITH mentions AS (
     SELECT 'publisher' AS entity_type, updated_at, unnest(details.publisher) FROM {{ live_works }}
 ),
 forms AS (
-    SELECT entity_type, id, display_name, ror, country_code, lineage, max(updated_at) AS updated_at
+    SELECT entity_type, id, display_name, ror, country_code, lineage, lineage_names,
+        max(updated_at) AS updated_at
     FROM mentions GROUP BY ALL
 )
 SELECT
@@ -21,7 +22,10 @@ SELECT
     latest(real_name(id, display_name), updated_at) AS entity_name,
     latest(ror_url(ror), updated_at) AS ror,
     latest(upper(country_code), updated_at) AS country_code,
-    as_set([ancestor FOR ancestor IN latest(lineage, updated_at) IF NOT stands_for_nobody(ancestor)]) AS lineage
+    as_set([ancestor FOR ancestor IN latest(lineage, updated_at) IF NOT stands_for_nobody(ancestor)]) AS lineage,
+    -- For a publisher's parents, which need not be any work's publisher.
+    latest(if(len(lineage_names) = len(lineage), list_zip(lineage, lineage_names), NULL), updated_at)
+        AS named_lineage
 FROM forms
 WHERE entity_id IS NOT NULL
 GROUP BY entity_type, entity_id

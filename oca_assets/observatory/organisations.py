@@ -6,9 +6,17 @@ from oca_assets.core.database import Database, Relation
 def organisations(
     db: Database, live_works: Relation, crossref: Relation, ror: Relation
 ) -> Relation:
-    named = db.store(db.query("observatory/named_by_openalex.sql", live_works=live_works))
-    successors = db.store(db.query("observatory/successors.sql", ror=ror))
-    common = {"named": named, "ror": ror, "successors": successors}
-    institutions = db.query("observatory/institutions.sql", **common)
-    others = db.query("observatory/funders_and_publishers.sql", crossref=crossref, **common)
-    return db.sql("FROM {{ a }} UNION ALL BY NAME FROM {{ b }}", a=institutions, b=others)
+    def stored(name: str, **values: object) -> Relation:
+        return db.store(db.query(f"observatory/{name}.sql", **values))
+
+    named = stored("named_by_openalex", live_works=live_works)
+    successors = stored("successors", ror=ror)
+    ror_ancestors = stored("ror_ancestors", ror=ror, successors=successors)
+    common = {"named": named, "ror": ror, "successors": successors, "ror_ancestors": ror_ancestors}
+    others = stored("funders_and_publishers", crossref=crossref, **common)
+    parents = stored("parents", organisations=others, **common)
+    return db.sql(
+        "FROM {{ institutions }} UNION ALL BY NAME FROM {{ others }}",
+        institutions=db.query("observatory/institutions.sql", **common),
+        others=db.query("observatory/with_ancestors.sql", organisations=others, parents=parents),
+    )

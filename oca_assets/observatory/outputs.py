@@ -1,20 +1,25 @@
 """Research outputs of every type, with their versions merged. `output_steps/` has the queries."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.indicators.cohorts import Reference, cohorts, row_scores
+from oca_assets.indicators.cohorts import Reference, cohorts
+from oca_assets.linking.outputs import lone_works, output_versions
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES
-from oca_assets.sources.titles import normal_title
 
 _COUNTING_SOURCES = ("crossref", "opencitations", "crossref_events")
+
+
+def versions_in_full(db: Database, live_works: Relation, links: Relation) -> Relation:
+    """Set aside once, so that each year then reads the scan's wide columns only once."""
+    return live_works.join(output_versions(db, live_works, links), "work_number")
 
 
 def outputs(
     db: Database,
     live_works: Relation,
+    versions: Relation,
     links: Relation,
     merged: Relation,
     reference: Reference,
@@ -25,55 +30,56 @@ def outputs(
     """`dumps` holds `crossref`, `unpaywall`, `opencitations` and `crossref_events`."""
 
     def query(name: str, **values: object) -> Relation:
-        return db.query(
-            f"observatory/output_steps/{name}.sql", years=years, periods=periods, **values
-        )
+        return db.query(f"observatory/output_steps/{name}.sql", periods=periods, **values)
 
-    linked = db.store(query("linked_works", links=links))
-    other_works = query("other_works", live_works=live_works, linked=linked)
-    keys = db.store(
-        db.sql(
-            "SELECT work_number, publication_year, doi, access_facts(works) AS facts"
-            " FROM {{ works }} AS works",
-            works=other_works,
-        )
-    )
-    candidates = db.store(query("candidates", live_works=live_works, linked=linked, keys=keys))
-    db.define(normal_title)
-    titles = db.store(
-        candidates.filter("article_id IS NULL").select(
-            "work_number, normal_title(title) AS title_key"
-        )
-    )
-    versions = query("versions", candidates=candidates, titles=titles)
-    members = query("members", keys=keys, versions=versions)
-
-    access = query(
-        "access", members=members, unpaywall=dumps["unpaywall"], classes=list(ACCESS_CLASSES)
-    )
-    # An empty dump is refused when it is read, so an empty table means that none was given.
-    given = [name for name in _COUNTING_SOURCES if dumps[name].select("1").limit(1).fetchall()]
-    other_citations = query(
-        "other_citations",
-        live_works=live_works,
-        linked=linked,
-        members=members,
-        given=given,
-        **dumps,
+    lone = lone_works(db, live_works, versions, years)
+    wanted = db.sql("FROM {{ rows }} WHERE output_year IN {{ years }}", rows=versions, years=years)
+    from_dumps = _from_dumps(db, live_works, versions, dumps, years)
+    gathered = query(
+        "gathered",
+        versions=query("judged", works=wanted, from_dumps=from_dumps),
+        links=links,
+        classes=list(ACCESS_CLASSES),
     )
     subfields = cohorts(db, merged, "subfield", periods, reference)
-    scored = replace(subfields, rows=query("scored_rows", rows=subfields.rows, versions=versions))
-    figures = query(
-        "figures",
-        access=db.store(access),
-        other_citations=db.store(other_citations),
-        scores=row_scores(db, scored, periods),
-    )
+    numbered = db.store(subfields.figures.select("*, row_number() OVER ()::INTEGER AS cohort"))
+    scored_rows = query("scored_rows", rows=subfields.rows, cohorts=numbered, versions=wanted)
     return query(
         "outputs",
-        other_works=other_works,
-        versions=versions,
-        links=links,
-        figures=db.store(figures),
+        alone=query("alone", works=query("judged", works=lone, from_dumps=from_dumps)),
+        gathered=db.store(gathered),
+        scored_rows=db.store(scored_rows),
+        cohorts=numbered,
         reference_set=reference.kind,
     )
+
+
+def _from_dumps(
+    db: Database,
+    live_works: Relation,
+    versions: Relation,
+    dumps: Mapping[str, Relation],
+    years: Sequence[int],
+) -> Relation:
+    # An empty dump is refused when it is read, so an empty table means that none was given.
+    given = [name for name, rows in dumps.items() if rows.select("1").limit(1).fetchall()]
+    narrow = "work_number, doi, output_year, citations_total"
+    works = lone_works(db, live_works, versions).select(narrow).union(versions.select(narrow))
+    dois = db.sql(
+        """
+        SELECT work_number, doi FROM {{ works }}
+        WHERE output_year IN {{ years }} AND doi IS NOT NULL AND {{ is_any_given }}
+        """,
+        works=works,
+        years=years,
+        is_any_given=bool(given),
+    )
+    dois = db.store(dois)
+    rows = db.query(
+        "observatory/output_steps/from_dumps.sql",
+        dois=dois,
+        of_all_years=works,
+        given=[name for name in given if name in _COUNTING_SOURCES],
+        **{name: dump.join(dois, "doi", "semi") for name, dump in dumps.items()},
+    )
+    return db.store(rows)

@@ -1,25 +1,29 @@
 -- "Field-normalised scores": the world's figures, put together again from the fractional figures of
 -- all countries, or all institutions, and from the parts of the outputs that went to nobody.
-WITH scored AS MATERIALIZED (
-    SELECT output_id, publication_year, subfield_id, COLUMNS('^(score|top)_'),
+WITH scored AS NOT MATERIALIZED (
+    SELECT output_number, publication_year, subfield_id, COLUMNS('^(score|top)_'),
         article_id IS NULL AND len(all_work_ids) > 1 AS has_copies
     FROM {{ outputs }} WHERE score_all_time IS NOT NULL
 ),
 -- A cohort counts two copies of a work as two rows, so its outputs need not average 1.
 uneven_cohorts AS (
     SELECT DISTINCT publication_year, subfield_id
-    FROM {{ merged }} ANTI JOIN (FROM scored WHERE NOT has_copies) ON output_id = work_id
+    FROM {{ merged }} ANTI JOIN (FROM scored WHERE NOT has_copies)
+        ON output_number = openalex_number('W', work_id)
     WHERE journal_id IS NOT NULL
 ),
 parts AS (
-    SELECT scored.*, entity_type, 1 - coalesce(given, 0) AS nobodys,
+    SELECT scored.*, unnest({{ kinds }}) AS entity_type,
+        unnest([{% for kind in kinds %}1 - coalesce({{ kind | name }}, 0), {% endfor %}]) AS nobodys,
         {{ is_own_reference }} AND NOT has_copies AND uneven.subfield_id IS NULL AS is_even
     FROM scored
-    CROSS JOIN (SELECT unnest({{ kinds }}) AS entity_type)
     LEFT JOIN (
-        SELECT output_id, entity_type, sum(fractional_weight) AS given
+        SELECT output_number,
+            {% for kind in kinds %}
+            sum(if(entity_type = {{ kind }}, fractional_weight, 0)) AS {{ kind | name }},
+            {% endfor %}
         FROM {{ bridge }} WHERE entity_type IN {{ kinds }} GROUP BY ALL
-    ) USING (output_id, entity_type)
+    ) USING (output_number)
     LEFT JOIN uneven_cohorts AS uneven USING (publication_year, subfield_id)
 ),
 of_entities AS (

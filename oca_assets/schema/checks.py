@@ -6,9 +6,12 @@ from decimal import Decimal
 from typing import Any
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.shares import maybe_repeated
+from oca_assets.core.sql import identifier
 from oca_assets.schema.columns import Periods, Table
 
 EXAMPLES = 10
+_KEYS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ def check_unique_key(db: Database, table: Table, rows: Relation) -> Finding:
         HAVING times > 1 {% for name in key %} OR {{ name | name }} IS NULL {% endfor %}
         """
     key = ", ".join(table.key)
+    if db.count(rows) > _KEYS_AT_ONCE:
+        rows = maybe_repeated(db, rows, [identifier(name) for name in table.key])
     return expect_none(
         db,
         violations,

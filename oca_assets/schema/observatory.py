@@ -6,11 +6,13 @@ from oca_assets.schema import common as c
 from oca_assets.schema.columns import Column, Table
 from oca_assets.schema.indicators import REFERENCE_SET
 from oca_assets.schema.linked import COUNTRY_CODE, MENTION_SOURCE, ROR_ID
+from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.schema.work_details import DETAILS
 
 ENTITY_TYPES = (
     *("author", "institution", "country", "subregion", "region"),
     *("funder", "publisher", "journal", "book", "group"),
+    *("collection", "language", "scielo", "scielo_language"),
 )
 # Every output is in one class and on one route.
 ACCESS_CLASSES = {
@@ -35,11 +37,14 @@ ACCESS_MEASURES = {
 LEADING_PERCENTS = (1, 10)
 
 _OUTPUT_ID = Column("output_id", c.TEXT, "The OpenAlex URL of the output's lead work.")
+_OUTPUT_NUMBER = Column("output_number", c.COUNT, "The number in the output's id, to join on.")
+_ENTITY_NUMBER = Column("entity_number", c.COUNT, "A number for the entity, to join on.")
 _TYPE = Column("entity_type", c.TEXT, "One of " + ", ".join(ENTITY_TYPES) + ".")
 _ID = Column(
     "entity_id",
     c.TEXT,
-    "An OpenAlex URL, country code, UN M49 code, ISBN-13 or group name. Failing an OpenAlex id: "
+    "An OpenAlex URL; the code of a country, UN M49 area, collection or language; an ISBN-13; a "
+    "group's name; or `scielo` or `other`. Failing an OpenAlex id: "
     "an ORCID, ROR or Crossref URL, or `name:` and the name.",
 )
 _NAME = Column("entity_name", c.TEXT, "The entity's name.")
@@ -68,10 +73,31 @@ ORGANISATIONS = Table(
         ROR_ID,
         COUNTRY_CODE,
         Column("aliases", c.TEXTS, "The ids that the sources know it by."),
-        Column("ancestors", c.TEXTS, "An institution's parents, their parents and so on."),
+        Column("ancestors", c.TEXTS, "Its parents, their parents and so on."),
         Column("former_rors", c.TEXTS, "The withdrawn ROR ids that count as this institution."),
     ),
     key=("entity_type", "entity_id"),
+)
+
+_OF_A_VERSION = {
+    *("work_number", "is_xpac", "is_retracted", "language", "title", "doi", "journals"),
+    *(column.name for column in c.CATEGORY),
+    *("citations_total", "citations_by_year", "details"),
+}
+OUTPUT_VERSIONS = Table(
+    "output_versions",
+    "The works, of all years, that are versions of a SciELO article or copies of one another. "
+    "Every other work is an output of its own, or none.",
+    (
+        replace(_OUTPUT_NUMBER, meaning="The number of the output's lead work; null if none is."),
+        Column("output_year", c.YEAR, "The output's year."),
+        Column("output_type", c.TEXT, "The output's type."),
+        Column("output_journal", c.JOURNAL, "The output's journal."),
+        replace(c.ARTICLE_ID, meaning="The work's SciELO article, if it has one."),
+        Column("place", c.COUNT, "Orders the versions of one output."),
+        *(column for column in OPENALEX_SCAN.columns if column.name in _OF_A_VERSION),
+    ),
+    key=("work_number",),
 )
 
 OUTPUTS = Table(
@@ -118,6 +144,8 @@ OUTPUTS = Table(
         c.IS_RETRACTED,
         c.RELEASE_DATE,
         REFERENCE_SET,
+        replace(c.SCIELO_COLLECTIONS, meaning="A SciELO article's collections; otherwise null."),
+        _OUTPUT_NUMBER,
     ),
     key=("output_id",),
     partitioned_by="year",
@@ -135,12 +163,38 @@ OUTPUT_ENTITIES = Table(
             "The entity's part of the output: for authors, the institutions that they name, "
             "countries, subregions and regions. Otherwise null.",
         ),
-        Column("is_inherited", c.FLAG, "1 for an institution that is here only as an ancestor."),
+        Column("is_inherited", c.FLAG, "1 for an organisation that is here only as an ancestor."),
         _ORCID,
         ROR_ID,
+        _OUTPUT_NUMBER,
+        _ENTITY_NUMBER,
     ),
     key=("output_id", "entity_type", "entity_id"),
     partitioned_by="year",
+)
+
+ENTITY_KEYS = Table(
+    "entity_keys",
+    "The entities of one year, each with the number by which its outputs are counted.",
+    (_ENTITY_NUMBER, *_ENTITY, _ORCID, ROR_ID, _OUTPUTS_COUNT),
+    key=("entity_number", "publication_year"),
+    partitioned_by="year",
+)
+
+INTERVAL_FIGURES = ("mncs", "pp_top_10pct")
+_INTERVALS = tuple(
+    Column(
+        f"{counting}{figure}_{{span}}_{side}",
+        c.REAL,
+        f"The {side} end of the 95% stability interval of `{counting}{figure}_{{span}}`, "
+        f"for {who}.",
+    )
+    for counting, who in (
+        ("fractional_", "countries and institutions"),
+        ("", "countries, institutions, and SciELO with its collections and languages"),
+    )
+    for figure in INTERVAL_FIGURES
+    for side in ("lower", "upper")
 )
 
 ENTITY_METRICS = Table(
@@ -208,6 +262,9 @@ ENTITY_METRICS = Table(
         ROR_ID,
         c.RELEASE_DATE,
         REFERENCE_SET,
+        Column("international_count", c.COUNT, "Its outputs that have two or more countries."),
+        Column("international_pct", c.REAL, "100 · those / its outputs."),
+        *_INTERVALS,
     ),
     key=_ENTITY_KEY,
     partitioned_by="year",

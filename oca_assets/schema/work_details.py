@@ -11,6 +11,7 @@ ACCESS = (
     " best_has_licence BOOLEAN, has_repository_copy BOOLEAN)"
 )
 DETAILS = (
-    f"STRUCT(authorships {_AUTHORSHIP}[], authors_count INTEGER, is_authors_truncated BOOLEAN,"
-    f" funders STRUCT({_NAMED}, ror VARCHAR)[], publisher STRUCT({_NAMED}), access {ACCESS})"
+    f"STRUCT(authorships {_AUTHORSHIP}[], authorships_count INTEGER, authors_count INTEGER,"
+    f" is_authors_truncated BOOLEAN, funders STRUCT({_NAMED}, ror VARCHAR)[],"
+    f" publisher STRUCT({_NAMED}, lineage VARCHAR[], lineage_names VARCHAR[]), access {ACCESS})"
 )

@@ -1,6 +1,7 @@
 """Rows to files. Nobody sees such a file until it is published."""
 
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +31,30 @@ class Writer:
         file, count = self._write(table, rows)
         return StoredPartition(
             table=table.name, key=partition.key, origin=origin, file=file, rows=count
+        )
+
+    def write_share(self, rows: Relation) -> tuple[Path, int]:
+        path = self.scratch / f"{uuid.uuid4().hex}.parquet"
+        return path, self.db.write_parquet(rows, path)
+
+    def join_shares(
+        self, table: Table, partition: Partition, shares: Sequence[tuple[Path, int]], origin: Origin
+    ) -> StoredPartition:
+        """One file from those of `write_share`, whose bytes are copied as they are."""
+        path, paths = shares[0][0], [path for path, _ in shares]
+        if len(paths) > 1:
+            import pq_glue
+
+            path = path.with_suffix(".all.parquet")
+            pq_glue.concat(paths, path)
+            for share in paths:
+                share.unlink()
+        return StoredPartition(
+            table=table.name,
+            key=partition.key,
+            origin=origin,
+            file=self._file(path),
+            rows=sum(count for _, count in shares),
         )
 
     def write_input(
@@ -66,6 +91,7 @@ class Writer:
             count = self.db.write_jsonl(rows.order(", ".join(table.key)), path)
         else:
             count = self.db.write_parquet(rows, path)
-        return File(
-            path=path.relative_to(self.home.path).as_posix(), checksum=checksum(path)
-        ), count
+        return self._file(path), count
+
+    def _file(self, path: Path) -> File:
+        return File(path=path.relative_to(self.home.path).as_posix(), checksum=checksum(path))

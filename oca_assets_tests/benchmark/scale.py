@@ -7,6 +7,7 @@ from oca_assets_tests.benchmark.authors import authors
 from oca_assets_tests.benchmark.citations import citations, citations_growth
 from oca_assets_tests.benchmark.evaluation import evaluation
 from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step
+from oca_assets_tests.benchmark.observatory import observatory, observatory_year
 from oca_assets_tests.benchmark.orcid import orcid
 from oca_assets_tests.benchmark.slim import write_dump, write_ids, write_slim_corpus
 from oca_assets_tests.benchmark.tenth import tenth
@@ -68,15 +69,6 @@ def real_year(work):
     )
 
 
-def observatory(work):
-    without, run = (
-        _run(_corpus(work, 1_000_000, [2020]), [2020], *flag) for flag in ((), ("--observatory",))
-    )
-    measured = f"{run.seconds / without.seconds:.1f} × the time without it, {run.peak_gb:.1f} GB"
-    detail = f"{without.seconds:.0f} s, {run.seconds:.0f} s; {_sizes(work / 'slim-1000000-1/home')}"
-    report("`--observatory` on a year of 1,000,000", measured, "completes in 4 GB", detail)
-
-
 def scielo(work):
     runs = []
     for records in (150_000, 1_500_000):
@@ -105,4 +97,4 @@ CASES = {
     case.__name__: case
     for case in (growth, real_year, observatory, scielo, ids, orcid, authors, evaluation)
 }
-CASES |= {case.__name__: case for case in (citations, citations_growth, tenth)}
+CASES |= {case.__name__: case for case in (citations, citations_growth, tenth, observatory_year)}

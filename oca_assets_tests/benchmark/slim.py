@@ -2,6 +2,8 @@
 
 import duckdb
 
+from oca_assets_tests.benchmark.teams import TEAM_MACROS, WITH_TEAMS
+
 _MACROS = """
 CREATE MACRO uniform(n, salt) AS (hash(n || salt) % 1000003 + 1) / 1000004;
 CREATE MACRO skewed(n, salt, size) AS floor(uniform(n, salt) ** 2 * size)::INTEGER;
@@ -21,6 +23,7 @@ CREATE MACRO record(pid, collection, year, doi, title, journal) AS {
 
 _WORKS = """
 SELECT
+    n, journal,
     'https://openalex.org/W' || n AS id, 'https://doi.org/10.5555/' || n AS doi, title_of(n) AS title,
     'article' AS type, 'en' AS language, year AS publication_year, '2026-06-01' AS updated_date,
     struct_insert(
@@ -44,21 +47,22 @@ FROM (SELECT *, (journal * 7 + skewed(n, 'topic', 60)) % 4516 AS topic FROM arti
 
 def _connect():
     connection = duckdb.connect(config={"preserve_insertion_order": False})
-    connection.execute(f"SET enable_progress_bar = false; {_MACROS}")
+    connection.execute(f"SET enable_progress_bar = false; {_MACROS} {TEAM_MACROS}")
     return connection
 
 
-def write_slim_corpus(out, works, years):
+def write_slim_corpus(out, works, years, with_teams=False):
     """A journal for every 100 articles of a year; one in 50 is in SciELO."""
     connection, files = _connect(), max(4, works // 250_000)
     connection.execute(
         f"""CREATE VIEW articles AS SELECT range AS n, {years[0]} + (hash(n) % {len(years)})::INTEGER AS year,
             skewed(n, 'journal', {works // len(years) // 100}) AS journal FROM range({works})"""  # noqa: E501
     )
+    query = f"SELECT {WITH_TEAMS if with_teams else '* EXCLUDE (n, journal)'} FROM ({_WORKS})"
     (out / "openalex").mkdir(parents=True)
     for part in range(files):
         connection.execute(
-            f"COPY ({_WORKS}) TO $path (FORMAT json, COMPRESSION gzip)",
+            f"COPY ({query}) TO $path (FORMAT json, COMPRESSION gzip)",
             {
                 "files": files,
                 "part": part,

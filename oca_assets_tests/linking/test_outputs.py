@@ -1,16 +1,11 @@
 """Which works make one output."""
 
-import pytest
-
 from oca_assets.linking import outputs
 from oca_assets_tests.support.inputs import record, work
 from oca_assets_tests.support.method import Method
 
 
-@pytest.mark.parametrize("keys_at_once", [2, 100])
-def test_each_work_gets_its_output(db, monkeypatch, keys_at_once):
-    monkeypatch.setattr(outputs, "_KEYS_AT_ONCE", keys_at_once)
-
+def test_each_work_gets_its_output(db):
     def copy(number, title, year=2020, **more):
         return work(number, year, doi="10.1/same", title=title, **more)
 

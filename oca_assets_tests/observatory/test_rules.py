@@ -117,7 +117,7 @@ def test_what_is_an_output_and_a_doi_counts_once(db):
         *("outputs_count", "citations_crossref", "crossref_outputs_count"),
         *("opencitations_outputs_count", "mentioned_outputs_count"),
     ) == (2, 5, 1, 1, 1)
-    mentions = entities.mentions(db, found.bridge, found.outputs, found.dumps["crossref_events"])
+    (mentions,) = entities.mentions(found.entities, found.outputs, found.dumps["crossref_events"])
     assert by("entity_id", mentions)["A1"]["mentions_count"] == 1
     assert checks.check_outputs(db, found.outputs, found.merged).passed
     assert found.check_world().passed
@@ -266,7 +266,7 @@ def test_a_page_offers_fractional_counting_only_where_there_are_weights(db):
         pages = db.query(
             "publishing/report/entity_pages.sql",
             metrics=metrics,
-            collaborations=entities.collaborations(db, found.bridge, found.organisations),
+            collaborations=found.collaborations,
             periods=found.periods,
             classes=["closed"],
             most=9,

@@ -3,11 +3,13 @@
 from functools import cached_property
 from pathlib import Path
 
+import pyarrow as pa
+
 from oca_assets.core.files import Location
 from oca_assets.observatory import checks, entities
 from oca_assets.observatory.bridge import output_entities
 from oca_assets.observatory.organisations import organisations
-from oca_assets.observatory.outputs import outputs
+from oca_assets.observatory.outputs import outputs, versions_in_full
 from oca_assets.schema import linked
 from oca_assets.schema import observatory as tables
 from oca_assets.sources.groups import load_groups
@@ -71,6 +73,11 @@ class Observatory(Method):
         dump = LinkedDump(table, Location.parse(str(path)), self.folder / table.name)
         return self._table(table, dump.load(self.db, self.folder).rows)
 
+    def in_shares(self, table, shares):
+        """Each share is valid only until the next is asked for."""
+        rows = [table.cast(share, self.periods).to_arrow_table() for share in shares]
+        return self.db.store_arrow(pa.concat_tables(rows))
+
     @cached_property
     def dumps(self):
         return {table.name: self._input(table) for table in _DOI_DUMPS}
@@ -86,6 +93,7 @@ class Observatory(Method):
         rows = outputs(
             self.db,
             self.live,
+            self._table(tables.OUTPUT_VERSIONS, versions_in_full(self.db, self.live, self.links)),
             self.links,
             self.merged,
             self.reference("subfield"),
@@ -101,14 +109,22 @@ class Observatory(Method):
         rows = output_entities(
             self.db, self.outputs, self.organisations, self.dumps["crossref"], groups
         )
-        return self._table(tables.OUTPUT_ENTITIES, rows)
+        return self.in_shares(tables.OUTPUT_ENTITIES, rows)
+
+    @cached_property
+    def entities(self):
+        keys = self.in_shares(tables.ENTITY_KEYS, entities.entity_keys(self.db, self.bridge))
+        return entities.Entities(self.db, self.bridge, keys)
+
+    @cached_property
+    def collaborations(self):
+        rows = entities.collaborations(self.entities, self.organisations)
+        return self.in_shares(tables.ENTITY_COLLABORATIONS, rows)
 
     @cached_property
     def entity_metrics(self):
-        rows = entities.entity_metrics(
-            self.db, self.bridge, self.outputs, self.settings, self.periods
-        )
-        return self._table(tables.ENTITY_METRICS, rows)
+        rows = entities.entity_metrics(self.entities, self.outputs, self.settings, self.periods)
+        return self.in_shares(tables.ENTITY_METRICS, rows)
 
     def check_world(self, metrics=None, outputs=None):
         return checks.check_world(

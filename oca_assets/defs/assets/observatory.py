@@ -1,15 +1,18 @@
 """The observatory's assets, which exist only when it is switched on."""
 
+from collections.abc import Mapping, Sequence
+
 import dagster as dg
 
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
+from oca_assets.core.shares import joins_as_written
 from oca_assets.defs.assets.baselines import baselines_for
-from oca_assets.defs.checks import ROW_COUNT, Written, row_count
+from oca_assets.defs.checks import ROW_COUNT, Check, Written, row_count
 from oca_assets.defs.materialize import Events, materialize, partitions_in
 from oca_assets.defs.options import options
-from oca_assets.defs.partition_files import Batch
+from oca_assets.defs.partition_files import Batch, Rows
 from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators.cohorts import Reference, reference_set
 from oca_assets.linking.journals import identified_works
@@ -17,6 +20,7 @@ from oca_assets.observatory import checks, entities
 from oca_assets.observatory.bridge import output_entities as find_entities
 from oca_assets.observatory.organisations import organisations as find_organisations
 from oca_assets.observatory.outputs import outputs as find_outputs
+from oca_assets.observatory.outputs import versions_in_full
 from oca_assets.schema import observatory as tables
 from oca_assets.schema.checks import Finding
 from oca_assets.schema.sources import OPENALEX_SCAN
@@ -37,6 +41,18 @@ def _with_details(home: HomeResource, openalex_scan: Relation) -> Relation:
     return openalex_scan
 
 
+def _in_shares(
+    context: Context,
+    home: HomeResource,
+    rows: Rows,
+    checks: Mapping[str, Check] | None = None,
+    preview: Sequence[str] = (),
+) -> Events:
+    """`materialize`, for queries that have the bounded side of each join on the right."""
+    with joins_as_written(home.db):
+        yield from materialize(context, home, rows, checks, preview)
+
+
 def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     @dg.asset(**options(tables.ORGANISATIONS, settings, _GROUP))
     def organisations(
@@ -53,6 +69,20 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 home.db, _with_details(home, openalex_scan), crossref, ror
             ),
         )
+
+    @dg.asset(**options(tables.OUTPUT_VERSIONS, settings, _GROUP))
+    def output_versions(
+        context: Context,
+        home: HomeResource,
+        openalex_scan: Relation,
+        journal_identities: Relation,
+        article_links: Relation,
+    ) -> Events:
+        def rows(_: Batch) -> Relation:
+            live = identified_works(home.db, _with_details(home, openalex_scan), journal_identities)
+            return versions_in_full(home.db, live, article_links)
+
+        yield from _in_shares(context, home, rows)
 
     @dg.asset(
         deps=["cohort_baselines"],
@@ -72,6 +102,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         home: HomeResource,
         openalex_scan: Relation,
         journal_identities: Relation,
+        output_versions: Relation,
         article_links: Relation,
         merged_data: Relation,
         crossref: Relation,
@@ -93,10 +124,18 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             merged = batch.of(merged_data)
             reference = Reference(reference_set(home.current), batch.of(cohort_baselines))
             return find_outputs(
-                home.db, live, article_links, merged, reference, dumps, batch.years, home.periods
+                home.db,
+                live,
+                output_versions,
+                article_links,
+                merged,
+                reference,
+                dumps,
+                batch.years,
+                home.periods,
             )
 
-        yield from materialize(
+        yield from _in_shares(
             context,
             home,
             rows,
@@ -126,7 +165,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         crossref: Relation,
         institution_groups: Relation,
     ) -> Events:
-        yield from materialize(
+        yield from _in_shares(
             context,
             home,
             lambda batch: find_entities(
@@ -135,7 +174,13 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             checks={"weights": lambda it: checks.check_weights(it.db, it.rows)},
         )
 
-    return [organisations, outputs, output_entities]
+    @dg.asset(**options(tables.ENTITY_KEYS, settings, _GROUP))
+    def entity_keys(context: Context, home: HomeResource, output_entities: Relation) -> Events:
+        yield from _in_shares(
+            context, home, lambda batch: entities.entity_keys(home.db, batch.of(output_entities))
+        )
+
+    return [organisations, output_versions, outputs, output_entities, entity_keys]
 
 
 def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
@@ -154,6 +199,7 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         context: Context,
         home: HomeResource,
         output_entities: Relation,
+        entity_keys: Relation,
         outputs: Relation,
         merged_data: Relation,
     ) -> Events:
@@ -162,11 +208,14 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             is_own = reference_set(it.stored.origin) != "baselines"
             return checks.check_world(it.db, it.rows, bridge, rows, merged, it.periods, is_own)
 
-        yield from materialize(
+        yield from _in_shares(
             context,
             home,
             lambda batch: entities.entity_metrics(
-                home.db, batch.of(output_entities), batch.of(outputs), home.settings, home.periods
+                _entities(batch, output_entities, entity_keys),
+                batch.of(outputs),
+                home.settings,
+                home.periods,
             ),
             checks={
                 "access_classes": lambda it: checks.check_access_classes(it.db, it.rows),
@@ -183,60 +232,82 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
 
     @dg.asset(**options(tables.ENTITY_ACCESS, settings, _GROUP))
     def entity_access(
-        context: Context, home: HomeResource, output_entities: Relation, outputs: Relation
+        context: Context,
+        home: HomeResource,
+        output_entities: Relation,
+        entity_keys: Relation,
+        outputs: Relation,
     ) -> Events:
-        yield from _breakdown(context, home, output_entities, outputs, "access_class")
+        yield from _breakdown(context, home, output_entities, entity_keys, outputs, "access_class")
 
     @dg.asset(**options(tables.ENTITY_OUTPUT_TYPES, settings, _GROUP))
     def entity_output_types(
-        context: Context, home: HomeResource, output_entities: Relation, outputs: Relation
+        context: Context,
+        home: HomeResource,
+        output_entities: Relation,
+        entity_keys: Relation,
+        outputs: Relation,
     ) -> Events:
-        yield from _breakdown(context, home, output_entities, outputs, "output_type")
+        yield from _breakdown(context, home, output_entities, entity_keys, outputs, "output_type")
 
     @dg.asset(**options(tables.ENTITY_FIELDS, settings, _GROUP))
     def entity_fields(
-        context: Context, home: HomeResource, output_entities: Relation, outputs: Relation
+        context: Context,
+        home: HomeResource,
+        output_entities: Relation,
+        entity_keys: Relation,
+        outputs: Relation,
     ) -> Events:
-        name = "min(field) AS field"
-        yield from _breakdown(context, home, output_entities, outputs, "field_id", name)
+        yield from _breakdown(
+            context, home, output_entities, entity_keys, outputs, "field_id", "field"
+        )
 
     @dg.asset(**options(tables.ENTITY_MENTIONS, settings, _GROUP))
     def entity_mentions(
         context: Context,
         home: HomeResource,
         output_entities: Relation,
+        entity_keys: Relation,
         outputs: Relation,
         crossref_events: Relation,
     ) -> Events:
-        yield from materialize(
+        yield from _in_shares(
             context,
             home,
             lambda batch: entities.mentions(
-                home.db, batch.of(output_entities), batch.of(outputs), crossref_events
+                _entities(batch, output_entities, entity_keys), batch.of(outputs), crossref_events
             ),
         )
 
     @dg.asset(**options(tables.ENTITY_COLLABORATIONS, settings, _GROUP))
     def entity_collaborations(
-        context: Context, home: HomeResource, output_entities: Relation, organisations: Relation
+        context: Context,
+        home: HomeResource,
+        output_entities: Relation,
+        entity_keys: Relation,
+        organisations: Relation,
     ) -> Events:
-        yield from materialize(
+        yield from _in_shares(
             context,
             home,
             lambda batch: entities.collaborations(
-                home.db, batch.of(output_entities), organisations
+                _entities(batch, output_entities, entity_keys), organisations
             ),
         )
 
     @dg.asset(**options(tables.TOPIC_LEADERS, settings, _GROUP))
     def topic_leaders(
-        context: Context, home: HomeResource, output_entities: Relation, outputs: Relation
+        context: Context,
+        home: HomeResource,
+        output_entities: Relation,
+        entity_keys: Relation,
+        outputs: Relation,
     ) -> Events:
-        yield from materialize(
+        yield from _in_shares(
             context,
             home,
             lambda batch: entities.topic_leaders(
-                home.db, batch.of(output_entities), batch.of(outputs)
+                _entities(batch, output_entities, entity_keys), batch.of(outputs)
             ),
             preview=("topic", "entity_type", "entity_name", "rank_by_top_weight", "open_pct"),
         )
@@ -247,16 +318,23 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     ]
 
 
+def _entities(batch: Batch, bridge: Relation, keys: Relation) -> entities.Entities:
+    return entities.Entities(batch.db, batch.of(bridge), batch.of(keys))
+
+
 def _breakdown(
     context: Context,
     home: HomeResource,
     bridge: Relation,
+    keys: Relation,
     outputs: Relation,
     by: str,
-    also: str = "",
+    name: str | None = None,
 ) -> Events:
-    yield from materialize(
+    yield from _in_shares(
         context,
         home,
-        lambda batch: entities.breakdown(home.db, batch.of(bridge), batch.of(outputs), by, also),
+        lambda batch: entities.breakdown(
+            _entities(batch, bridge, keys), batch.of(outputs), by, name
+        ),
     )

@@ -1,4 +1,4 @@
 -- An output's journal.
-SELECT output_id, publication_year, journal_id AS entity_id, journal_title AS entity_name
+SELECT output_number, publication_year, journal_id AS entity_id, journal_title AS entity_name
 FROM {{ outputs }}
 WHERE journal_id IS NOT NULL

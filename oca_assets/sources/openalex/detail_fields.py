@@ -4,7 +4,11 @@ from typing import Any
 
 from oca_assets.sources.openalex.fields import LOCATION_DOIS, NAMED, SOURCE, TEXT, WORK
 
-_SOURCE_DETAILS = SOURCE | {"host_organization": TEXT}
+_SOURCE_DETAILS = SOURCE | {
+    "host_organization": TEXT,
+    "host_organization_lineage": [TEXT],
+    "host_organization_lineage_names": [TEXT],
+}
 _INSTITUTION = NAMED | {"ror": TEXT, "country_code": TEXT, "lineage": [TEXT]}
 
 WORK_WITH_DETAILS: dict[str, Any] = WORK | {

@@ -1,6 +1,8 @@
 {# `openalex_scan.details`, from a `record` that was read with the observatory's keys. #}
 {
     authorships: record.authorships,
+    -- A reader that needs only the list's length is spared the list.
+    authorships_count: len(record.authorships),
     authors_count: try_cast(record.authors_count AS INTEGER),
     is_authors_truncated: record.is_authors_truncated,
     -- Old records have grants; new ones have funders and awards.
@@ -11,7 +13,11 @@
     ),
     -- A repository's host does not publish what it holds.
     publisher: [
-        {id: source.host_organization, display_name: source.host_organization_name}
+        {
+            id: source.host_organization, display_name: source.host_organization_name,
+            lineage: source.host_organization_lineage,
+            lineage_names: source.host_organization_lineage_names
+        }
         FOR source IN list_prepend(record.primary_location.source, [l.source FOR l IN record.locations])
         IF source.type <> 'repository'
             AND source.id IS DISTINCT FROM openalex_url('S', {{ placeholder_source }})

@@ -1,0 +1,68 @@
+"""Work that is too large for the memory, done a share at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from oca_assets.core.database import Database, Relation
+
+_MOST_OF_THE_MEMORY = 0.5
+# Each share reads its input again. Past this many, shares grow and spill instead.
+_MOST_SHARES = 128
+_BYTES_A_HASH = 64  # while it is counted
+
+
+def count_shares(db: Database, size: int) -> int:
+    """How many shares work of `size` bytes takes in this database's memory."""
+    (limit,) = db.row("SELECT parse_formatted_bytes(current_setting('memory_limit'))")
+    return min(1 + int(size / (_MOST_OF_THE_MEMORY * limit)), _MOST_SHARES)
+
+
+def in_shares(rows: Relation, key: str, shares: int) -> list[Relation]:
+    """Rows with the same `key`, which is SQL, are in the same share, in any relation."""
+    if shares == 1:
+        return [rows]
+    # DuckDB's hash tables go by the same hash, so this takes bits that they do not use.
+    return [rows.filter(f"(hash({key}) >> 28) % {shares} = {share}") for share in range(shares)]
+
+
+def all_of(db: Database, parts: Iterable[Relation]) -> Relation:
+    """The rows of all parts. DuckDB works on them all at once, so store costly ones first."""
+    return db.sql(
+        "{% for p in parts %}{% if not loop.first %} UNION ALL {% endif %}{{ p }}{% endfor %}",
+        parts=list(parts),
+    )
+
+
+@contextmanager
+def joins_as_written(db: Database) -> Iterator[None]:
+    """Inside, each join holds its right side in memory, and its left side streams past.
+
+    DuckDB would choose by estimates, which know nothing of shares and often hold the wrong side.
+    """
+    (before,) = db.row("SELECT current_setting('disabled_optimizers')")
+    names = f"{before},join_order,build_side_probe_side"
+    db.execute("SET disabled_optimizers = {{ names }}", names=names)
+    try:
+        yield
+    finally:
+        db.execute("SET disabled_optimizers = {{ names }}", names=before)
+
+
+def maybe_repeated(db: Database, rows: Relation, key: Sequence[str]) -> Relation:
+    """A few of `rows`: at least those whose `key` is another's too, or has a null in it."""
+    import pyarrow as pa
+
+    lacking = " OR ".join(f"{column} IS NULL" for column in key)
+    key_hash = f"if({lacking}, 0, hash({', '.join(key)}))"
+    with db.scope():
+        hashes = db.store(rows.select(f"{key_hash} AS key_hash"))
+        shares = count_shares(db, db.count(hashes) * _BYTES_A_HASH)
+        suspects = pa.concat_tables(
+            db.sql(
+                "FROM {{ some }} GROUP BY key_hash HAVING count(*) > 1 OR key_hash = 0", some=some
+            ).to_arrow_table()
+            for some in in_shares(hashes, "key_hash", shares)
+        )
+    if not len(suspects):
+        return rows.limit(0)
+    return rows.filter(f"{key_hash} IN ({db.store_arrow(suspects).sql_query()})")

@@ -1,0 +1,7 @@
+-- A number for each year and value of the outputs' column `by`.
+SELECT row_number() OVER ()::INTEGER AS category, publication_year, {{ by | name }},
+    {% if name %}min({{ name | name }}) AS {{ name | name }}{% endif %}
+
+FROM {{ outputs }}
+WHERE {{ by | name }} IS NOT NULL
+GROUP BY publication_year, {{ by | name }}

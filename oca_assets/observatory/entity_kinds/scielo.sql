@@ -1,0 +1,6 @@
+-- SciELO's articles against all other outputs, in the years that have any.
+SELECT output_number, publication_year,
+    if(article_id IS NULL, 'other', 'scielo') AS entity_id,
+    if(article_id IS NULL, 'Outside SciELO', 'SciELO') AS entity_name
+FROM {{ outputs }}
+SEMI JOIN {{ years }} USING (publication_year)

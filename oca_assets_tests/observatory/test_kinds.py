@@ -1,0 +1,126 @@
+"""SciELO's kinds of entity, parents, international outputs, intervals, and work in shares."""
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+
+from oca_assets.core import shares
+from oca_assets.core.database import records
+from oca_assets.indicators.weighted_bootstrap import LARGE, Samples, weighted_intervals
+from oca_assets_tests.observatory.test_rules import columns, random_world
+from oca_assets_tests.support.commands import all_rows, oca, small_run
+from oca_assets_tests.support.inputs import URL, record, source, work, write, write_snapshot
+from oca_assets_tests.support.method import by, pick, short
+from oca_assets_tests.support.observatory import Observatory, by_, institution, ror, ror_record
+
+
+def published_by(*lineage):
+    host = source(
+        lineage[0],
+        host_organization=f"{URL}P{lineage[0]}",
+        host_organization_lineage=[f"{URL}P{n}" for n in lineage],
+        host_organization_lineage_names=[f"Press {n}" for n in lineage],
+    )
+    return {"primary_location": {"source": host}, "locations": [{"source": host}]}
+
+
+def funded_by(*numbers):
+    return {"funders": [{"id": f"{URL}F{n}", "ror": ror(n)} for n in numbers]}
+
+
+def test_kinds_parents_and_international_outputs(db):
+    brazil, chile = by_(1, institution(1, "BR")), by_(2, institution(2, "CL"))
+    in_both = by_(3, institution(1, "BR"), countries=["CL"])
+    works = [
+        work(1, cited=4, authorships=[brazil, chile], **published_by(2, 1), **funded_by(12)),
+        work(2, authorships=[in_both], **published_by(3, 2), **funded_by(10, 12)),
+        work(3, cited=2, authorships=[brazil], **published_by(2, 1), **funded_by(10)),
+        work(4, cited=2, language=None, **published_by(4)),
+        work(5, 2021),
+    ]
+    dump = [
+        *(record("A", "10.1/w1", v40="pt", collection=name) for name in ("scl", "spa")),
+        record("B", "10.1/w2", v40="en"),
+    ]
+    registry = [ror_record(10, "BR"), ror_record(11, "BR", 10), ror_record(12, "BR", 11)]
+    found = Observatory(db, works, dump, {"ror": registry})
+
+    def of(kind, *names, year=2020):
+        rows = found.entity_metrics.filter(f"entity_type = '{kind}' AND publication_year = {year}")
+        return columns(rows, "entity_id", *names)
+
+    figures = ("outputs_count", "mncs_all_time", "international_pct")
+    assert of("collection", *figures) == {"scl": (2, 1, 100), "spa": (1, 2, 100)}
+    assert of("language", *figures) == {"pt": (1, 2, 100), "en": (2, 0.5, 50)}
+    assert of("scielo_language", *figures) == {"pt": (1, 2, 100), "en": (1, 0, 100)}
+    assert of("scielo", *figures) == {"scielo": (2, 1, 100), "other": (2, 1, 0)}
+    assert of("scielo", "outputs_count", year=2021) == {}
+    assert of("country", "outputs_count", "international_count") == {"BR": (3, 2), "CL": (2, 2)}
+
+    assert of("publisher", "entity_name", "outputs_count") == {
+        f"P{n}": (f"Press {n}", count) for n, count in ((1, 3), (2, 3), (3, 1), (4, 1))
+    }
+    assert of("funder", "outputs_count") == {"F10": (3,), "F12": (2,)}
+    inherited = found.bridge.filter("is_inherited = 1 AND entity_type <> 'institution'")
+    assert sorted(pick(row, "output_id", "entity_id") for row in records(inherited)) == [
+        *(("W1", "F10"), ("W1", "P1"), ("W2", "P1"), ("W2", "P2"), ("W3", "P1"))
+    ]
+    partners = found.collaborations.filter(f"entity_id = '{URL}F12'")
+    assert set(by("partner_id", partners)) == {"BR", "CL", "I1", "I2"}
+
+    # Chile has scores of 2 and 0, and a quarter of the resamples draw either one twice.
+    ends = [f"{c}mncs_all_time_{side}" for c in ("", "fractional_") for side in ("lower", "upper")]
+    assert of("country", *ends)["CL"] == (0, 2, 0, 2)
+    assert of("institution", *ends)["I2"] == (2, 2, 2, 2)
+    assert of("collection", *ends)["scl"] == (0, 2, None, None)
+    assert set(of("author", *ends).values()) == {(None,) * 4}
+
+
+@pytest.mark.parametrize("size", [40, LARGE, 3 * LARGE + 7])
+def test_intervals_are_those_of_a_plain_bootstrap_whatever_is_beside_them(size):
+    random = np.random.default_rng(size)
+    values = np.column_stack([random.lognormal(size=size), random.random(size) < 0.3])
+    weights = 1 / random.integers(1, 9, size)
+    drawn = random.integers(size, size=(4000, size))
+    means = (values[drawn] * weights[drawn, None]).sum(1) / weights[drawn].sum(1)[:, None]
+    expected = np.percentile(means, [2.5, 97.5], axis=0).T
+
+    rows = np.arange(size)
+    (alone,) = weighted_intervals(Samples(values, rows, weights, np.array([size])), 1)
+    assert (abs(alone - expected) < 0.1 * np.diff(expected)).all()
+
+    sizes = np.array([3, 0, size, 2 * size])
+    among = Samples(
+        values, np.r_[:3, rows, rows, rows], np.r_[weights[:3], np.tile(weights, 3)], sizes
+    )
+    bounds = weighted_intervals(among, 2)
+    assert (bounds[2] == alone).all()
+    assert np.isnan(bounds[1]).all()
+
+
+@pytest.mark.slow
+def test_shares_give_the_same_rows(monkeypatch):
+    works, dump, _, _, crossref, _ = random_world(0)
+    inputs = (
+        *(
+            write_snapshot("snapshot", works),
+            "--observatory",
+            "--scielo",
+            write("dump.jsonl", dump),
+        ),
+        *("--crossref", write("crossref.jsonl", [{"DOI": doi} for doi in crossref])),
+    )
+    oca(*small_run("whole", *inputs, years=(2019, 2020)))
+    monkeypatch.setattr(shares, "_MOST_OF_THE_MEMORY", 1e-12)
+    monkeypatch.setattr(shares, "_MOST_SHARES", 2)
+    oca(*small_run("shared", *inputs, years=(2019, 2020)))
+    assert all_rows("shared") == all_rows("whole")
+    assert pq.read_metadata("shared/tables/entity_metrics/2020.parquet").num_row_groups == 2
+
+
+def test_a_publisher_has_the_real_outputs_of_its_imprints(db, real_data):
+    found = Observatory(db, real_data / "openalex", start_year=2000, end_year=2026)
+    rows = records(found.bridge.filter("entity_name = 'Springer Nature'"))
+    assert {short(row["entity_id"]) for row in rows} == {"P4310319965"}
+    # Counted in the records: 8 name it, and 87 name a publisher whose lineage has it.
+    assert (len(rows), sum(not row["is_inherited"] for row in rows)) == (95, 8)
