@@ -24,7 +24,7 @@ def unusual_groups(links: csr_array, communities: NDArray[np.int64]) -> pa.Table
     `communities` has each journal's, numbered from 0.
     """
     given, received = links.sum(axis=1), links.sum(axis=0)
-    edges = links.tocoo()
+    edges = links.tocoo(copy=False)
     expected = _expected(edges, communities, given, received)
     is_between = edges.row != edges.col
     kept = _excessive(edges.data, expected, is_between)

@@ -1,7 +1,8 @@
 -- "Journal indicators" in docs/citations.md. A ratio with nothing to divide by is null.
 WITH counts AS (
     SELECT * REPLACE (
-        {% for name in ('links_2y', 'self_links_2y', 'links_5y', 'links_4y', 'h5_index', 'weighted_links') %}
+        {% for name in ('links_2y', 'self_links_2y', 'links_5y', 'links_4y',
+                        'h5_index', 'weighted_links') %}
         coalesce({{ name | name }}, 0) AS {{ name | name }},
         {% endfor %}
     )

@@ -7,8 +7,9 @@ SELECT cited_journal_number AS journal_number, cited_year,
     count(if(citing_year <= cited_year + {{ age }}, 1, NULL))::INTEGER AS links_at_{{ age }},
     {% endfor %}
     {% for age in range(4) %}
-    count(if(citing_is_citable AND cited_year + {{ age }} - citing_year BETWEEN 0 AND 3, 1, NULL))::INTEGER
-        AS links_4y_at_{{ age }},
+    count(
+        if(citing_is_citable AND cited_year + {{ age }} - citing_year BETWEEN 0 AND 3, 1, NULL)
+    )::INTEGER AS links_4y_at_{{ age }},
     {% endfor %}
 FROM {{ links }}
 WHERE cited_is_citable AND citing_year <= cited_year + 4

@@ -28,6 +28,8 @@ def export_networks(results: Results, out: Path, max_items: int | None = None) -
         for network in found:
             with results.db.scope():
                 write_network(results.db, network, max_items or MAX_ITEMS, aside, out)
+        if not any(aside.iterdir()):
+            raise InputError(results.home.path, "has no links in these years; nothing was written")
 
 
 def write_network(db: Database, network: Network, max_items: int, aside: Path, out: Path) -> None:

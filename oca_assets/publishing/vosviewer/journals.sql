@@ -1,8 +1,12 @@
 -- The journals that cite or are cited. SciELO's are kept first, and then the most cited.
 WITH totals AS (
-    FROM (SELECT cited_journal_id AS journal_id, sum(links_count) AS received FROM {{ flows }} GROUP BY ALL)
-    FULL JOIN (SELECT citing_journal_id AS journal_id, sum(links_count) AS given FROM {{ flows }} GROUP BY ALL)
-        USING (journal_id)
+    FROM (
+        SELECT cited_journal_id AS journal_id, sum(links_count) AS received
+        FROM {{ flows }} GROUP BY ALL
+    ) FULL JOIN (
+        SELECT citing_journal_id AS journal_id, sum(links_count) AS given
+        FROM {{ flows }} GROUP BY ALL
+    ) USING (journal_id)
 )
 SELECT journal_id AS item,
     {
