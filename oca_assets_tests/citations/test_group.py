@@ -1,5 +1,6 @@
 """`--citations` as a switch: what it reads, what it leaves alone, and how it fails and resumes."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from oca_assets.core.settings import Settings
+from oca_assets.sample.references import RING
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.storage.cache import Cache
 from oca_assets_tests.support.commands import catalog, file_versions, oca, small_run, value
@@ -73,6 +75,16 @@ def test_the_demos_links_recount_its_citations_exactly(demo):
     assert accounts["same_link"] > 100
     summary = (demo.parent / "stdout").read_text()
     assert f"{read:,} references read = {links:,} links + {read - links:,} dropped" in summary
+
+
+def test_the_documented_queries(demo):
+    page = Path(__file__).parents[2].joinpath("docs/citations.md").read_text()
+    links, flows = (catalog(demo, sql) for sql in re.findall(r"(?s)```sql\n(.*?)```", page)[:2])
+    cited = value(
+        demo, "SELECT citations_total FROM citation_nodes WHERE output_number = 9000000010"
+    )
+    assert sum(link["references_count"] for link in links) == cited > 0
+    assert {flow["citing_journal_id"] for flow in flows[:2]} == set(RING[1:])
 
 
 def circle(cited=3):
