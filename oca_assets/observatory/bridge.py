@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.shares import count_shares, in_shares
 from oca_assets.observatory.geography import countries
+from oca_assets.observatory.people import with_claims
 from oca_assets.schema.observatory import OUTPUT_ENTITIES
 
 _BYTES_AN_AFFILIATION = 400  # while its output's rows are worked out
@@ -26,7 +27,13 @@ class _Share:
 
 
 def output_entities(
-    db: Database, outputs: Relation, organisations: Relation, crossref: Relation, groups: Relation
+    db: Database,
+    outputs: Relation,
+    organisations: Relation,
+    crossref: Relation,
+    groups: Relation,
+    orcid: Relation,
+    people: Relation,
 ) -> Iterator[Relation]:
     numbered = db.store(organisations.select("*, row_number() OVER ()::INTEGER AS organisation"))
     affiliations = db.store(_step(db, "affiliations", outputs=outputs, organisations=numbered))
@@ -51,7 +58,8 @@ def output_entities(
                 **_of_publication(db, share, scielo_years),
             }
             if number == 0:  # they only stream, so they need no shares
-                kinds["author"] = _kind(db, "authors", outputs=outputs)
+                listed = _kind(db, "authors", outputs=outputs)
+                kinds["author"] = with_claims(db, listed, outputs, orcid, people)
             yield _step(db, "all_kinds", kinds=kinds, no_rows=no_rows)
 
 

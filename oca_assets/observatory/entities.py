@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
 from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.observatory.funders import funding
 from oca_assets.observatory.intervals import entity_intervals
+from oca_assets.observatory.people import Directory
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
 
@@ -40,19 +42,21 @@ class Entities:
             yield db.query(f"observatory/{file}", bridge=bridge, keys=own, **values)
 
 
-def entity_keys(db: Database, bridge: Relation) -> Iterator[Relation]:
-    for some in in_shares(bridge, "entity_number", count_shares(db, db.count(bridge) * 80)):
-        yield db.query("observatory/entity_keys.sql", bridge=some)
+def entity_keys(db: Database, bridge: Relation, directory: Directory) -> Iterator[Relation]:
+    size = db.count(bridge) * (80 + directory.bytes_a_row(db))
+    shares = in_shares(bridge, "entity_number", count_shares(db, size))
+    return directory.named(db, [db.query("observatory/entity_keys.sql", bridge=b) for b in shares])
 
 
 def entity_metrics(
-    of: Entities, outputs: Relation, settings: Settings, periods: Periods
+    of: Entities, outputs: Relation, organisations: Relation, settings: Settings, periods: Periods
 ) -> Iterator[Relation]:
     values = {
         "classes": list(ACCESS_CLASSES),
         "routes": list(ACCESS_ROUTES),
         "percents": LEADING_PERCENTS,
         "periods": periods,
+        "funding": funding(of.db, of.bridge, of.keys, organisations),
     }
     intervals = entity_intervals(of.db, of.bridge, of.keys, outputs, periods)
     figures = of.db.query("observatory/figures.sql", outputs=outputs, bridge=of.bridge, **values)

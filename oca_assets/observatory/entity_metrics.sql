@@ -14,6 +14,7 @@ WITH sums AS (
         count(citations_crossref) AS crossref_outputs_count,
         count(is_in_opencitations) AS opencitations_outputs_count,
         count(is_mentioned) AS mentioned_outputs_count,
+        {% include "observatory/funder_steps/funded_counts.sql" %}
         count(score_all_time) AS scored_count,
         count(fractional_weight * score_all_time) AS weighted_count,
         {% for span in periods.spans %}
@@ -31,6 +32,8 @@ WITH sums AS (
         {% endfor %}
         {% endfor %}
     FROM {{ figures }} JOIN {{ bridge }} USING (output_number)
+    {% if funding %}LEFT JOIN {{ funding.homes }} USING (entity_number){% endif %}
+
     GROUP BY entity_number, publication_year
 )
 SELECT

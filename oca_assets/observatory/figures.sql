@@ -14,6 +14,8 @@ SELECT
     nullif(citations_openalex > 0, false) AS is_cited,
     nullif(citations_opencitations > 0, false) AS is_in_opencitations,
     nullif(mentions_count > 0, false) AS is_mentioned,
+    {% if funding %}funded.* EXCLUDE (output_number),{% endif %}
+
     citations_openalex, citations_crossref, citations_opencitations, mentions_count,
     {% for span in periods.spans %}
     score_{{ span.name }},
@@ -25,3 +27,4 @@ LEFT JOIN (
     SELECT output_number, true AS is_international
     FROM {{ bridge }} WHERE entity_type = 'country' GROUP BY output_number HAVING count(*) > 1
 ) USING (output_number)
+{% if funding %}LEFT JOIN {{ funding.outputs }} AS funded USING (output_number){% endif %}

@@ -42,3 +42,7 @@ CREATE MACRO author_number(id) AS if(starts_with(id, 'https://openalex.org/A'), 
 CREATE MACRO text_number(text) AS -1 - (xor(hash(text), hash('four' || text)) >> 1)::BIGINT;
 CREATE MACRO entity_number(kind, id) AS
     coalesce(if(kind = 'author', author_number(id), NULL), text_number(kind || ':' || id));
+
+-- An ORCID, bare or as a URL, as a number. Its last character is a digit or an X.
+CREATE MACRO orcid_number(orcid) AS 11 * try_cast(replace(orcid[-19:-2], '-', '') AS BIGINT)
+    + coalesce(try_cast(orcid[-1] AS BIGINT), 10);

@@ -1,10 +1,16 @@
 """One id for each institution, funder and publisher, whichever source names it."""
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.observatory.funders import with_registry
 
 
 def organisations(
-    db: Database, live_works: Relation, crossref: Relation, ror: Relation
+    db: Database,
+    live_works: Relation,
+    crossref: Relation,
+    ror: Relation,
+    funder_registry: Relation,
+    openalex_funders: Relation | None = None,
 ) -> Relation:
     def stored(name: str, **values: object) -> Relation:
         return db.store(db.query(f"observatory/{name}.sql", **values))
@@ -14,7 +20,8 @@ def organisations(
     ror_ancestors = stored("ror_ancestors", ror=ror, successors=successors)
     common = {"named": named, "ror": ror, "successors": successors, "ror_ancestors": ror_ancestors}
     others = stored("funders_and_publishers", crossref=crossref, **common)
-    parents = stored("parents", organisations=others, **common)
+    others, in_registry = with_registry(db, others, funder_registry, ror, openalex_funders)
+    parents = stored("parents", organisations=others, **common).union(in_registry)
     return db.sql(
         "FROM {{ institutions }} UNION ALL BY NAME FROM {{ others }}",
         institutions=db.query("observatory/institutions.sql", **common),

@@ -8,7 +8,7 @@ from oca_assets.linking.outputs import lone_works, output_versions
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES
 
-_COUNTING_SOURCES = ("crossref", "opencitations", "crossref_events")
+_COUNTING_SOURCES = ("crossref", "opencitations", "crossref_events", "orcid")
 
 
 def versions_in_full(db: Database, live_works: Relation, links: Relation) -> Relation:
@@ -27,7 +27,7 @@ def outputs(
     years: Sequence[int],
     periods: Periods,
 ) -> Relation:
-    """`dumps` holds `crossref`, `unpaywall`, `opencitations` and `crossref_events`."""
+    """`dumps` holds `crossref`, `unpaywall`, `opencitations`, `crossref_events` and `orcid`."""
 
     def query(name: str, **values: object) -> Relation:
         return db.query(f"observatory/output_steps/{name}.sql", periods=periods, **values)
@@ -75,11 +75,12 @@ def _from_dumps(
         is_any_given=bool(given),
     )
     dois = db.store(dois)
+    by_doi = {name: rows for name, rows in dumps.items() if name != "orcid"}
     rows = db.query(
         "observatory/output_steps/from_dumps.sql",
         dois=dois,
         of_all_years=works,
         given=[name for name in given if name in _COUNTING_SOURCES],
-        **{name: dump.join(dois, "doi", "semi") for name, dump in dumps.items()},
+        **{name: dump.join(dois, "doi", "semi") for name, dump in by_doi.items()},
     )
     return db.store(rows)

@@ -6,16 +6,19 @@ reached(ror, successor) AS (
     UNION
     SELECT reached.ror, steps.successor FROM reached JOIN steps ON steps.ror = reached.successor
 ),
-resolved AS (
-    SELECT ror,
-        list(successor) FILTER (successor NOT IN (SELECT ror FROM steps)) AS ends,
-        min(successor) FILTER (successor IN (SELECT ror FROM reached WHERE ror = successor))
-            AS lowest_in_cycle
-    FROM reached
-    GROUP BY ror
+-- Those that lead to a record from which there is no way back.
+passing AS (
+    SELECT DISTINCT ror FROM reached
+    ANTI JOIN (SELECT successor AS ror, ror AS successor FROM reached) USING (ror, successor)
+),
+-- Records that only lead to each other are one, under the lowest id.
+cycles AS (
+    SELECT ror AS member, min(successor) AS lowest FROM reached ANTI JOIN passing USING (ror) GROUP BY ror
+),
+ends AS (
+    SELECT DISTINCT ror, coalesce(lowest, successor) AS successor
+    FROM reached LEFT JOIN cycles ON member = successor
+    WHERE successor NOT IN (FROM passing)
 )
--- Records that only lead to each other are one, under the lowest id. One that was split in several
--- stays itself, since nothing says which of them an output belongs to.
-SELECT ror, coalesce(ends[1], lowest_in_cycle) AS successor
-FROM resolved
-WHERE coalesce(len(ends), 0) <= 1 AND successor <> ror
+-- One that was split in several stays itself, since nothing says which of them an output belongs to.
+FROM ends QUALIFY count(*) OVER (PARTITION BY ror) = 1 AND successor <> ror

@@ -6,6 +6,7 @@ from oca_assets.schema import common as c
 from oca_assets.schema.columns import Column, Table
 from oca_assets.schema.indicators import REFERENCE_SET
 from oca_assets.schema.linked import COUNTRY_CODE, MENTION_SOURCE, ROR_ID
+from oca_assets.schema.people import EMPLOYERS, FUNDED_COUNTS, IS_CLAIMED, OF_A_FUNDER
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.schema.work_details import DETAILS
 
@@ -75,8 +76,10 @@ ORGANISATIONS = Table(
         Column("aliases", c.TEXTS, "The ids that the sources know it by."),
         Column("ancestors", c.TEXTS, "Its parents, their parents and so on."),
         Column("former_rors", c.TEXTS, "The withdrawn ROR ids that count as this institution."),
+        *OF_A_FUNDER,
     ),
     key=("entity_type", "entity_id"),
+    settings=("entities",),
 )
 
 _OF_A_VERSION = {
@@ -117,7 +120,7 @@ OUTPUTS = Table(
         Column(
             "credited_dois",
             c.TEXTS,
-            "Those whose citations and mentions in other sources count for it: a DOI that stands "
+            "Those whose citations, mentions and claims count for it: a DOI that stands "
             "on several outputs counts for one. Null without such a source.",
         ),
         replace(c.ARTICLE_ID, meaning="Its SciELO article, if it is one."),
@@ -168,6 +171,7 @@ OUTPUT_ENTITIES = Table(
         ROR_ID,
         _OUTPUT_NUMBER,
         _ENTITY_NUMBER,
+        IS_CLAIMED,
     ),
     key=("output_id", "entity_type", "entity_id"),
     partitioned_by="year",
@@ -176,7 +180,7 @@ OUTPUT_ENTITIES = Table(
 ENTITY_KEYS = Table(
     "entity_keys",
     "The entities of one year, each with the number by which its outputs are counted.",
-    (_ENTITY_NUMBER, *_ENTITY, _ORCID, ROR_ID, _OUTPUTS_COUNT),
+    (_ENTITY_NUMBER, *_ENTITY, _ORCID, ROR_ID, _OUTPUTS_COUNT, *EMPLOYERS),
     key=("entity_number", "publication_year"),
     partitioned_by="year",
 )
@@ -265,6 +269,8 @@ ENTITY_METRICS = Table(
         Column("international_count", c.COUNT, "Its outputs that have two or more countries."),
         Column("international_pct", c.REAL, "100 · those / its outputs."),
         *_INTERVALS,
+        *FUNDED_COUNTS,
+        *EMPLOYERS,
     ),
     key=_ENTITY_KEY,
     partitioned_by="year",

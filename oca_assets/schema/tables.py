@@ -5,6 +5,7 @@ from oca_assets.schema import articles, citations, indicators, linked, observato
 from oca_assets.schema.citation_measures import MEASURE_TABLES
 from oca_assets.schema.columns import Table
 from oca_assets.schema.entities import OPENALEX_ENTITY_TABLES
+from oca_assets.schema.people import PEOPLE
 
 JOURNAL_TABLES = (
     sources.OPENALEX_SCAN,
@@ -33,6 +34,7 @@ OBSERVATORY_TABLES = (
     linked.FUNDER_REGISTRY,
     linked.INSTITUTION_GROUPS,
     observatory.ORGANISATIONS,
+    PEOPLE,
     observatory.OUTPUT_VERSIONS,
     observatory.OUTPUTS,
     observatory.OUTPUT_ENTITIES,

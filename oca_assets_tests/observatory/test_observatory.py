@@ -314,7 +314,12 @@ def test_switching_it_off_costs_nothing_and_loses_no_scan(tmp_path):
 
 def test_the_documented_queries(demo):
     page = Path(__file__).parents[2].joinpath("docs/observatory.md").read_text()
-    countries, rows = (catalog(demo, sql) for sql in re.findall(r"(?s)```sql\n(.*?)```", page))
+    queries = re.findall(r"(?s)```sql\n(.*?)```", page)
+    countries, rows, people, funded = (catalog(demo, sql) for sql in queries)
+    assert any(person["employers"] for person in people)
+    assert (
+        0 < sum(c["domestic_funded_count"] for c in funded) < sum(c["funded_count"] for c in funded)
+    )
     assert len(countries) == 8
     assert (
         countries[0]["fractional_mncs_window_2y"] > 1 > countries[-1]["fractional_mncs_window_2y"]

@@ -10,10 +10,13 @@ from oca_assets.observatory import checks, entities
 from oca_assets.observatory.bridge import output_entities
 from oca_assets.observatory.organisations import organisations
 from oca_assets.observatory.outputs import outputs, versions_in_full
+from oca_assets.observatory.people import Directory, people
 from oca_assets.schema import linked
 from oca_assets.schema import observatory as tables
+from oca_assets.schema.people import PEOPLE
 from oca_assets.sources.groups import load_groups
 from oca_assets.sources.linked.dumps import LinkedDump
+from oca_assets.sources.linked.xml_sources import XML_SOURCES, parsed_dump
 from oca_assets_tests.support.inputs import URL, write
 from oca_assets_tests.support.method import Method
 
@@ -70,6 +73,9 @@ class Observatory(Method):
         path = content if isinstance(content, Path) else write(path, content)
         if table is linked.INSTITUTION_GROUPS:
             return load_groups(self.db, path).rows
+        if table.name in XML_SOURCES:
+            loaded = parsed_dump(table.name).load(self.db, Location.parse(path), self.folder)
+            return self._table(table, loaded.rows)
         dump = LinkedDump(table, Location.parse(str(path)), self.folder / table.name)
         return self._table(table, dump.load(self.db, self.folder).rows)
 
@@ -80,12 +86,27 @@ class Observatory(Method):
 
     @cached_property
     def dumps(self):
-        return {table.name: self._input(table) for table in _DOI_DUMPS}
+        return {table.name: self._input(table) for table in (*_DOI_DUMPS, linked.ORCID)}
 
     @cached_property
     def organisations(self):
-        rows = organisations(self.db, self.live, self.dumps["crossref"], self._input(linked.ROR))
+        rows = organisations(
+            self.db,
+            self.live,
+            self.dumps["crossref"],
+            self.ror,
+            self._input(linked.FUNDER_REGISTRY),
+            self._given.get("openalex_funders"),
+        )
         return self._table(tables.ORGANISATIONS, rows)
+
+    @cached_property
+    def ror(self):
+        return self._input(linked.ROR)
+
+    @cached_property
+    def people(self):
+        return self._table(PEOPLE, people(self.db, self.live, self.dumps["orcid"]))
 
     @cached_property
     def outputs(self):
@@ -107,13 +128,21 @@ class Observatory(Method):
     def bridge(self):
         groups = self._input(linked.INSTITUTION_GROUPS)
         rows = output_entities(
-            self.db, self.outputs, self.organisations, self.dumps["crossref"], groups
+            self.db,
+            self.outputs,
+            self.organisations,
+            self.dumps["crossref"],
+            groups,
+            self.dumps["orcid"],
+            self.people,
         )
         return self.in_shares(tables.OUTPUT_ENTITIES, rows)
 
     @cached_property
     def entities(self):
-        keys = self.in_shares(tables.ENTITY_KEYS, entities.entity_keys(self.db, self.bridge))
+        directory = Directory(self.people, self.organisations, self.ror)
+        rows = entities.entity_keys(self.db, self.bridge, directory)
+        keys = self.in_shares(tables.ENTITY_KEYS, rows)
         return entities.Entities(self.db, self.bridge, keys)
 
     @cached_property
@@ -123,7 +152,9 @@ class Observatory(Method):
 
     @cached_property
     def entity_metrics(self):
-        rows = entities.entity_metrics(self.entities, self.outputs, self.settings, self.periods)
+        rows = entities.entity_metrics(
+            self.entities, self.outputs, self.organisations, self.settings, self.periods
+        )
         return self.in_shares(tables.ENTITY_METRICS, rows)
 
     def check_world(self, metrics=None, outputs=None):

@@ -11,6 +11,7 @@ from oca_assets.core.shares import joins_as_written
 from oca_assets.defs.assets.baselines import baselines_for
 from oca_assets.defs.checks import ROW_COUNT, Check, Written, row_count
 from oca_assets.defs.materialize import Events, materialize, partitions_in
+from oca_assets.defs.optional_entities import entity_deps, entity_rows
 from oca_assets.defs.options import options
 from oca_assets.defs.partition_files import Batch, Rows
 from oca_assets.defs.resources import HomeResource
@@ -21,8 +22,12 @@ from oca_assets.observatory.bridge import output_entities as find_entities
 from oca_assets.observatory.organisations import organisations as find_organisations
 from oca_assets.observatory.outputs import outputs as find_outputs
 from oca_assets.observatory.outputs import versions_in_full
+from oca_assets.observatory.people import Directory
+from oca_assets.observatory.people import people as find_people
 from oca_assets.schema import observatory as tables
 from oca_assets.schema.checks import Finding
+from oca_assets.schema.entities import OPENALEX_FUNDERS
+from oca_assets.schema.people import PEOPLE
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.openalex.scan import has_details
 from oca_assets.storage.partitions import Partition
@@ -54,20 +59,33 @@ def _in_shares(
 
 
 def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
-    @dg.asset(**options(tables.ORGANISATIONS, settings, _GROUP))
+    @dg.asset(
+        deps=entity_deps(settings, OPENALEX_FUNDERS),
+        **options(tables.ORGANISATIONS, settings, _GROUP),
+    )
     def organisations(
         context: Context,
         home: HomeResource,
         openalex_scan: Relation,
         crossref: Relation,
         ror: Relation,
+        funder_registry: Relation,
     ) -> Events:
+        funders = entity_rows(context, home, OPENALEX_FUNDERS)
         yield from materialize(
             context,
             home,
             lambda _: find_organisations(
-                home.db, _with_details(home, openalex_scan), crossref, ror
+                home.db, _with_details(home, openalex_scan), crossref, ror, funder_registry, funders
             ),
+        )
+
+    @dg.asset(**options(PEOPLE, settings, _GROUP))
+    def people(
+        context: Context, home: HomeResource, openalex_scan: Relation, orcid: Relation
+    ) -> Events:
+        yield from _in_shares(
+            context, home, lambda _: find_people(home.db, _with_details(home, openalex_scan), orcid)
         )
 
     @dg.asset(**options(tables.OUTPUT_VERSIONS, settings, _GROUP))
@@ -109,6 +127,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         unpaywall: Relation,
         opencitations: Relation,
         crossref_events: Relation,
+        orcid: Relation,
     ) -> Events:
         by_subfield = [Partition.of(each.year, "subfield") for each in partitions_in(context)]
         cohort_baselines = baselines_for(context, home, merged_data, by_subfield)
@@ -119,6 +138,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 "unpaywall": unpaywall,
                 "opencitations": opencitations,
                 "crossref_events": crossref_events,
+                "orcid": orcid,
             }
             live = identified_works(home.db, _with_details(home, openalex_scan), journal_identities)
             merged = batch.of(merged_data)
@@ -164,23 +184,41 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         organisations: Relation,
         crossref: Relation,
         institution_groups: Relation,
+        orcid: Relation,
+        people: Relation,
     ) -> Events:
         yield from _in_shares(
             context,
             home,
             lambda batch: find_entities(
-                home.db, batch.of(outputs), organisations, crossref, institution_groups
+                home.db,
+                batch.of(outputs),
+                organisations,
+                crossref,
+                institution_groups,
+                orcid,
+                people,
             ),
             checks={"weights": lambda it: checks.check_weights(it.db, it.rows)},
         )
 
     @dg.asset(**options(tables.ENTITY_KEYS, settings, _GROUP))
-    def entity_keys(context: Context, home: HomeResource, output_entities: Relation) -> Events:
+    def entity_keys(
+        context: Context,
+        home: HomeResource,
+        output_entities: Relation,
+        people: Relation,
+        organisations: Relation,
+        ror: Relation,
+    ) -> Events:
+        directory = Directory(people, organisations, ror)
         yield from _in_shares(
-            context, home, lambda batch: entities.entity_keys(home.db, batch.of(output_entities))
+            context,
+            home,
+            lambda batch: entities.entity_keys(home.db, batch.of(output_entities), directory),
         )
 
-    return [organisations, output_versions, outputs, output_entities, entity_keys]
+    return [organisations, people, output_versions, outputs, output_entities, entity_keys]
 
 
 def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
@@ -201,6 +239,7 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         output_entities: Relation,
         entity_keys: Relation,
         outputs: Relation,
+        organisations: Relation,
         merged_data: Relation,
     ) -> Events:
         def normalisation(it: Written) -> Finding:
@@ -214,6 +253,7 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             lambda batch: entities.entity_metrics(
                 _entities(batch, output_entities, entity_keys),
                 batch.of(outputs),
+                organisations,
                 home.settings,
                 home.periods,
             ),

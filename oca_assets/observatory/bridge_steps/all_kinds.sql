@@ -1,5 +1,6 @@
 -- The rows of every kind of entity, with the ids and numbers that they are joined by.
-SELECT * REPLACE (flag(is_inherited = 1) AS is_inherited), openalex_url('W', output_number) AS output_id
+SELECT * REPLACE (flag(is_inherited = 1) AS is_inherited, flag(is_claimed = 1) AS is_claimed),
+    openalex_url('W', output_number) AS output_id
 FROM (
     FROM {{ no_rows }}
     {% for kind, rows in kinds.items() %}

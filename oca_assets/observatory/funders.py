@@ -1,0 +1,77 @@
+"""What the Funder Registry adds: funders' countries, kinds, parents and successors."""
+
+from dataclasses import dataclass
+
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.shares import all_of, count_shares, in_shares
+
+_BYTES_A_FUNDED_OUTPUT = 600  # for each of its funders, while their countries are gathered
+
+
+@dataclass(frozen=True)
+class Funding:
+    """The funded outputs, and the entities that have a country of their own."""
+
+    outputs: Relation
+    homes: Relation
+
+
+def with_registry(
+    db: Database,
+    organisations: Relation,
+    registry: Relation,
+    ror: Relation,
+    openalex_funders: Relation | None,
+) -> tuple[Relation, Relation]:
+    """The funders and publishers anew, and the registry's parents as `parents.sql` has others'."""
+
+    if not db.count(registry):
+        no_parents = dict.fromkeys(("entity_type", "child", "parent", "parent_name"), "VARCHAR")
+        undescribed = "*, NULL::VARCHAR AS funder_doi, NULL::VARCHAR AS funder_kind"
+        return organisations.select(undescribed), db.empty(no_parents)
+
+    def step(name: str, **values: object) -> Relation:
+        return db.store(db.query(f"observatory/funder_steps/{name}.sql", **values))
+
+    # Successors are followed as ROR's are: to the end, through cycles, and never into a split.
+    successors = db.query(
+        "observatory/successors.sql", ror=registry.select("funder_doi AS ror, successors")
+    )
+    concepts = step("registry", registry=registry, successors=successors)
+    linked = (
+        openalex_funders.select(
+            "id AS entity_id, country_code,"
+            " coalesce(funder_doi_url(ids.crossref), funder_doi_url(ids.doi)) AS funder_doi"
+        )
+        if openalex_funders is not None
+        else db.empty(dict.fromkeys(("entity_id", "country_code", "funder_doi"), "VARCHAR"))
+    )
+    known = {"registry": concepts, "ror": ror, "linked": linked}
+    named = step("named", organisations=organisations, **known)
+    steps = step("steps", **known)
+    matches = step("matches", funders=named, **known)
+    members = step("members", funders=named, matches=matches, steps=steps, **known)
+    everyone = db.sql(
+        "FROM {{ others }} UNION ALL BY NAME FROM {{ funders }}",
+        others=organisations.filter("entity_type <> 'funder'"),
+        funders=step("funders", members=members, **known),
+    )
+    return db.store(everyone), step("parents", members=members, steps=steps)
+
+
+def funding(
+    db: Database, bridge: Relation, keys: Relation, organisations: Relation
+) -> Funding | None:
+    """None unless the registry has told the kind of a funder, which its list of names does not."""
+    if not db.count(organisations.filter("funder_kind IS NOT NULL")):
+        return None
+    named = db.count(bridge.filter("entity_type = 'funder' AND is_inherited = 0"))
+    shares = in_shares(bridge, "output_number", count_shares(db, named * _BYTES_A_FUNDED_OUTPUT))
+    outputs = (
+        db.query(
+            "observatory/funder_steps/funded_outputs.sql", bridge=b, organisations=organisations
+        )
+        for b in shares
+    )
+    homes = db.query("observatory/funder_steps/homes.sql", organisations=organisations, keys=keys)
+    return Funding(all_of(db, map(db.store, outputs)), db.store(homes))

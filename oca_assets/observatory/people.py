@@ -1,0 +1,87 @@
+"""What ORCID adds: people's names and employers, and the outputs that they claim."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.schema.people import PEOPLE
+
+# The memory that each takes while it is grouped or joined.
+_BYTES_A_SIGNATURE = 50
+_BYTES_A_DOI = 200
+_BYTES_A_CLAIM = 150
+_BYTES_AN_AUTHORSHIP = 60
+_BYTES_A_BRIDGE_ROW = 80
+
+
+def _step(db: Database, name: str, **values: object) -> Relation:
+    return db.query(f"observatory/people_steps/{name}.sql", **values)
+
+
+def people(db: Database, live_works: Relation, orcid: Relation) -> Relation:
+    """From the whole snapshot, so that a person has the same id in every year."""
+    if not db.count(orcid):
+        return db.empty(PEOPLE.types())
+    signatures = db.store(_step(db, "signatures", live_works=live_works))
+    shares = count_shares(db, db.count(signatures) * _BYTES_A_SIGNATURE)
+    counted = (
+        some.aggregate("person, author, count(*) AS works")
+        for some in in_shares(signatures, "person", shares)
+    )
+    return _step(db, "people", orcid=orcid, signatures=all_of(db, map(db.store, counted)))
+
+
+def with_claims(
+    db: Database, authors: Relation, outputs: Relation, orcid: Relation, people: Relation
+) -> Relation:
+    """The bridge's rows of authors, and those that OpenAlex lacks. These have no weight."""
+    if not db.count(people):
+        return authors
+    dois = outputs.select("output_number, publication_year, unnest(credited_dois) AS doi")
+    by_dois = in_shares(dois, "output_number", count_shares(db, db.count(dois) * _BYTES_A_DOI))
+    claims = all_of(db, (db.store(_step(db, "claims", orcid=orcid, dois=d)) for d in by_dois))
+
+    (authorships,) = db.row(
+        "SELECT coalesce(sum(details.authorships_count), 0) FROM {{ outputs }}", outputs=outputs
+    )
+    shares = count_shares(
+        db, db.count(claims) * _BYTES_A_CLAIM + authorships * _BYTES_AN_AUTHORSHIP
+    )
+    pairs = zip(*(in_shares(r, "output_number", shares) for r in (claims, outputs)), strict=True)
+    uncredited = (_step(db, "uncredited", claims=c, outputs=o, people=people) for c, o in pairs)
+    return db.sql(
+        """
+        FROM {{ authors }}
+        UNION ALL BY NAME
+        SELECT output_number, publication_year, entity_id, name AS entity_name, orcid,
+            1 AS is_claimed
+        FROM {{ people }} JOIN {{ uncredited }} USING (entity_number)
+        """,
+        authors=authors,
+        people=people,
+        uncredited=all_of(db, map(db.store, uncredited)),
+    )
+
+
+@dataclass(frozen=True)
+class Directory:
+    """The table `people`, and what tells their employers apart."""
+
+    people: Relation
+    organisations: Relation
+    ror: Relation
+
+    def bytes_a_row(self, db: Database) -> int:
+        """What `named` takes for each row of the bridge."""
+        return _BYTES_A_BRIDGE_ROW if db.count(self.people) else 0
+
+    def named(self, db: Database, shares: Sequence[Relation]) -> Iterator[Relation]:
+        """Each share of the keys, with people's names and employers."""
+        if not db.count(self.people):
+            return (keys.select("*, NULL AS employers, NULL AS employer_ids") for keys in shares)
+        employers = db.store(_step(db, "employers", organisations=self.organisations, ror=self.ror))
+        return (
+            _step(db, "named_keys", keys=keys, people=self.people, employers=employers)
+            for keys in shares
+        )
