@@ -58,8 +58,7 @@ sources AS (
     SELECT
         journal_id,
         arg_min(country_code, (id <> journal_id, id)) AS source_country,
-        issns_in(string_agg(concat_ws(' ', issn_l, array_to_string(issn, ' ')), ' ')) AS source_issns,
-        flatten(list(list_concat([display_name, abbreviated_title], alternate_titles))) AS source_titles
+        issns_in(string_agg(concat_ws(' ', issn_l, array_to_string(issn, ' ')), ' ')) AS source_issns
     FROM {{ sources }} JOIN ids ON listed_id = id
     GROUP BY journal_id
 )
@@ -68,10 +67,6 @@ SELECT
     publication_year,
     journal_issn,
     coalesce(workbook.journal_title, from_data.journal_title) AS journal_title,
-    [
-        title FOR title IN as_set(source_titles)
-        IF title IS DISTINCT FROM coalesce(workbook.journal_title, from_data.journal_title)
-    ] AS journal_other_titles,
     coalesce(workbook.journal_publisher, from_data.journal_publisher) AS journal_publisher,
     coalesce(journal_country, scielo_country, source_country) AS journal_country,
     as_set(list_concat(issns_in(journal_issn), issns, listed_issns, source_issns)) AS journal_issns,

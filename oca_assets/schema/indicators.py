@@ -135,7 +135,6 @@ JOURNAL_SCORES = Table(
         c.CATEGORY_LEVEL,
         c.PUBLICATION_YEAR,
         *_JOURNAL,
-        Column("journal_other_titles", c.TEXTS, "Its other titles in `openalex_sources`, if any."),
         Column(
             "journal_publications_count", c.COUNT, "Its rows that have a category at this level."
         ),

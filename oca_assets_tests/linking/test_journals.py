@@ -180,10 +180,9 @@ def test_a_journals_country_comes_from_its_articles_and_its_issns_from_every_inp
 def test_loaded_sources_fill_in_what_the_other_inputs_do_not_say(db):
     works = [*(work(n, journal=n) for n in (1, 2, 3, 4)), work_in(5, twin(5, 1))]
     sources = [
-        entity("S1", display_name="Journal 1", issn=["1111-111x"], alternate_titles=["Revista"]),
-        entity("S5", display_name="Journal 1", country_code="CL", abbreviated_title="J. 1"),
-        entity("S2", display_name="Journal 2", country_code="US"),
-        entity("S3", display_name="Journal 3", country_code="US"),
+        entity("S1", issn=["1111-111x"]),
+        entity("S5", country_code="CL"),
+        *(entity(key, country_code="US") for key in ("S2", "S3")),
     ]
     snapshot = write_entities(write_snapshot("s", works), sources=sources)
     in_scielo = record("A", "10.1/w3", journal=3)
@@ -191,10 +190,10 @@ def test_loaded_sources_fill_in_what_the_other_inputs_do_not_say(db):
     workbook = load_workbook(db, write("j.csv", "journal_id,year,country\nS2,2020,Peru\n")).rows
     merged = Method(db, snapshot, [in_scielo]).merged
     rows = journal_descriptions(db, merged, workbook, load_entities(db, snapshot, "sources")[0])
-    names = ("journal_country", "journal_issns", "journal_other_titles")
+    names = ("journal_country", "journal_issns")
     assert {key: pick(row, *names) for key, row in by("journal_id", rows).items()} == {
-        "S1": ("CL", ["0000-0001", "1111-111X"], ["J. 1", "Revista"]),
-        "S2": ("Peru", ["0000-0002"], []),
-        "S3": ("BR", ["0000-0003"], []),
-        "S4": (None, ["0000-0004"], []),
+        "S1": ("CL", ["0000-0001", "1111-111X"]),
+        "S2": ("Peru", ["0000-0002"]),
+        "S3": ("BR", ["0000-0003"]),
+        "S4": (None, ["0000-0004"]),
     }
