@@ -11,11 +11,16 @@ def organisations(
     ror: Relation,
     funder_registry: Relation,
     openalex_funders: Relation | None = None,
+    openalex_institutions: Relation | None = None,
+    openalex_publishers: Relation | None = None,
 ) -> Relation:
     def stored(name: str, **values: object) -> Relation:
         return db.store(db.query(f"observatory/{name}.sql", **values))
 
     named = stored("named_by_openalex", live_works=live_works)
+    if openalex_institutions is not None and openalex_publishers is not None:
+        records = {"institutions": openalex_institutions, "publishers": openalex_publishers}
+        named = stored("with_entity_records", named=named, **records)
     successors = stored("successors", ror=ror)
     ror_ancestors = stored("ror_ancestors", ror=ror, successors=successors)
     common = {"named": named, "ror": ror, "successors": successors, "ror_ancestors": ror_ancestors}

@@ -96,7 +96,7 @@ class Observatory(Method):
             self.dumps["crossref"],
             self.ror,
             self._input(linked.FUNDER_REGISTRY),
-            self._given.get("openalex_funders"),
+            **{name: rows for name, rows in self._given.items() if name.startswith("openalex_")},
         )
         return self._table(tables.ORGANISATIONS, rows)
 

@@ -26,7 +26,7 @@ from oca_assets.observatory.people import Directory
 from oca_assets.observatory.people import people as find_people
 from oca_assets.schema import observatory as tables
 from oca_assets.schema.checks import Finding
-from oca_assets.schema.entities import OPENALEX_FUNDERS
+from oca_assets.schema.entities import OPENALEX_FUNDERS, OPENALEX_INSTITUTIONS, OPENALEX_PUBLISHERS
 from oca_assets.schema.people import PEOPLE
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.openalex.scan import has_details
@@ -34,6 +34,7 @@ from oca_assets.storage.partitions import Partition
 
 Context = dg.AssetExecutionContext
 
+_OF_ORGANISATIONS = (OPENALEX_FUNDERS, OPENALEX_INSTITUTIONS, OPENALEX_PUBLISHERS)
 _GROUP = "observatory"
 
 
@@ -60,7 +61,7 @@ def _in_shares(
 
 def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     @dg.asset(
-        deps=entity_deps(settings, OPENALEX_FUNDERS),
+        deps=entity_deps(settings, *_OF_ORGANISATIONS),
         **options(tables.ORGANISATIONS, settings, _GROUP),
     )
     def organisations(
@@ -71,12 +72,17 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         ror: Relation,
         funder_registry: Relation,
     ) -> Events:
-        funders = entity_rows(context, home, OPENALEX_FUNDERS)
+        loaded = {table.name: entity_rows(context, home, table) for table in _OF_ORGANISATIONS}
         yield from materialize(
             context,
             home,
             lambda _: find_organisations(
-                home.db, _with_details(home, openalex_scan), crossref, ror, funder_registry, funders
+                home.db,
+                _with_details(home, openalex_scan),
+                crossref,
+                ror,
+                funder_registry,
+                **loaded,
             ),
         )
 
