@@ -203,17 +203,20 @@ class Database:
         path: Path,
         metadata: Mapping[str, str] | None = None,
         rows_per_group: int | None = None,
+        largest_dictionary: int | None = None,
     ) -> int:
         """Returns the number of rows."""
         (count,) = self.row(
             "COPY {{ rows }} TO {{ path }} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1,"
             " ROW_GROUP_SIZE_BYTES '64MB', USE_TMP_FILE false"
             " {% if rows_per_group %}, ROW_GROUP_SIZE {{ rows_per_group }}{% endif %}"
+            " {% if dictionary %}, DICTIONARY_SIZE_LIMIT {{ dictionary }}{% endif %}"
             " {% if metadata %}, KV_METADATA {{ metadata }}{% endif %})",
             rows=rows,
             path=path,
             metadata=metadata,
             rows_per_group=rows_per_group,
+            dictionary=largest_dictionary,
         )
         return int(count)
 

@@ -8,7 +8,7 @@ from oca_assets.core.database import Database, Relation
 _MOST_OF_THE_MEMORY = 0.5
 # Each share reads its input again. Past this many, shares grow and spill instead.
 _MOST_SHARES = 128
-_BYTES_A_HASH = 64  # while it is counted
+_BYTES_A_HASH = 80  # so that a share's copies fit in the memory that is left to Python
 
 
 def count_shares(db: Database, size: int) -> int:
@@ -23,6 +23,28 @@ def in_shares(rows: Relation, key: str, shares: int) -> list[Relation]:
         return [rows]
     # DuckDB's hash tables go by the same hash, so this takes bits that they do not use.
     return [rows.filter(f"(hash({key}) >> 28) % {shares} = {share}") for share in range(shares)]
+
+
+def cuts(db: Database, rows: Relation, key: str, shares: int) -> set[int]:
+    """Values of a whole number `key` that divide the rows about evenly."""
+    if shares == 1:
+        return set()
+    (found,) = db.row(
+        "SELECT quantile_disc({{ key | name }}, {{ at }}) FROM {{ rows }} USING SAMPLE 100000 ROWS",
+        rows=rows.select(key),
+        key=key,
+        at=[share / shares for share in range(1, shares)],
+    )
+    return set(found or ())
+
+
+def in_ranges(rows: Relation, key: str, at: set[int]) -> list[Relation]:
+    """Shares by ranges of `key`. Reading one skips the parts of a file that lie outside it."""
+    shares, rest = [], rows
+    for cut in sorted(at):
+        shares.append(rest.filter(f"{key} < {cut}"))
+        rest = rows.filter(f"{key} >= {cut}")
+    return [*shares, rest]
 
 
 def all_of(db: Database, parts: Iterable[Relation]) -> Relation:
@@ -50,19 +72,22 @@ def joins_as_written(db: Database) -> Iterator[None]:
 
 def maybe_repeated(db: Database, rows: Relation, key: Sequence[str]) -> Relation:
     """A few of `rows`: at least those whose `key` is another's too, or has a null in it."""
+    import numpy as np
     import pyarrow as pa
 
     lacking = " OR ".join(f"{column} IS NULL" for column in key)
     key_hash = f"if({lacking}, 0, hash({', '.join(key)}))"
+    found = []
     with db.scope():
         hashes = db.store(rows.select(f"{key_hash} AS key_hash"))
         shares = count_shares(db, db.count(hashes) * _BYTES_A_HASH)
-        suspects = pa.concat_tables(
-            db.sql(
-                "FROM {{ some }} GROUP BY key_hash HAVING count(*) > 1 OR key_hash = 0", some=some
-            ).to_arrow_table()
-            for some in in_shares(hashes, "key_hash", shares)
-        )
+        for some in in_shares(hashes, "key_hash", shares):
+            # Sorting takes half the time of grouping. A 0 is added, so that even one 0 repeats.
+            ordered = np.append(some.to_arrow_table()["key_hash"].to_numpy(), np.uint64(0))
+            ordered.sort()
+            found.append(np.unique(ordered[1:][ordered[1:] == ordered[:-1]]))
+    suspects = np.concatenate(found)
     if not len(suspects):
         return rows.limit(0)
-    return rows.filter(f"{key_hash} IN ({db.store_arrow(suspects).sql_query()})")
+    listed = db.store_arrow(pa.table({"key_hash": suspects}))
+    return rows.filter(f"{key_hash} IN ({listed.sql_query()})")

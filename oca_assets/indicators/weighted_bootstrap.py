@@ -96,6 +96,8 @@ def _of_small(terms: Floats, drawn: Floats) -> Floats:
     weighted, weights = terms[:, :-1], terms[:, -1]
     values = weighted / weights[:, None]
     bounds = np.stack([values.min(axis=2), values.max(axis=2)], axis=2)
+    if terms.shape[2] <= 3:  # over 2.5% of the resamples draw only the lowest row, or the highest
+        return bounds
     units, columns = np.nonzero(bounds[..., 0] < bounds[..., 1])
     means = (weighted[units, columns] @ drawn.T).astype(np.float32)
     means /= (weights @ drawn.T).astype(np.float32)[units]

@@ -7,13 +7,11 @@ from oca_assets.core.shares import maybe_repeated
 from oca_assets.sources.titles import normal_title
 
 
-def output_versions(
-    db: Database, live_works: Relation, links: Relation, years: Sequence[int] | None = None
-) -> Relation:
+def output_versions(db: Database, live_works: Relation, links: Relation) -> Relation:
     """The few works that are not simply an output of their own, as a stored table.
 
-    They are the works of SciELO's articles, of all years, and the copies of other works of `years`
-    (by default, all). `output_versions.sql` has the columns.
+    They are the works of SciELO's articles and the copies of other works, of all years.
+    `output_versions.sql` has the columns.
     """
     linked = db.store(db.query("linking/linked_works.sql", links=links))
     others = db.sql(
@@ -21,7 +19,7 @@ def output_versions(
         SELECT work_number, doi, publication_year, title, output_type, output_journal
         FROM {{ works }} WHERE doi IS NOT NULL AND publication_year IS NOT NULL
         """,
-        works=lone_works(db, live_works, linked, years),
+        works=lone_works(db, live_works, linked),
     )
     candidates = db.store(maybe_repeated(db, others, ["doi", "publication_year"]))
     db.define(normal_title)

@@ -3,7 +3,7 @@ WITH counts AS (
     SELECT entity_number, category, count(*) AS outputs_count,
         {% if amount %}sum({{ amount | name }}) AS {{ amount | name }}{% endif %}
 
-    FROM {{ placed }} JOIN {{ bridge }} USING (output_number)
+    FROM {{ bridge }} JOIN {{ placed }} USING (output_number)
     GROUP BY entity_number, category
 )
 FROM counts

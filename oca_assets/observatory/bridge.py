@@ -50,8 +50,10 @@ def output_entities(
 
     shares = count_shares(db, db.count(affiliations) * _BYTES_AN_AFFILIATION)
     divided = (in_shares(r, "output_number", shares) for r in (outputs, affiliations, records))
-    for number, share in enumerate(map(_Share, *divided)):
+    for number, (some, own_affiliations, own_records) in enumerate(zip(*divided, strict=True)):
         with db.scope():
+            stored = db.store(own_affiliations) if shares > 1 else own_affiliations
+            share = _Share(some, stored, own_records)
             kinds = {
                 **_of_organisations(db, share, numbered, groups),
                 **_of_places(db, share, numbered, geography),

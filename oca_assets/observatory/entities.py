@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
-from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.core.shares import all_of, count_shares, cuts, in_ranges, in_shares
 from oca_assets.observatory.funders import funding
 from oca_assets.observatory.intervals import entity_intervals
 from oca_assets.observatory.people import Directory
@@ -35,16 +35,20 @@ class Entities:
     ) -> Iterator[Relation]:
         """The rows of a query that gets each share's `bridge` and `keys`, and takes that memory."""
         db = self.db
-        size = db.count(self.bridge) * bytes_a_row + db.count(self.keys) * bytes_an_entity
-        shares = count_shares(db, size)
-        bridges, keys = (in_shares(r, "entity_number", shares) for r in (self.bridge, self.keys))
+        at = _cuts(db, self.bridge, bytes_a_row) | _cuts(db, self.keys, bytes_an_entity)
+        bridges, keys = (in_ranges(r, "entity_number", at) for r in (self.bridge, self.keys))
         for bridge, own in zip(bridges, keys, strict=True):
             yield db.query(f"observatory/{file}", bridge=bridge, keys=own, **values)
 
 
+def _cuts(db: Database, rows: Relation, bytes_each: int) -> set[int]:
+    return cuts(db, rows, "entity_number", count_shares(db, db.count(rows) * bytes_each))
+
+
 def entity_keys(db: Database, bridge: Relation, directory: Directory) -> Iterator[Relation]:
-    size = db.count(bridge) * (80 + directory.bytes_a_row(db))
-    shares = in_shares(bridge, "entity_number", count_shares(db, size))
+    authors = bridge.filter("entity_type = 'author'")  # the others are few, however many their rows
+    at = _cuts(db, authors, 200 + directory.bytes_a_row(db))
+    shares = in_ranges(bridge, "entity_number", at)
     return directory.named(db, [db.query("observatory/entity_keys.sql", bridge=b) for b in shares])
 
 

@@ -20,17 +20,27 @@ def entity_intervals(
     units = db.store(
         db.query("observatory/interval_units.sql", keys=keys, rows_at_once=_ROWS_AT_ONCE)
     )
-    shares = [share for (share,) in units.select("share").distinct().fetchall()] or [0]
-    bounds = []
-    for share in shares:
-        rows = db.query(
-            "observatory/interval_rows.sql",
-            units=units.filter(f"share = {share}"),
-            bridge=bridge,
-            outputs=outputs,
-            figures=figures,
+    with db.scope():
+        members = db.store(
+            db.sql(
+                """
+                SELECT share, unit, output_number, fractional_weight
+                FROM {{ bridge }} JOIN {{ units }} USING (entity_number, publication_year)
+                """,
+                bridge=bridge,
+                units=units,
+            )
         )
-        bounds.append(_bounds(rows.to_arrow_table(), list(figures), db.threads))
+        shares = [share for (share,) in units.select("share").distinct().fetchall()] or [0]
+        bounds = []
+        for share in shares:
+            rows = db.query(
+                "observatory/interval_rows.sql",
+                members=members.filter(f"share = {share}"),
+                outputs=outputs,
+                figures=figures,
+            )
+            bounds.append(_bounds(rows.to_arrow_table(), list(figures), db.threads))
     return db.store(units.join(db.store_arrow(pa.concat_tables(bounds)), "unit"))
 
 

@@ -12,7 +12,7 @@ _BYTES_A_SIGNATURE = 50
 _BYTES_A_DOI = 200
 _BYTES_A_CLAIM = 150
 _BYTES_AN_AUTHORSHIP = 60
-_BYTES_A_BRIDGE_ROW = 80
+_BYTES_AN_AUTHORS_ROW = 240
 
 
 def _step(db: Database, name: str, **values: object) -> Relation:
@@ -73,8 +73,8 @@ class Directory:
     ror: Relation
 
     def bytes_a_row(self, db: Database) -> int:
-        """What `named` takes for each row of the bridge."""
-        return _BYTES_A_BRIDGE_ROW if db.count(self.people) else 0
+        """What `named` takes for each author's row of the bridge."""
+        return _BYTES_AN_AUTHORS_ROW if db.count(self.people) else 0
 
     def named(self, db: Database, shares: Sequence[Relation]) -> Iterator[Relation]:
         """Each share of the keys, with people's names and employers."""

@@ -35,7 +35,8 @@ class Writer:
 
     def write_share(self, rows: Relation) -> tuple[Path, int]:
         path = self.scratch / f"{uuid.uuid4().hex}.parquet"
-        return path, self.db.write_parquet(rows, path)
+        # Ids and names are too many for a dictionary. Giving up on it early saves a quarter.
+        return path, self.db.write_parquet(rows, path, largest_dictionary=1000)
 
     def join_shares(
         self, table: Table, partition: Partition, shares: Sequence[tuple[Path, int]], origin: Origin

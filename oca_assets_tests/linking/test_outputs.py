@@ -18,7 +18,7 @@ def test_each_work_gets_its_output(db):
     found = Method(db, works, [record("A", "10.1/w1", v337=[{"l": "pt", "d": "10.1/w2"}])])
 
     def outputs_of(years):
-        versions = outputs.output_versions(db, found.live, found.links, years)
+        versions = outputs.output_versions(db, found.live, found.links)
         rows = outputs.output_works(db, found.live, versions, years).select(
             "work_number, output_number, output_year, output_type, output_journal.number"
         )
