@@ -315,7 +315,10 @@ def test_switching_it_off_costs_nothing_and_loses_no_scan(tmp_path):
 def test_the_documented_queries(demo):
     page = Path(__file__).parents[2].joinpath("docs/observatory.md").read_text()
     queries = re.findall(r"(?s)```sql\n(.*?)```", page)
-    countries, rows, people, funded = (catalog(demo, sql) for sql in queries)
+    countries, rows, scielo, people, funded = (catalog(demo, sql) for sql in queries)
+    assert {"scielo", "other", "scl", "pt"} <= {row["entity_id"] for row in scielo}
+    for row in (row for row in scielo if row["entity_id"] == "scielo"):
+        assert row["mncs_window_2y_lower"] < row["mncs_window_2y"] < row["mncs_window_2y_upper"]
     assert any(person["employers"] for person in people)
     assert (
         0 < sum(c["domestic_funded_count"] for c in funded) < sum(c["funded_count"] for c in funded)
