@@ -180,7 +180,14 @@ OUTPUT_ENTITIES = Table(
 ENTITY_KEYS = Table(
     "entity_keys",
     "The entities of one year, each with the number by which its outputs are counted.",
-    (_ENTITY_NUMBER, *_ENTITY, _ORCID, ROR_ID, _OUTPUTS_COUNT, *EMPLOYERS),
+    (
+        _ENTITY_NUMBER,
+        *_ENTITY,
+        _ORCID,
+        ROR_ID,
+        replace(_OUTPUTS_COUNT, meaning="Its outputs among the works that were given."),
+        *EMPLOYERS,
+    ),
     key=("entity_number", "publication_year"),
     partitioned_by="year",
 )

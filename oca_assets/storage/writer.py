@@ -35,6 +35,13 @@ class Writer:
 
     def write_share(self, rows: Relation) -> tuple[Path, int]:
         path = self.scratch / f"{uuid.uuid4().hex}.parquet"
+        # DuckDB declares a column as required where it can tell that it has no nulls. All shares
+        # need one schema, so each gets a row of nulls that it cannot tell is never there.
+        rows = self.db.sql(
+            "FROM {{ rows }} UNION ALL BY NAME SELECT NULL AS {{ one | name }} WHERE random() < 0",
+            rows=rows,
+            one=rows.columns[0],
+        )
         # Ids and names are too many for a dictionary. Giving up on it early saves a quarter.
         return path, self.db.write_parquet(rows, path, largest_dictionary=1000)
 
