@@ -10,9 +10,8 @@ from oca_assets.schema.people import PEOPLE
 # The memory that each takes while it is grouped or joined.
 _BYTES_A_SIGNATURE = 50
 _BYTES_A_DOI = 200
-_BYTES_A_CLAIM = 150
-_BYTES_AN_AUTHORSHIP = 60
 _BYTES_AN_AUTHORS_ROW = 240
+_BYTES_A_CLAIM = 250
 
 
 def _step(db: Database, name: str, **values: object) -> Relation:
@@ -42,26 +41,31 @@ def with_claims(
     by_dois = in_shares(dois, "output_number", count_shares(db, db.count(dois) * _BYTES_A_DOI))
     claims = all_of(db, (db.store(_step(db, "claims", orcid=orcid, dois=d)) for d in by_dois))
 
-    (authorships,) = db.row(
-        "SELECT coalesce(sum(details.authorships_count), 0) FROM {{ outputs }}", outputs=outputs
-    )
-    shares = count_shares(
-        db, db.count(claims) * _BYTES_A_CLAIM + authorships * _BYTES_AN_AUTHORSHIP
-    )
+    shares = count_shares(db, db.count(claims) * _BYTES_A_CLAIM)
     pairs = zip(*(in_shares(r, "output_number", shares) for r in (claims, outputs)), strict=True)
-    uncredited = (_step(db, "uncredited", claims=c, outputs=o, people=people) for c, o in pairs)
-    return db.sql(
-        """
-        FROM {{ authors }}
-        UNION ALL BY NAME
-        SELECT output_number, publication_year, entity_id, name AS entity_name, orcid,
-            1 AS is_claimed
-        FROM {{ people }} JOIN {{ uncredited }} USING (entity_number)
-        """,
-        authors=authors,
+    uncredited = all_of(db, (_uncredited(db, *pair, people) for pair in pairs))
+    claimed = db.sql(
+        "SELECT output_number, publication_year, entity_id, name AS entity_name, orcid,"
+        " 1 AS is_claimed FROM {{ people }} JOIN {{ uncredited }} USING (entity_number)",
         people=people,
-        uncredited=all_of(db, map(db.store, uncredited)),
+        uncredited=uncredited,
     )
+    return db.sql("FROM {{ a }} UNION ALL BY NAME FROM {{ b }}", a=authors, b=db.store(claimed))
+
+
+def _uncredited(db: Database, claims: Relation, outputs: Relation, people: Relation) -> Relation:
+    """The claims that add an author: the output lists neither that ORCID nor an id of its owner."""
+    listed = _step(db, "listed", outputs=outputs)
+    under_each_id = db.sql(
+        """
+        SELECT claims.*, entity_number, takes_claims
+        FROM {{ people }} JOIN {{ claims }} AS claims ON person = orcid_number(orcid)
+        """,
+        people=people,
+        claims=db.store(_step(db, "unlisted", claims=claims, listed=listed, key="person")),
+    )
+    rest = _step(db, "unlisted", claims=db.store(under_each_id), listed=listed, key="entity_number")
+    return db.store(rest.filter("takes_claims = 1"))
 
 
 @dataclass(frozen=True)
