@@ -79,6 +79,8 @@ def test_which_concept_a_funder_is(db):
         "F8": (f"{DOI}20", "BR", "government"),
         "9": (f"{DOI}9", "BR", "government"),
     }
+    names = funders(found, "entity_name", "ror")
+    assert (names["F2"], names["9"]) == (("An agency", ror(2)), ("Fund 9", None))
 
 
 def test_parents_and_successors(db):

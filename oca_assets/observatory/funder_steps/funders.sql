@@ -7,7 +7,9 @@ WITH merged AS (
         as_set(flatten(list(aliases))) AS aliases
     FROM {{ members }} AS members GROUP BY id
 )
-SELECT 'funder' AS entity_type, entity_id, coalesce(entity_name, name) AS entity_name, ror,
+SELECT 'funder' AS entity_type, entity_id, ror,
+    -- Crossref has a name only as publishers typed it.
+    coalesce(if(contains(entity_id, 'openalex.org/'), entity_name, NULL), name, entity_name) AS entity_name,
     coalesce(registry.country_code, merged.country_code) AS country_code,
     aliases, []::VARCHAR[] AS former_rors, funder_doi, funder_kind
 FROM merged LEFT JOIN {{ registry }} AS registry USING (funder_doi)
