@@ -43,7 +43,7 @@ def with_claims(
 
     shares = count_shares(db, db.count(claims) * _BYTES_A_CLAIM)
     pairs = zip(*(in_shares(r, "output_number", shares) for r in (claims, outputs)), strict=True)
-    uncredited = all_of(db, (_uncredited(db, *pair, people) for pair in pairs))
+    uncredited = all_of(db, (_uncredited(db, own, some, people) for own, some in pairs))
     claimed = db.sql(
         "SELECT output_number, publication_year, entity_id, name AS entity_name, orcid,"
         " 1 AS is_claimed FROM {{ people }} JOIN {{ uncredited }} USING (entity_number)",

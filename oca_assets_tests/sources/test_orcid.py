@@ -117,7 +117,8 @@ def test_every_member_is_accounted_for(db):
         ONE: "Author 1",
         TWO: "Author 2",
     }
-    assert (loaded.read, list(loaded.filtered.values())) == (26, [20, 1, 1])
+    assert loaded.read == 26
+    assert loaded.filtered == {"locked or unavailable": 20, "deactivated": 1, "older copy": 1}
     assert sorted(loaded.rejects.fetchall()) == [
         ("orcid.tar.gz", 4, "cut.xml: not valid XML"),
         ("orcid.tar.gz", 5, "it has no ORCID iD"),
