@@ -123,6 +123,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     report.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     report.add_argument("--language", choices=("en", "pt", "es"), help="default: en")
     report.add_argument("--all-journals", action="store_true", help="not only those in SciELO")
+    report.add_argument(
+        "--years",
+        action="append",
+        default=[],
+        metavar="Y-Y",
+        help="a period for the quartiles; can be repeated (default: four recent years)",
+    )
     _add_selection(report)
 
     publish = command(_publish, "load the results into MotherDuck, DuckDB or a search server")
@@ -216,11 +223,14 @@ def _diff(arguments: argparse.Namespace) -> None:
 
 
 def _report(arguments: argparse.Namespace) -> None:
+    from oca_assets.analysis.years import find_years
     from oca_assets.publishing.report.site import write_report
 
     language = arguments.language or load_settings().report_language
+    periods = [find_years(typed) for typed in arguments.years]
     with _results(arguments) as results:
-        print(write_report(results, arguments.out, language, arguments.all_journals).absolute())
+        index = write_report(results, arguments.out, language, arguments.all_journals, periods)
+    print(index.absolute())
 
 
 def _publish(arguments: argparse.Namespace) -> None:

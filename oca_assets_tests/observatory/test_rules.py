@@ -1,6 +1,5 @@
 """What is one output, one author and one institution; how open it is; and its impact."""
 
-import json
 import random
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import pytest
 
 from oca_assets.core.database import records
 from oca_assets.observatory import checks, entities
+from oca_assets.publishing.report.entities import entity_pages
 from oca_assets_tests.support import observatory_reference as reference
 from oca_assets_tests.support.inputs import URL, record, source, topic, work, write, write_parquet
 from oca_assets_tests.support.method import by, pick, short
@@ -260,21 +260,11 @@ def test_the_parquet_snapshot_gives_the_same_details(db):
 def test_a_page_offers_fractional_counting_only_where_there_are_weights(db):
     hospital = institution(2, "BR", 1)
     found = Observatory(db, [work(1, authorships=[by_(1, hospital)])])
-    db.execute("CREATE MACRO page_name(id) AS id")
 
     def countings(metrics):
-        pages = db.query(
-            "publishing/report/entity_pages.sql",
-            metrics=metrics,
-            collaborations=found.collaborations,
-            periods=found.periods,
-            classes=["closed"],
-            most=9,
-        )
-        return {
-            page: [name for name, rows in json.loads(row["data"])["scores"].items() if rows]
-            for page, row in by("page", pages).items()
-        }
+        pages = entity_pages(db, metrics, found.collaborations, found.organisations, found.periods)
+        places = (page for page in pages if page["entity"]["kind"] in ("country", "institution"))
+        return {page["entity"]["path"].split("/")[1]: page["countings"] for page in places}
 
     both = ["fractional", "full"]
     assert countings(found.entity_metrics) == {"BR": both, "I2": both, "I1": ["full"]}

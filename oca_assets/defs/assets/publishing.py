@@ -21,10 +21,13 @@ def publishing_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         *(["entity_metrics"] if settings.observatory else []),
     ]
     partners = ["entity_collaborations"] if settings.observatory else []
+    citations = ["journal_indicators", "journal_citation_flows"] if settings.citations else []
     policy = dg.BackfillPolicy.single_run()
 
     @dg.asset(
-        deps=[*indicators, "coverage", *partners], group_name="publishing", backfill_policy=policy
+        deps=[*indicators, "coverage", *partners, *citations],
+        group_name="publishing",
+        backfill_policy=policy,
     )
     def report(context: dg.AssetExecutionContext, home: HomeResource) -> dg.MaterializeResult[None]:
         """A static site with rankings and a printable page for each journal, in the home."""

@@ -1,52 +1,69 @@
--- Each journal's page: its heading, and the JSON that journal.js draws from.
-WITH scores AS (
-    SELECT journal_id, json_group_object(category_level, years) AS scores
+-- The pages of the journals from one position to another: each one's name, title, and the JSON that
+-- journal.js draws from.
+WITH journals AS MATERIALIZED (
+    FROM {{ directory }} WHERE has_page AND position BETWEEN {{ first }} AND {{ last }}
+),
+scores AS (
+    SELECT position, json_object_of(category_level, years) AS scores
     FROM (
-        SELECT journal_id, category_level, list_sort(list({year: publication_year, row: json_array(
+        SELECT position, category_level, list_by(json_array(
             publication_year, journal_publications_count, is_comparable,
             {% include "publishing/report/figures.sql" %}
-        )})).list_transform(lambda each: each.row) AS years
-        FROM {{ scores }} SEMI JOIN {{ journals }} USING (journal_id) GROUP BY ALL
+        ), publication_year) AS years
+        FROM {{ scores }} JOIN journals USING (journal_id) GROUP BY position, category_level
     )
-    GROUP BY journal_id
+    GROUP BY position
+),
+standings AS (
+    SELECT position, json_object_of(view, rows) AS standings
+    FROM (
+        SELECT position, view, list_by(json_array(category, figures), (-in_category, id)) AS rows
+        FROM {{ shared.standings }} SEMI JOIN journals USING (position) GROUP BY position, view
+    )
+    GROUP BY position
 ),
 categories AS (
-    SELECT journal_id, json_group_object(category_level, main) AS categories
-    FROM (
-        SELECT journal_id, category_level, max_by(json_array(name, works), (works, name), 8) AS main
-        FROM (
-            SELECT journal_id, category_level, arg_max(category_id, publication_year) AS name,
-                sum(journal_publications_count)::BIGINT AS works
-            FROM {{ metrics }} SEMI JOIN {{ journals }} USING (journal_id)
-            GROUP BY journal_id, category_level, category_openalex_id
-        )
-        GROUP BY ALL
-    )
-    GROUP BY journal_id
+    SELECT position, json_object_of(category_level, main) AS categories
+    FROM {{ categories }} SEMI JOIN journals USING (position) GROUP BY position
 ),
-coverage AS (
-    SELECT journal_id, list(row ORDER BY publication_year) AS coverage
-    FROM (
-        SELECT journal_id, publication_year, json_array(
-            publication_year, sum(articles_count)::BIGINT, sum(matched_count)::BIGINT,
-            round(100 * sum(found_count) / nullif(sum(with_doi_count), 0), 1),
-            {% for reason in reasons %}
-            sum({{ ('unmatched_' ~ reason ~ '_count') | name }})::BIGINT,
-            {% endfor %}
-        ) AS row
-        FROM {{ coverage }} GROUP BY journal_id, publication_year
-    )
-    GROUP BY journal_id
+access AS (
+    SELECT position, json_object_of(publication_year::VARCHAR, [open_pct, diamond_pct]) AS access
+    FROM {{ shared.access }} SEMI JOIN journals USING (position) GROUP BY position
+),
+{% for name, rows in [('coverage', shared.coverage), ('indicators', shared.indicators)] %}
+{{ name | name }} AS (
+    SELECT position, list_by(json_array(year, figures), year) AS {{ name | name }}
+    FROM {{ rows }} SEMI JOIN journals USING (position) GROUP BY position
+),
+{% endfor %}
+citing AS (
+    {% if citing is none %}
+    SELECT NULL::BIGINT AS position, []::JSON[] AS citing
+    {% else %}
+    SELECT journals.position, list_by(json_array(
+        coalesce(citer.title, citing_journal_title, without_openalex_url(citing_journal_id)),
+        if(citer.has_page, citer.page, NULL), citing_journal_id = journals.journal_id,
+        links_count, shown(100 * links_count / links_from_journals)
+    ), place) AS citing
+    FROM {{ citing }} JOIN journals USING (journal_id)
+    LEFT JOIN {{ directory }} AS citer ON citer.journal_id = citing_journal_id
+    GROUP BY journals.position
+    {% endif %}
 )
-SELECT
-    page,
-    journal_title AS title,
-    [
-        'ISSN ' || journal_issn, journal_publisher, journal_country,
-        'SciELO ' || replace(scielo_collection, ';', ', '), 'OpenAlex ' || page
-    ] AS facts,
-    json_object('scores', scores, 'categories', categories, 'coverage', coalesce(coverage, []))::VARCHAR AS data
-FROM {{ journals }}
-JOIN scores USING (journal_id)
-LEFT JOIN categories USING (journal_id)
-LEFT JOIN coverage USING (journal_id)
+SELECT page, title, json_object(
+    'facts', json_object(
+        'id', without_openalex_url(journal_id), 'issns', issns, 'otherTitles', other_titles,
+        'publisher', publisher, 'country', country, 'collections', collections,
+        'leftScieloAfter', left_scielo_after
+    ),
+    {% for name in ('scores', 'standings', 'categories', 'access') %}
+    {{ name }}, coalesce({{ name | name }}, '{}'),
+    {% endfor %}
+    {% for name in ('coverage', 'indicators', 'citing') %}
+    {{ name }}, coalesce({{ name | name }}, []),
+    {% endfor %}
+)::VARCHAR AS data
+FROM journals
+{% for name in ('scores', 'standings', 'categories', 'access', 'coverage', 'indicators', 'citing') %}
+LEFT JOIN {{ name | name }} USING (position)
+{% endfor %}

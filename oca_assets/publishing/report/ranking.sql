@@ -1,9 +1,9 @@
--- One year's ranking at one level, as the JSON that index.js reads.
+-- One year's ranking at one level, as the JSON that journal_lists.js reads.
 SELECT json_object(
-    'categories', (SELECT coalesce(list(json_array(id, name, file) ORDER BY name, id), []) FROM {{ categories }}),
-    'places', coalesce(list(json_array(position, scores.scielo_collection, scores.journal_country) ORDER BY position), []),
+    'files', (SELECT coalesce(json_group_object(id, file), '{}') FROM (FROM {{ categories }} ORDER BY id)),
     'rows', coalesce(list(json_array(
-        position, journal_publications_count, is_comparable, {% include "publishing/report/figures.sql" %}
+        position, scielo_collection, journal_country, diamond_pct,
+        journal_publications_count, is_comparable, {% include "publishing/report/figures.sql" %}
     ) ORDER BY position), [])
 )::VARCHAR
-FROM {{ scores }} AS scores JOIN {{ journals }} USING (journal_id)
+FROM {{ scores }} JOIN {{ listed }} USING (journal_id) LEFT JOIN {{ access }} USING (position, publication_year)

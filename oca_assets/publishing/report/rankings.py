@@ -1,13 +1,10 @@
-"""The data behind `index.html`, in script files: a page opened from disk may not fetch JSON."""
-
-import json
-from pathlib import Path
-from typing import Any
+"""The ranking of each year, overall and within each category."""
 
 from oca_assets.core.database import Relation
-from oca_assets.schema.articles import COVERAGE
-from oca_assets.schema.common import REASONS
+from oca_assets.publishing.report.files import SiteFiles
+from oca_assets.publishing.report.tables import rows_if_any
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+from oca_assets.schema.observatory import ENTITY_METRICS
 from oca_assets.storage.partitions import Partition
 from oca_assets.storage.results import Results
 
@@ -15,80 +12,81 @@ from oca_assets.storage.results import Results
 _ROWS_IN_A_FILE = 100_000
 
 
-def write_data(folder: Path, name: str, as_json: str) -> None:
-    folder.mkdir(exist_ok=True)
-    # Parsing a string is several times faster than evaluating a literal of the same size.
-    script = f"oca.receive({json.dumps(name)}, JSON.parse({json.dumps(as_json)}));\n"
-    (folder / f"{name}.js").write_text(script)
-
-
-def write_rankings(results: Results, journals: Relation, folder: Path) -> None:
-    """`journals` has `journal_id`, `page` and `position`, by which the rankings name a journal."""
-    (directory,) = results.db.row(
-        "SELECT to_json(coalesce(list([page, journal_title, journal_issn] ORDER BY position), []))"
-        "::VARCHAR FROM {{ journals }}",
-        journals=journals,
-    )
-    write_data(folder, "journals", directory)
-    for partition in results.partitions(JOURNAL_SCORES):
-        with results.db.scope():
-            _write_ranking(results, journals, partition, folder)
-    for year in results.years(COVERAGE):
-        ((rows,),) = results.db.query(
-            "publishing/report/coverage.sql",
-            coverage=results.rows(COVERAGE, year=year),
-            journals=journals,
-            reasons=REASONS,
-        ).fetchall()
-        write_data(folder, f"coverage-{year}", rows)
-
-
-def _write_ranking(
-    results: Results, journals: Relation, partition: Partition, folder: Path
-) -> None:
-    db, name, level, year = results.db, partition.stem, partition.level, partition.year
-    values: dict[str, Any] = {"journals": journals, "periods": results.periods}
-    in_categories = db.store(
+def journal_access(results: Results, listed: Relation) -> Relation:
+    """Each journal's open and diamond shares by year. Without the observatory there are none."""
+    db = results.db
+    return db.store(
         db.sql(
             """
-            SELECT replace(category_openalex_id, 'https://openalex.org/', '') AS id,
-            category_id, position, json_array(
-                position, journal_publications_count, cohort_impact_is_comparable,
-                {% for span in periods.spans %}
-                [round(journal_impact_cohort{{ span.suffix }}, 6), NULL, NULL,
-                 round(top_10pct_{{ span.name }}_fractional_share_pct, 6)],
-                {% endfor %}
-            ) AS row
-            FROM {{ metrics }} JOIN {{ journals }} USING (journal_id)
+            SELECT position, publication_year, shown(open_pct) AS open_pct,
+                shown(diamond_pct) AS diamond_pct
+            FROM {{ metrics }} JOIN {{ listed }} ON entity_id = journal_id
+            WHERE entity_type = 'journal' AND diamond_pct IS NOT NULL
             """,
-            metrics=results.rows(METRICS, level, year),
-            **values,
+            metrics=rows_if_any(results, ENTITY_METRICS),
+            listed=listed,
         )
     )
-    files = 1 + db.count(in_categories) // _ROWS_IN_A_FILE
-    categories = db.store(
-        in_categories.aggregate(
-            f"id, min(category_id) AS name, (hash(id) % {files})::INTEGER AS file", "id"
+
+
+def write_rankings(results: Results, listed: Relation, access: Relation, files: SiteFiles) -> None:
+    """`listed` has `journal_id`, and the `position` by which a list names the journal."""
+    for level in results.levels(JOURNAL_SCORES):
+        (names,) = results.db.row(
+            """
+            SELECT coalesce(json_group_object(id, label), '{}')::VARCHAR FROM (
+                SELECT without_openalex_url(category_openalex_id) AS id,
+                    coalesce(arg_max(category_id, publication_year), id) AS name,
+                    name || if(count(*) OVER (PARTITION BY name) > 1, ' (' || id || ')', '')
+                        AS label
+                FROM {{ metrics }} SEMI JOIN {{ listed }} USING (journal_id)
+                GROUP BY category_openalex_id ORDER BY id
+            )
+            """,
+            metrics=results.rows(METRICS, level),
+            listed=listed,
+        )
+        files.write_data(f"categories-{level}", names)
+    for partition in results.partitions(JOURNAL_SCORES):
+        with results.db.scope():
+            ((ranking,),) = results.db.query(
+                "publishing/report/ranking.sql",
+                scores=results.rows(JOURNAL_SCORES, partition.level, partition.year),
+                categories=_write_categories(results, listed, partition, files),
+                listed=listed,
+                access=access,
+                periods=results.periods,
+            ).fetchall()
+            files.write_data(partition.stem, ranking)
+
+
+def _write_categories(
+    results: Results, listed: Relation, partition: Partition, files: SiteFiles
+) -> Relation:
+    """Returns the `file` that has the category of each `id`."""
+    db = results.db
+    rows = db.store(
+        db.query(
+            "publishing/report/category_rankings.sql",
+            metrics=results.rows(METRICS, partition.level, partition.year),
+            listed=listed,
+            periods=results.periods,
         )
     )
-    for file in range(files):
-        (rows,) = db.row(
+    count = 1 + db.count(rows) // _ROWS_IN_A_FILE
+    categories = db.store(rows.aggregate(f"id, (hash(id) % {count})::INTEGER AS file", "id"))
+    for file in range(count):
+        (own,) = db.row(
             """
             SELECT json_group_object(id, rows)::VARCHAR FROM (
                 SELECT id, list(row ORDER BY position) AS rows
                 FROM {{ rows }} SEMI JOIN (FROM {{ categories }} WHERE file = {{ file }}) USING (id)
-                GROUP BY id
+                GROUP BY id ORDER BY id
             )
             """,
-            rows=in_categories,
+            rows=rows,
             categories=categories,
             file=file,
         )
-        write_data(folder, f"{name}-{file}", rows or "{}")
-    ((overall,),) = db.query(
-        "publishing/report/ranking.sql",
-        scores=results.rows(JOURNAL_SCORES, level, year),
-        categories=categories,
-        **values,
-    ).fetchall()
-    write_data(folder, name, overall)
+        files.write_data(f"{partition.stem}-{file}", own or "{}")
+    return categories

@@ -1,0 +1,26 @@
+"""The report's phrases. The browser names countries and languages."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from oca_assets.publishing.reference import Yardstick
+
+LANGUAGES = ("en", "pt", "es")
+# SciELO's national collections. The others have names of their own, in the phrases.
+COLLECTION_COUNTRIES = {
+    **{"arg": "AR", "bol": "BO", "chl": "CL", "col": "CO", "cri": "CR", "cub": "CU"},
+    **{"dom": "DO", "ecu": "EC", "esp": "ES", "mex": "MX", "per": "PE", "prt": "PT"},
+    **{"pry": "PY", "scl": "BR", "sza": "ZA", "ury": "UY", "ven": "VE"},
+}
+
+
+def phrases(language: str, against: Yardstick) -> dict[str, Any]:
+    """Those that explain a score are as the reference set has them."""
+    words = tomllib.loads((Path(__file__).parent / f"wording/{language}.toml").read_text("utf-8"))
+    values = {
+        "works": f"{against.works:,}".replace(",", words["thousands"]),
+        "date": against.label.counted_on,
+    }
+    own = words.pop("reference_sets")[against.kind]
+    return words | {name: phrase.format(**values) for name, phrase in own.items()}

@@ -1,0 +1,79 @@
+"""Coverage and the citation indicators. A list and a journal's page show the same rows of each."""
+
+from oca_assets.core.database import Database, Relation
+from oca_assets.publishing.report.files import SiteFiles
+from oca_assets.publishing.report.tables import rows_if_any
+from oca_assets.schema.articles import COVERAGE
+from oca_assets.schema.citation_measures import JOURNAL_INDICATORS
+from oca_assets.schema.common import REASONS
+from oca_assets.schema.indicators import JOURNAL_SCORES
+from oca_assets.storage.results import Results
+
+_WHO_CITES_YEARS = 5
+
+# With the decimals that each is shown with.
+INDICATORS = {
+    "impact_2y": 2,
+    "impact_2y_without_self": 2,
+    "self_citation_pct": 1,
+    "impact_5y": 2,
+    "citations_per_item_4y": 2,
+    "h5_index": 0,
+    "source_normalised_impact": 2,
+    "network_share_pct": 4,
+    "network_influence": 2,
+}
+
+
+def journal_coverage(results: Results, directory: Relation) -> Relation:
+    return results.db.store(
+        results.db.query(
+            "publishing/report/coverage.sql",
+            coverage=results.rows(COVERAGE),
+            directory=directory,
+            reasons=REASONS,
+        )
+    )
+
+
+def journal_indicators(results: Results, directory: Relation) -> Relation:
+    """From the report's first year on. Without the citation graph there are none."""
+    db = results.db
+    return db.store(
+        db.query(
+            "publishing/report/indicators.sql",
+            indicators=rows_if_any(results, JOURNAL_INDICATORS),
+            directory=directory,
+            shown=list(INDICATORS),
+            first=results.years(JOURNAL_SCORES)[0],
+            last=results.selection.end_year or results.periods.last_citing_year,
+        )
+    )
+
+
+def latest_complete_years(indicators: Relation) -> list[int]:
+    """The citing years that a page sums who cites it over. If none is complete, any will do."""
+    years = _years(indicators.filter("is_complete = 1")) or _years(indicators)
+    return years[-_WHO_CITES_YEARS:]
+
+
+def _years(rows: Relation) -> list[int]:
+    return sorted(year for (year,) in rows.select("year").distinct().fetchall())
+
+
+def write_by_year(db: Database, name: str, rows: Relation, files: SiteFiles) -> list[int]:
+    """Returns the years that have rows."""
+    years = _years(rows)
+    for year in years:
+        (own,) = db.row(
+            """
+            SELECT json_list(list(
+                json_array(position, collections, country, figures) ORDER BY position
+            ))
+            FROM {{ rows }} WHERE year = {{ year }}
+            """,
+            rows=rows,
+            year=year,
+        )
+        files.write_data(f"{name}-{year}", own)
+    return years

@@ -1,0 +1,33 @@
+"""Reading the report's tables as a person would."""
+
+from oca_assets_tests.support.commands import value
+from oca_assets_tests.support.inputs import URL
+
+
+def column(page, key, table="table"):
+    return page.locator(f"#{table} td[data-key={key}]")
+
+
+def titles(page):
+    return column(page, "title")
+
+
+def figure(row, name, digits=2):
+    """A score as a cell's text has it, without marks."""
+    estimate, low, high = (row[name + side] for side in ("", "_lower", "_upper"))
+    interval = f"{low:.{digits}f} – {high:.{digits}f}" if high and high - low > 1e-4 else ""
+    return f"{estimate:.{digits}f}{interval}"
+
+
+def journal_id(number):
+    """Of the demo's journal with this number in `sample/world.py`."""
+    return f"{URL}S{9_900_000 + number}"
+
+
+def journal_page(number):
+    return f"journals/S{9_900_000 + number}.html"
+
+
+def title_of(demo, number):
+    its = f"journal_id = '{journal_id(number)}'"
+    return value(demo, f"SELECT arg_max(journal_title, publication_year) FROM metrics WHERE {its}")

@@ -1,0 +1,76 @@
+"""Finding a journal, a country or an institution."""
+
+from playwright.sync_api import expect
+
+from oca_assets_tests.publishing.report.reading import (
+    column,
+    journal_id,
+    journal_page,
+    title_of,
+    titles,
+)
+
+
+def test_a_journal_is_found_by_any_of_its_names(demo, page, visit):
+    visit(journal_page(16))
+    facts = page.locator("#facts").inner_text()
+    assert facts.startswith("ISSN 0000-016X, 5000-016X · ")
+    title = title_of(demo, 16)
+    for view in ("ranking", "citations", "coverage"):
+        visit(f"index.html#view={view}")
+        for typed in (
+            *(
+                "5000-016X",
+                "5000016x",
+                "ISSN 0000-016X",
+                "e-ISSN:5000–016X",
+                "ISSN 5000-016",
+                facts,
+            ),
+            *(journal_id(16), "OpenAlex S9900016", title.upper(), "ciencia, cadernos"),
+        ):
+            page.fill("#search", "nothing is called this")
+            expect(page.locator("#count")).to_have_text("Nothing matches")
+            page.fill("#search", typed)
+            expect(titles(page)).to_have_text([title])
+
+
+def test_a_journal_without_a_figure_is_found_with_the_reason(page, visit):
+    for choices, issn, reason in [
+        (
+            "",
+            "0000-012X",
+            "no counted articles in 2023. It has figures for 2018–2019, 2021–2022, 20",
+        ),
+        ("year=2019", "0000-006X", "no counted articles in 2019. It has figures for 2022–2025."),
+        ("view=quartiles&span=all_time", "0000-001X", "It is not in SciELO"),
+        ("collection=chl", "0000-004X", "not in the chosen collection or country"),
+        ("category=fields/905", "0000-008X", "not in the chosen category"),
+        ("view=coverage&year=2025", "5000-010X", "no SciELO articles in 2025"),
+        ("", "5000-020X", "None of its SciELO articles of 2023 could be counted"),
+    ]:
+        visit(f"index.html#{choices}&search={issn}")
+        expect(column(page, "reason", "others")).to_contain_text([reason])
+        expect(titles(page)).to_have_count(0)
+    # OpenAlex does not know that journal, and its page says so.
+    page.locator("#others a").click()
+    expect(page.locator("#unscored")).to_be_visible()
+    expect(column(page, "found", "coverage")).to_have_text(["0.0"] * 8)
+
+
+def test_places_have_their_names_in_the_reports_language(page, visit, in_portuguese):
+    visit(site=in_portuguese)
+    page.select_option("#collection", label="África do Sul (sza)")
+    expect(column(page, "collection")).to_have_text(["África do Sul"] * 2)
+    expect(column(page, "country")).to_have_text(["África do Sul"] * 2)
+    page.get_by_role("button", name="Países").click()
+    for typed, name in (("Brasil", "Brasil"), ("alemania", "Alemanha"), ("Japan", "Japão")):
+        page.fill("#search", typed)
+        expect(titles(page)).to_have_text([name])
+    titles(page).locator("a").click()
+    expect(page.locator("h1")).to_have_text("Japão")
+    expect(page.locator("#partners-country")).to_contain_text("Alemanha")
+    visit("index.html#view=institutions&search=alemanha", in_portuguese)
+    expect(column(page, "country")).to_have_text(["Alemanha"] * 2)
+    visit(journal_page(16), in_portuguese)
+    expect(page.locator("#facts")).to_contain_text("· México · SciELO México (mex)")
