@@ -31,16 +31,54 @@ if TYPE_CHECKING:
 Command = Callable[[argparse.Namespace], None]
 
 
+# `oca --help`, by what a user has come to do.
+_OVERVIEW = {
+    "Build the results": {
+        "demo": "run everything on a built-in synthetic sample",
+        "fetch": "save a journal's, institution's or country's works from the APIs",
+        "run": "build every year from a snapshot, or what has changed",
+    },
+    "Answer questions": {
+        "evaluate": "rank journals over several years, with quartiles",
+        "explain": "show how a journal's, country's or institution's figures arise",
+        "diff": "show the journals that moved most between two homes, and why",
+    },
+    "Share the results": {
+        "report": "write a static site with rankings and a page for each journal",
+        "export": "write CSV, xlsx, a DuckDB file or maps for VOSviewer",
+        "publish": "load the results into MotherDuck, DuckDB or a search server",
+        "dbt": "write a dbt project over the tables, or bring it up to date",
+    },
+    "Fill a repository": {
+        "imports": "bring an institution's publications into its DSpace",
+        "dedupe": "find the duplicates among exported records",
+    },
+}
+_SUMMARIES = {name: summary for group in _OVERVIEW.values() for name, summary in group.items()}
+
+
+def _overview() -> str:
+    lines = ["Field-normalised journal indicators from OpenAlex and SciELO."]
+    for heading, group in _OVERVIEW.items():
+        lines += ["", f"{heading}:", *(f"  {name:<10}{text}" for name, text in group.items())]
+    return "\n".join(lines)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     parser = Parser(
-        prog="oca", description="Field-normalised journal indicators from OpenAlex and SciELO."
+        prog="oca",
+        usage="oca COMMAND [options]",
+        description=_overview(),
+        epilog="Start with `oca demo`. `oca COMMAND --help` lists a command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(
+        required=True, metavar="COMMAND", prog="oca", help=argparse.SUPPRESS
+    )
 
-    def command(
-        function: Command, summary: str, home: str | None = "./oca-data"
-    ) -> argparse.ArgumentParser:
-        sub = commands.add_parser(function.__name__.strip("_"), help=summary, description=summary)
+    def command(function: Command, home: str | None = "./oca-data") -> argparse.ArgumentParser:
+        name = function.__name__.strip("_")
+        sub = commands.add_parser(name, description=_SUMMARIES[name])
         sub.set_defaults(command=function)
         if home:
             sub.add_argument(
@@ -48,13 +86,11 @@ def main(argv: Sequence[str] | None = None) -> int:
             )
         return sub
 
-    command(_demo, "run everything on a built-in synthetic sample", home="./oca-demo")
+    command(_demo, home="./oca-demo")
 
-    add_fetch_arguments(
-        command(fetch, "save some works and their world baselines from the public APIs", home=None)
-    )
+    add_fetch_arguments(command(fetch, home=None))
 
-    run = command(_run, "build every year from a snapshot, or what changed since the last run")
+    run = command(_run)
     _add_settings(run, "PATH", "openalex", "scielo")
     run.add_argument(
         "--entities",
@@ -85,7 +121,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         help="also build these, of a whole release",
     )
 
-    export = command(_export, "write the results as files to publish")
+    export = command(_export)
     export.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     export.add_argument(
         "--format",
@@ -101,15 +137,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     _add_selection(export)
     _add_tables(export)
 
-    add_evaluate_arguments(
-        command(evaluate, "rank journals over several years, with quartiles and how sure they are")
-    )
+    add_evaluate_arguments(command(evaluate))
 
-    add_explain_arguments(
-        command(explain, "show how a journal's, country's or institution's figures come about")
-    )
+    add_explain_arguments(command(explain))
 
-    diff = command(_diff, "show the journals that moved most between two homes, and why", home=None)
+    diff = command(_diff, home=None)
     diff.add_argument("old", type=Path, metavar="OLD_HOME")
     diff.add_argument("new", type=Path, metavar="NEW_HOME")
     diff.add_argument("--year", type=int, metavar="Y", help="default: all that both have")
@@ -119,7 +151,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     diff.add_argument("--out", type=Path, metavar="CSV", help="also write every journal's change")
 
-    report = command(_report, "write a static site with rankings and a page for each journal")
+    report = command(_report)
     report.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
     report.add_argument("--language", choices=("en", "pt", "es"), help="default: en")
     report.add_argument("--all-journals", action="store_true", help="not only those in SciELO")
@@ -132,7 +164,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     _add_selection(report)
 
-    publish = command(_publish, "load the results into MotherDuck, DuckDB or a search server")
+    publish = command(_publish)
     publish.add_argument(
         "url",
         nargs="?",
@@ -147,13 +179,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     publish.add_argument("--works", action="store_true", help="also index merged_data")
     _add_tables(publish)
 
-    dbt = command(_dbt, "write a dbt project over the home's tables, or bring it up to date")
+    dbt = command(_dbt)
     dbt.add_argument("folder", type=Path, metavar="DIR", help="where to write")
 
-    add_dedupe_arguments(command(dedupe, "find the duplicates among exported records", home=None))
+    add_dedupe_arguments(command(dedupe, home=None))
 
-    summary = "bring an institution's publications into its DSpace repository"
-    add_imports_commands(commands.add_parser("imports", help=summary, description=summary))
+    add_imports_commands(commands.add_parser("imports", description=_SUMMARIES["imports"]))
     return run_command(parser, argv)
 
 
