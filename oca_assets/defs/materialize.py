@@ -10,6 +10,7 @@ from typing import Any
 
 import dagster as dg
 
+from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.files import digest
 from oca_assets.defs import events, freshness
@@ -53,6 +54,31 @@ def materialize(
     yield output(context, audits, sorted(audits[-1].stored.origin.items()))
     yield from events.check_events(context, audits, has_output=True)
     yield dg.AssetCheckResult(check_name=freshness.UP_TO_DATE, **_freshness(home, table))
+
+
+def read_or_build(
+    context: Context,
+    home: HomeResource,
+    table: Table,
+    partitions: Sequence[Partition],
+    upstream: Table,
+    rows: Rows,
+    checks: Mapping[str, Check],
+) -> Relation:
+    """An upstream table. What the home lacks is stored first, so a selection need not name it."""
+    with reporting_to(context.log):
+        if lacking := home.tables.outdated({table.name: partitions}, home.current)[0]:
+            audits = write_and_check(
+                home, table, lacking[table.name], [upstream.name], rows, checks
+            )
+            if not all(audit.passes for audit in audits):
+                raise failure(audits)
+            home.commit([audit.stored for audit in audits])
+            for audit in audits:
+                key = None if audit.stored.partition == WHOLE else audit.stored.key
+                shown = events.metadata(audit)
+                context.log_event(dg.AssetMaterialization(table.name, None, shown, key))
+        return home.read(table.name, partitions)
 
 
 def partitions_in(context: Context) -> list[Partition]:

@@ -7,12 +7,10 @@ import dagster as dg
 
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Level, Settings
-from oca_assets.defs import events
 from oca_assets.defs.checks import AcrossYears, Check, Written
-from oca_assets.defs.errors import reporting_to
-from oca_assets.defs.materialize import Events, failure, materialize
+from oca_assets.defs.materialize import Events, materialize, read_or_build
 from oca_assets.defs.options import options
-from oca_assets.defs.partition_files import Batch, write_and_check
+from oca_assets.defs.partition_files import Batch
 from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators import checks
 from oca_assets.indicators.cohorts import Reference, count_baselines, reference_set
@@ -49,21 +47,8 @@ def baseline_assets(settings: Settings) -> list[dg.AssetsDefinition]:
 def baselines_for(
     context: Context, home: HomeResource, merged_data: Relation, partitions: Sequence[Partition]
 ) -> Relation:
-    """Those that the home lacks are stored first, so `--select metrics` needs nothing beside it."""
-    name = COHORT_BASELINES.name
-    with reporting_to(context.log):
-        if lacking := home.tables.outdated({name: partitions}, home.current)[0].get(name):
-            rows = partial(_rows, home, merged_data)
-            audits = write_and_check(
-                home, COHORT_BASELINES, lacking, [MERGED_DATA.name], rows, _checks(merged_data)
-            )
-            if not all(audit.passes for audit in audits):
-                raise failure(audits)
-            home.commit([audit.stored for audit in audits])
-            for audit in audits:
-                shown = events.metadata(audit)
-                context.log_event(dg.AssetMaterialization(name, None, shown, audit.stored.key))
-        return home.read(name, partitions)
+    rows, own_checks = partial(_rows, home, merged_data), _checks(merged_data)
+    return read_or_build(context, home, COHORT_BASELINES, partitions, MERGED_DATA, rows, own_checks)
 
 
 def held_against(
