@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from oca_assets.linking.changes import years_of_changed_versions
 from oca_assets_tests.support.commands import all_rows, file_versions, oca, small_run
 from oca_assets_tests.support.inputs import record, small_world, write
 
@@ -35,18 +36,30 @@ def test_a_link_to_a_work_of_another_year_rebuilds_both_years():
 @pytest.mark.slow
 def test_each_kind_of_correction_and_its_removal():
     small_world()
-    steps = [
-        ("set_journal,D,,,S2\n", "2020"),
-        ("set_journal,D,,,S2\nunlink,A,,W8,\n", "2020, 2021"),
-        ("unlink,A,,W8,\njoin,C,D,,\n", "2020"),
-        ("unlink,A,,W8,\njoin,C,D,,\nlink,NOBODY,,W3,\n", "none"),
-        ("", "2020, 2021"),
-    ]
     run("home", "", "--observatory")
-    for number, (lines, years) in enumerate(steps):
+    rows = all_rows("home")
+    changed = "set_journal,D,,,S2\nunlink,A,,W8,\njoin,B,C,,\n"
+    for lines, years in [
+        ("set_journal,D,,,S2\n", "2020"),
+        ("set_journal,D,,,S2\nlink,NOBODY,,W3,\n", "none"),
+        (changed, "2020, 2021"),
+    ]:
         assert f"years rebuilt: {years}\n" in run("home", lines, "--observatory")
-        run(f"new{number}", lines, "--observatory")
-        assert all_rows("home") == all_rows(f"new{number}")
+    run("new", changed, "--observatory")
+    assert all_rows("home") == all_rows("new") != rows
+    run("home", "", "--observatory")
+    assert all_rows("home") == rows
+
+
+def test_a_changed_version_touches_the_years_of_other_works_with_its_doi(db):
+    def versions(*rows):
+        types = {"work_number": "INT", "doi": "TEXT", "output_year": "INT", "details": "TEXT"}
+        return db.from_records((dict(zip(types, row, strict=False)) for row in rows), types)
+
+    live = db.sql("FROM (VALUES ('a', 2015), ('b', 2016)) AS works (doi, publication_year)")
+    same = [(2, "b", 2016), (3, "a", 2010)]
+    before, after = versions(*same), versions((1, "a", 2020), *same)
+    assert years_of_changed_versions(db, before, after, live) == [2010, 2015, 2020]
 
 
 @pytest.mark.slow

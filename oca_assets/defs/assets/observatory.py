@@ -16,6 +16,7 @@ from oca_assets.defs.options import options
 from oca_assets.defs.partition_files import Batch, Rows
 from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators.cohorts import Reference, reference_set
+from oca_assets.linking.changes import years_of_changed_versions
 from oca_assets.linking.journals import identified_works
 from oca_assets.observatory import checks, entities
 from oca_assets.observatory.bridge import output_entities as find_entities
@@ -106,7 +107,11 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             live = identified_works(home.db, _with_details(home, openalex_scan), journal_identities)
             return versions_in_full(home.db, live, article_links)
 
-        yield from _in_shares(context, home, rows)
+        def years_touched(old: Relation, new: Relation) -> list[int]:
+            return years_of_changed_versions(home.db, old, new, openalex_scan)
+
+        with joins_as_written(home.db):
+            yield from materialize(context, home, rows, years_touched=years_touched)
 
     @dg.asset(
         deps=["cohort_baselines"],
