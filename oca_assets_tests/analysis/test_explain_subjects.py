@@ -46,6 +46,7 @@ def test_one_year_has_its_own_works_and_journals_without_figures_are_found(perio
                 home.explain(subject, 2022)
 
 
+@pytest.mark.slow
 def test_a_home_without_its_cache_is_explained_as_far_as_it_can_be(period_home):
     shutil.copytree(period_home, "copy", ignore=shutil.ignore_patterns("cache"))
     text = oca("explain", "S1", "--year", 2023, "--home", "copy").out
@@ -54,6 +55,7 @@ def test_a_home_without_its_cache_is_explained_as_far_as_it_can_be(period_home):
     assert "The study numbered A" in text
 
 
+@pytest.mark.slow
 def test_a_home_of_format_1_is_evaluated_and_explained():
     with tarfile.open(Path(__file__).parents[1] / "storage/format-1-home.tar.xz") as archive:
         archive.extractall(filter="data")
@@ -90,6 +92,7 @@ def test_an_entity_is_worked_out_again_from_its_outputs(demo, kind):
     assert found.total.ratios["fractional_mncs"].value == pytest.approx(total / sum(weights))
 
 
+@pytest.mark.slow
 def test_countries_and_institutions_are_found_by_any_id_or_name(demo):
     (known,) = catalog(
         demo,
