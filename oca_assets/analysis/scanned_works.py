@@ -36,14 +36,18 @@ def scanned_works(period: Period, journal_id: str) -> ScannedWorks | None:
     identities = db.empty(JOURNAL_IDENTITIES.types())
     if results.has(JOURNAL_IDENTITIES):
         identities = results.rows(JOURNAL_IDENTITIES)
-    sources = [number for (number,) in identities.filter(its).select("source_number").fetchall()]
+    (sources,) = db.row(
+        "SELECT as_set(list_append(list(source_number), openalex_number('S', {{ id }})))"
+        " FROM {{ identities }} WHERE journal_id = {{ id }}",
+        identities=identities,
+        id=journal_id,
+    )
     counted = period.rows(MERGED_DATA).filter(its).select("openalex_number('W', work_id)")
     near = db.query(
         "analysis/scanned_works.sql",
         scan=scan,
         counted=counted,
         years=period.years,
-        journal_id=journal_id,
         sources=sources,
     )
     types, exclude_retracted = results.origin["counted_types"], results.origin["exclude_retracted"]

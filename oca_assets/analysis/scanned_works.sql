@@ -5,8 +5,10 @@ SELECT work_number, title, publication_year, type, is_xpac, is_retracted, journa
 FROM {{ scan }}
 WHERE work_number IN {{ counted }} OR (
     publication_year BETWEEN {{ years[0] }} AND {{ years[-1] }}
-    AND list_has_any(
-        [journal.number FOR journal IN journals],
-        list_append({{ sources }}::BIGINT[], openalex_number('S', {{ journal_id }}))
+    AND (
+        -- Faster than `list_has_any`, and most journals have one source.
+        {% for source in sources %}
+        list_contains([journal.number FOR journal IN journals], {{ source }}) OR
+        {% endfor %} false
     )
 )

@@ -28,7 +28,7 @@ def add_explain_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--quick",
         action="store_true",
-        help="do not search the whole scan for a journal's titles and its works of other types, "
+        help="leave out a journal's titles, its works of other types and who cites it, "
         "or the citation graph for its links",
     )
 
