@@ -7,7 +7,7 @@ from oca_assets.core.database import Database, Relation
 from oca_assets.indicators.weighted_bootstrap import Samples, weighted_intervals
 from oca_assets.schema.columns import Periods
 
-_ROWS_AT_ONCE = 2_000_000
+_ROWS_AT_ONCE = 1_000_000  # about 300 MB in Python, outside the limit that DuckDB keeps
 
 
 def entity_intervals(
