@@ -44,12 +44,12 @@ def open_period(results: Results, years: range, level: Level, span_name: str) ->
 def explain(period: Period, text: str, kind: Kind | None, pooled: bool, quick: bool) -> Explanation:
     """With `pooled`, a journal's years are also taken together.
 
-    `quick` leaves the scan and the citation graph unread.
+    `quick` leaves the citation graph unread.
     """
     subject = _find(period.results, text, kind)
     if subject.kind != "journal":
         return explain_entity(period, subject)
-    scanned = None if quick else scanned_works(period, subject.id)
+    scanned = scanned_works(period, subject.id)
     years = [explain_journal(period, subject, year, scanned) for year in period.years]
     citations = None if quick else explain_citations(period.results, subject.id, period.years)
     return replace(explain_period(period, years) if pooled else years[0], citations=citations)

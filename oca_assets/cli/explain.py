@@ -28,8 +28,7 @@ def add_explain_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--quick",
         action="store_true",
-        help="leave out a journal's titles, its works of other types and who cites it, "
-        "or the citation graph for its links",
+        help="leave out who cites a journal, which is slow to find in a whole release",
     )
 
 

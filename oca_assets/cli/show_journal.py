@@ -114,7 +114,7 @@ def _work_lines(
     by_type = list(filter(is_of_other_type, of.left_out))
     yield f"\nLeft out for their type, which is not {in_words(first.counted_types, 'or')}"
     if not first.has_scan:
-        yield "  The scan was not searched, so only SciELO's articles are here, or have titles."
+        yield "  The home lacks journal_works, so only SciELO's articles are here, or have titles."
     if counts := Counter(item.work_type or "unknown" for item in by_type):
         yield "  " + ", ".join(f"{short(name)}: {n:,}" for name, n in counts.most_common())
     yield left_out(by_type)

@@ -153,6 +153,27 @@ OPENALEX_WORKS = Table(
     settings=(*_COUNTABLE, "windows"),
 )
 
+JOURNAL_WORKS = Table(
+    "journal_works",
+    "Every live work of one year that has a journal, with its title and whether it counts. "
+    "`oca explain` finds a journal's works here.",
+    (
+        Column("work_number", c.COUNT, "The number in the work's id: 123 for W123."),
+        c.PUBLICATION_YEAR,
+        Column("journal_number", c.COUNT, "The number in its journal's id: 123 for S123."),
+        Column("title", c.TEXT, "The title, as OpenAlex has it."),
+        Column("type", c.TEXT, "OpenAlex's type."),
+        Column(
+            "reason",
+            c.TEXT,
+            "Why it is not countable: `paratext`, `expansion_pack`, `retracted` or `type`.",
+        ),
+    ),
+    key=("work_number",),
+    partitioned_by="year",
+    settings=_COUNTABLE,
+)
+
 MERGED_DATA = Table(
     "merged_data",
     "One row for each article of one year: a SciELO article's language versions are one row "

@@ -16,6 +16,7 @@ JOURNAL_TABLES = (
     articles.ARTICLE_LINKS,
     articles.LINK_REVIEW,
     articles.OPENALEX_WORKS,
+    articles.JOURNAL_WORKS,
     articles.SCIELO_MERGED,
     articles.MERGED_DATA,
     articles.UNMATCHED_SCIELO,

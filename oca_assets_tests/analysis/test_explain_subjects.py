@@ -47,11 +47,16 @@ def test_one_year_has_its_own_works_and_journals_without_figures_are_found(perio
 
 
 @pytest.mark.slow
-def test_a_home_without_its_cache_is_explained_as_far_as_it_can_be(period_home):
+def test_a_journal_is_explained_without_the_scan(period_home):
     shutil.copytree(period_home, "copy", ignore=shutil.ignore_patterns("cache"))
     text = oca("explain", "S1", "--year", 2023, "--home", "copy").out
-    assert text == oca("explain", "S1", "--year", 2023, "--home", period_home, "--quick").out
-    assert "The scan was not searched" in text
+    assert text == oca("explain", "S1", "--year", 2023, "--home", period_home).out
+
+    for file in Path("copy").rglob("*.parquet"):
+        if "journal_works" in str(file):
+            file.unlink()
+    text = oca("explain", "S1", "--year", 2023, "--home", "copy").out
+    assert "The home lacks journal_works" in text
     assert "The study numbered A" in text
 
 

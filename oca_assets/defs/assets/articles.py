@@ -165,6 +165,16 @@ def year_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             _WORK_PREVIEW,
         )
 
+    @dg.asset(**options(tables.JOURNAL_WORKS, settings, "articles"))
+    def journal_works(
+        context: Context, home: HomeResource, openalex_scan: Relation, journal_identities: Relation
+    ) -> Events:
+        def rows(batch: Batch) -> Relation:
+            live = identity.identified_works(batch.db, batch.of(openalex_scan), journal_identities)
+            return countable.journal_works(batch.db, live, home.settings)
+
+        yield from materialize(context, home, SideBySide(in_one_pass(home, rows)))
+
     @dg.asset(**options(tables.SCIELO_MERGED, settings, "articles", warnings=ROW_COUNT))
     def scielo_merged(context: Context, home: HomeResource, scielo_articles: Relation) -> Events:
         yield from materialize(
@@ -263,4 +273,4 @@ def year_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             preview=("journal_title", "articles_count", "matched_count", "coverage_pct"),
         )
 
-    return [openalex_works, scielo_merged, merged_data, unmatched_scielo, coverage]
+    return [openalex_works, journal_works, scielo_merged, merged_data, unmatched_scielo, coverage]

@@ -24,3 +24,12 @@ def openalex_works(
         is_countable=is_countable(settings),
         periods=periods,
     )
+
+
+def journal_works(db: Database, live_works: Relation, settings: Settings) -> Relation:
+    return db.query(
+        "sources/openalex/journal_works.sql",
+        live_works=live_works,
+        is_countable=is_countable(settings),
+        counts_unless_retracted=is_countable(Settings(counted_types=settings.counted_types)),
+    )
