@@ -53,7 +53,18 @@ def publish(
         for name in gone:
             (home.path / name).unlink(missing_ok=True)
         _remove_unused(home, manifest, {s.table for s in partitions} if is_refresh else set())
+        # A step clears its own away, but its group may stay switched off.
+        if is_refresh and inputs != before.tables().input_facts():
+            for path in shares_outside(home, (*manifest.published, *manifest.pending)):
+                path.unlink(missing_ok=True)
     return manifest
+
+
+def shares_outside(home: Home, partitions: Sequence[StoredPartition]) -> set[Path]:
+    """The cache files of computed tables that are no part of these: what a stopped run left."""
+    computed = (table for table in TABLES_BY_NAME.values() if not table.inputs)
+    shares = {path for table in computed for path in Cache(home.cache(table.name)).files()}
+    return shares - {home.path / file.path for stored in partitions for file in stored.files}
 
 
 def repair(path: Path) -> None:
