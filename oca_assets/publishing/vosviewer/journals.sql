@@ -7,10 +7,16 @@ WITH totals AS (
         SELECT citing_journal_id AS journal_id, sum(links_count) AS given
         FROM {{ flows }} GROUP BY ALL
     ) USING (journal_id)
+),
+in_scielo AS (
+    SELECT scielo_journal_id FROM {{ article_links }} WHERE scielo_journal_id IS NOT NULL
+    {% if metrics is not none %}
+    UNION SELECT journal_id FROM {{ metrics }} WHERE is_scielo = 1
+    {% endif %}
 )
 SELECT journal_id AS item,
     {
-        is_scielo: journal_id IN (SELECT journal_id FROM {{ metrics }} WHERE is_scielo = 1),
+        is_scielo: journal_id IN (FROM in_scielo),
         received: coalesce(received, 0)
     } AS priority,
     title AS label,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from oca_assets.core.database import Relation
 from oca_assets.publishing.release import in_citing_years
+from oca_assets.schema.articles import ARTICLE_LINKS
 from oca_assets.schema.citation_measures import JOURNAL_INDICATORS
 from oca_assets.schema.citations import JOURNAL_CITATION_FLOWS
 from oca_assets.schema.columns import Table
@@ -28,8 +29,9 @@ class Network:
 
 
 def networks(results: Results) -> Iterator[Network]:
-    results.require(METRICS)
-    if _has(results, JOURNAL_CITATION_FLOWS, JOURNAL_INDICATORS, JOURNAL_IDENTITIES):
+    # The journal network has every citing year, also those that have no `metrics`.
+    results.require(optional=[ARTICLE_LINKS, JOURNAL_IDENTITIES, METRICS])
+    if _has(results, JOURNAL_CITATION_FLOWS, JOURNAL_INDICATORS):
         yield _journals(results)
     if _has(results, ENTITY_COLLABORATIONS, ENTITY_METRICS):
         yield from (_partners(results, kind) for kind in _PARTNERS)
@@ -53,7 +55,8 @@ def _journals(results: Results) -> Network:
         "publishing/vosviewer/journals.sql",
         flows=flows,
         identities=results.rows(JOURNAL_IDENTITIES),
-        metrics=results.rows(METRICS),
+        article_links=results.rows(ARTICLE_LINKS),
+        metrics=results.rows(METRICS) if results.has(METRICS) else None,
         indicators=indicators,
         year=year,
     )
