@@ -52,11 +52,15 @@ def check_recount(db: Database, links: Relation, nodes: Relation, references_rea
     summary = f"the links hold {recounted:,} citations{share} and cited_by_count has {stated:,}"
     if 2 * recounted >= stated:
         return Finding(True, summary, figures=figures)
-    cause = "most citing works are not here" if references_read else "no work has referenced_works"
+    cause = (
+        "most citing works are not here, or were saved without referenced_works"
+        if references_read
+        else "no work has referenced_works"
+    )
     return Finding(
         False,
-        f"{summary}: {cause}. The citations group needs a whole release of OpenAlex; for a subset, "
-        "run without --citations and OCA_CITATIONS",
+        f"{summary}: {cause}. The citations group needs a whole release of OpenAlex, with every "
+        "field. For these works, leave out --citations and unset OCA_CITATIONS",
         figures=figures,
     )
 

@@ -127,7 +127,11 @@ def _references(results: Results, settings: Settings) -> list[tuple[str, str]]:
     if not settings.citations:
         return []
     (links,) = results.tables.of(CITATION_LINKS.name)
-    return [("Citations", check_accounts(links.rows, links.accounts).summary)]
+    lines = [("Citations", check_accounts(links.rows, links.accounts).summary)]
+    # The recount passes a subset that has its citing works, such as all works since some year.
+    if not links.origin.get("is_whole_release"):
+        lines.append(("", "The graph's indicators and scores count only these works."))
+    return lines
 
 
 def _reference(results: Results) -> list[tuple[str, str]]:

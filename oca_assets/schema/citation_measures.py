@@ -78,7 +78,11 @@ JOURNAL_GRAPH_SCORES = Table(
             "journal_publications_count", c.COUNT, "Its rows that have a category at this level."
         ),
         Column("is_comparable", c.FLAG, "1 if it has at least 12 such rows."),
-        Column("references_count", c.COUNT, "The references to them, before versions are merged."),
+        Column(
+            "references_count",
+            c.COUNT,
+            "The references to them from other outputs but datasets, before versions are merged.",
+        ),
         Column("links_count", c.COUNT, "The links that those references make."),
         Column("self_links_count", c.COUNT, "Those of them that come from the journal itself."),
         Column("mncs_distinct", c.REAL, "The mean of its rows' links over their cohort's mean."),

@@ -1,13 +1,17 @@
 """`--citations` as a switch: what it reads, what it leaves alone, and how it fails and resumes."""
 
 import re
+import shutil
 import signal
 import subprocess
 import sys
 from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
 
+import pyarrow.parquet as pq
 import pytest
+from pydantic import ByteSize, TypeAdapter
 
 from oca_assets.core.settings import Settings
 from oca_assets.sample.references import RING
@@ -15,7 +19,7 @@ from oca_assets.sources.openalex.scan import Scan
 from oca_assets.storage.cache import Cache
 from oca_assets_tests.support.commands import catalog, file_versions, oca, small_run, value
 from oca_assets_tests.support.graph import citing
-from oca_assets_tests.support.inputs import write_snapshot
+from oca_assets_tests.support.inputs import write, write_snapshot
 
 FLAGS = [set(), {"observatory"}, {"citations"}, {"observatory", "citations"}]
 
@@ -118,6 +122,51 @@ def test_switching_it_on_and_off_leaves_other_tables_alone_and_a_subset_is_refus
     assert "needs a whole release" in error
     assert value("home", "SELECT max(citations_total) FROM merged_data") == 3
     assert set(Path("home/cache/citation_links").iterdir()) <= cache.keys()
+
+
+def test_years_that_are_not_built_have_a_network_and_a_subset_says_what_it_counts():
+    works = [citing(n, 1 + n % 3, year=2015, journal=n, cited=1) for n in (1, 2, 3)]
+    run = small_run("home", write("works.jsonl", [*works, citing(4)]), "--citations")
+    assert "indicators and scores count only these works" in oca(*run).out
+
+    oca("export", "--home", "home", "--out", ".", "--format", "vosviewer", "--end-year", 2015)
+    assert Path("vosviewer_journals_network.txt").read_text() == "1\t2\t1\n1\t3\t1\n2\t3\t1\n"
+
+
+def run_until_the_disk_is_full(monkeypatch, arguments, at):
+    def add_or_fail(cache, key, finished, add=Cache.add):
+        if key.startswith(at):
+            raise OSError(28, "No space left on device")
+        add(cache, key, finished)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Cache, "add", add_or_fail)
+        oca(*arguments, "--citations", status=1)
+
+
+@pytest.mark.slow
+def test_unfinished_shares_serve_only_their_own_inputs(monkeypatch):
+    def forecast():
+        with monkeypatch.context() as patched:
+            patched.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+            said = oca(*without, "--citations", status=1).err
+        return TypeAdapter(ByteSize).validate_python(re.search(r"needs about (\S+ \w+)", said)[1])
+
+    without = small_run("home", circle())
+    run_until_the_disk_is_full(monkeypatch, without, at="links-")
+    assert list(Path("home/cache/citation_links").glob("references-*"))
+    # For each of 24 works, the graph takes 120 bytes while it is built, and the rest 43.
+    assert forecast() < 24 * 120
+
+    write_snapshot("openalex", [citing(1, 2), citing(2, cited=1)], [citing(3)], [citing(4)])
+    run_until_the_disk_is_full(monkeypatch, without, at="cited_outputs-")
+    assert list(Path("home/cache/journal_indicators").iterdir())
+    links = Path("home/cache/citation_links").glob("links-*")
+    assert [pq.read_table(file)["cited_number"].to_pylist() for file in links] == [[2]]
+
+    circle()
+    oca(*without)
+    assert {path.parent.name for path in Path("home/cache").glob("*/*")} == {"openalex_scan"}
 
 
 _KILLED_RUN = """
