@@ -8,9 +8,10 @@ from oca_assets.core.database import Relation
 from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.settings import Level
 from oca_assets.core.text import years_text
-from oca_assets.indicators.cohorts import reference_set, scored_years
+from oca_assets.indicators.cohorts import reference_set
 from oca_assets.publishing.evaluation.evaluation import AbsentJournal, Evaluation
 from oca_assets.publishing.evaluation.period import Period
+from oca_assets.publishing.evaluation.wording import unscored_text
 from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import COVERAGE, MERGED_DATA
 from oca_assets.schema.citation_measures import JOURNAL_GRAPH_SCORES, JOURNAL_INDICATORS
@@ -36,6 +37,7 @@ def evaluate(
         rows=_with_citation_graph(period, period.evaluate(listed)),
         by_year=_by_year(period, listed),
         absent=list(_absent(period, listed)),
+        category_labels=period.category_labels,
         years=years,
         level=level,
         span=str(period.span.name),
@@ -59,13 +61,11 @@ def _period(results: Results, years: range, level: Level, span_name: str) -> Per
         optional=[COHORT_BASELINES, JOURNAL_SCORES, COVERAGE],
         if_current=[JOURNAL_INDICATORS, JOURNAL_GRAPH_SCORES],
     )
-    span = find_span(results.periods, span_name)
-    if unscored := [year for year in years if year not in scored_years(span, results.periods)]:
-        raise OcaError(
-            f"no year of {span.name} is in the data for the articles of {years_text(unscored)}; "
-            "choose other years, or the span all_time"
-        )
-    return Period(results, years, level, span)
+    period = Period(results, years, level, find_span(results.periods, span_name))
+    if period.unscored_years:
+        fault = unscored_text(period.unscored_years, span_name)
+        raise OcaError(f"{fault}; choose other years, or the span all_time")
+    return period
 
 
 def _with_citation_graph(period: Period, rows: Relation) -> Relation:

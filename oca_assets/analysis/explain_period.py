@@ -1,6 +1,6 @@
 """A journal's figures over several years, worked out again from each year's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from oca_assets.analysis.explanations import (
     Citations,
@@ -24,8 +24,10 @@ class PeriodExplanation:
     title: str
     years: list[JournalExplanation]
     provisional_years: list[int]
+    unscored_years: list[int]  # with any, the years are not taken together
     scores: JournalScores | None  # of all its works as one unit, beside those of `evaluate`
     ranks: list[Row]  # its rows of `evaluate`
+    category_labels: dict[str, str] = field(repr=False)  # by `category_openalex_id`
     citations: Citations | None = None  # with the citation graph
 
     @property
@@ -46,15 +48,25 @@ class PeriodExplanation:
 
 
 def explain_period(period: Period, years: list[JournalExplanation]) -> PeriodExplanation:
-    journal_id, title = years[0].journal_id, years[0].title
+    journal_id = years[0].journal_id
     ranks, scores = [], None
-    if with_works := [year for year in years if year.works]:
+    with_works = [year for year in years if year.works]
+    if with_works and not period.unscored_years:
         listed = period.journals.filter(f"journal_id = {literal(journal_id)}")
         ranks = records(period.evaluate(listed).order("is_main_category DESC, category_id"))
         parts = [year.scores for year in with_works if year.scores]
         if ranks and len(parts) == len(with_works):
             scores = _pooled(parts, ranks[0])
-    return PeriodExplanation(journal_id, title, years, period.provisional_years, scores, ranks)
+    return PeriodExplanation(
+        journal_id=journal_id,
+        title=years[0].title,
+        years=years,
+        provisional_years=period.provisional_years,
+        unscored_years=period.unscored_years,
+        scores=scores,
+        ranks=ranks,
+        category_labels=period.category_labels,
+    )
 
 
 def _pooled(parts: list[JournalScores], evaluated: Row) -> JournalScores:

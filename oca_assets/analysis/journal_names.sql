@@ -1,9 +1,10 @@
--- Each journal with the title to show and all its titles. With an `id` or an `issn`, only those that
--- have it.
+-- Each journal with all its titles, and the one to show: the latest in the results. With an `id` or an
+-- `issn`, only those that have it.
 WITH names (journal_id, source_id, title, issns, preference) AS (
 {% if among == 'results' %}
     -- By the links too, since a SciELO journal can have no counted article at all.
-    SELECT DISTINCT journal_id, journal_id, journal_title, list_append(journal_issns, journal_issn), 0
+    SELECT DISTINCT journal_id, journal_id, journal_title, list_append(journal_issns, journal_issn),
+        -publication_year
     FROM {{ metrics }}
     UNION ALL
     SELECT DISTINCT scielo_journal_id, scielo_journal_id, scielo_journal_title, scielo_issns, 1

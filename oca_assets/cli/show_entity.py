@@ -6,7 +6,7 @@ from oca_assets.analysis.explain_entity import EntityExplanation, EntityFigures,
 from oca_assets.cli.text import checked, number, table
 from oca_assets.core.database import records
 from oca_assets.core.text import short, years_text
-from oca_assets.publishing.evaluation.wording import provisional_sentences
+from oca_assets.publishing.evaluation.wording import interval_text, provisional_sentences
 from oca_assets.sources.titles import plain_title
 
 _DIVISIONS = {
@@ -82,6 +82,4 @@ def _division(name: str, ratio: Ratio) -> str:
     label, form = _DIVISIONS[name]
     text = f"  {label:<15}{form.format(total=number(ratio.total), size=number(ratio.size))} = "
     text += checked(ratio.checked) if ratio.checked else number(ratio.value)
-    if ratio.interval:
-        text += "; 95% interval {} to {}".format(*map(number, ratio.interval))
-    return text
+    return text + (interval_text(*ratio.interval) if ratio.interval else "")

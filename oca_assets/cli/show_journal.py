@@ -17,7 +17,12 @@ from oca_assets.analysis.explanations import (
 from oca_assets.cli.show_citations import citation_lines
 from oca_assets.cli.text import checked, number, table
 from oca_assets.core.text import in_words, short, years_text
-from oca_assets.publishing.evaluation.wording import provisional_sentences, quartile_text
+from oca_assets.publishing.evaluation.wording import (
+    interval_text,
+    provisional_sentences,
+    quartile_text,
+    unscored_text,
+)
 
 _UNCOUNTED = {
     "paratext": "it is paratext",
@@ -53,7 +58,7 @@ def journal_text(journal: JournalExplanation, most: int | None) -> str:
 
 def period_text(period: PeriodExplanation, most: int | None) -> str:
     """No list of works or cohorts is longer than `most`."""
-    first = period.years[0]
+    first, labels = period.years[0], period.category_labels
     cohorts = [(year.year, cohort) for year in period.years for cohort in year.cohorts]
     cohorts.sort(key=lambda each: -each[1].journal_works)
     lines = [
@@ -62,16 +67,19 @@ def period_text(period: PeriodExplanation, most: int | None) -> str:
         "\nIts cohorts, those with most of its works first",
         table(
             ("year", first.level, "works", "citations", "cohort mean", "impact"),
-            (_cohort_cells(*each) for each in cohorts),
+            (_cohort_cells(*each, labels) for each in cohorts),
             most,
         ),
         "\nYear by year",
         table(("year", "works", "sum of scores", "MNCS"), map(_year_cells, period.years)),
     ]
+    if period.unscored_years:
+        fault = unscored_text(period.unscored_years, first.span)
+        lines.append(f"\nThese years are not taken together, as {fault}.")
     if period.scores:
         lines += _score_lines(period.scores, "all these years", "evaluated")
     if period.ranks:
-        lines += ["\nIts rank among all journals", *map(_rank_line, period.ranks)]
+        lines += ["\nIts rank among all journals", *(_rank_line(r, labels) for r in period.ranks)]
     if period.citations:
         lines += citation_lines(period.citations, [year.year for year in period.years], most)
     return "\n".join(lines)
@@ -122,10 +130,11 @@ def _work_lines(
     yield left_out([item for item in of.left_out if not is_of_other_type(item)])
 
 
-def _cohort_cells(year: int, cohort: Cohort) -> tuple[object, ...]:
+def _cohort_cells(year: int, cohort: Cohort, labels: dict[str, str]) -> tuple[object, ...]:
     found = cohort.comparison
     figures = (found.cohort_mean, checked(found.impact)) if found else (None, "no baseline")
-    return str(year), cohort.category_name, cohort.journal_works, cohort.journal_citations, *figures
+    label = labels[cohort.category_openalex_id]
+    return str(year), label, cohort.journal_works, cohort.journal_citations, *figures
 
 
 def _year_cells(year: JournalExplanation) -> tuple[object, ...]:
@@ -134,14 +143,14 @@ def _year_cells(year: JournalExplanation) -> tuple[object, ...]:
     return str(year.year), len(year.works), None, _NO_SCORE.get(year.no_score or "")
 
 
-def _rank_line(row: Row) -> str:
+def _rank_line(row: Row, labels: dict[str, str]) -> str:
     share = f"{row['publications_in_category_pct']:.0f}% of its works"
     if row["rank"] is None:
         place = f"not ranked, as {_UNRANKED[row['unranked_reason']]}"
     else:
         quartile = quartile_text(row["quartile"], row["quartile_best"], row["quartile_worst"])
         place = f"{row['rank']:,} of {row['ranked_journals_count']:,}: {quartile}"
-    return f"  {short(row['category_id'])} ({share}): {place}"
+    return f"  {short(labels[row['category_openalex_id']])} ({share}): {place}"
 
 
 def _what_merged(merge: RecordJoin | LinkedVersion) -> str:
@@ -192,9 +201,7 @@ def _cohort_lines(cohort: Cohort, span: str) -> list[str]:
 def _score_lines(scores: JournalScores, across: str, source: str) -> list[str]:
     def division(score: Score) -> str:
         text = f"{number(float(score.total))} / {scores.works:,} works = {checked(score, source)}"
-        if scores.works == 1:  # it has nothing to vary, which is no certainty
-            return text
-        return f"{text}; 95% interval {number(score.lower)} to {number(score.upper)}"
+        return text + interval_text(score.lower, score.upper)
 
     comparable = "comparable" if scores.is_comparable else "NOT comparable: too few works"
     return [

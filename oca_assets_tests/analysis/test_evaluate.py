@@ -69,6 +69,11 @@ def test_the_workbook_says_how_sure_each_quartile_is_and_why_there_is_none(perio
         )
         quartiles = (row["quartile"], row["quartile_best"], row["quartile_worst"])
         assert line["Quartile"] == quartile_text(*quartiles)
+    assert [shown[3][name] for name in ("Field", "In top 10%", "Top 10% to")] == [
+        "Field 1",
+        0,
+        None,
+    ]
     alone, absent = shown[4:]
     assert (alone["Quartile"], alone["MNCS from"]) == ("Not ranked", None)
     assert alone["Notes"] == "Too few articles: 12 are needed. It has articles in 1 of the 3 years."

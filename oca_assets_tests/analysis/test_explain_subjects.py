@@ -9,6 +9,7 @@ import pytest
 
 from oca_assets import OcaError, open_home
 from oca_assets.core.text import short
+from oca_assets_tests.analysis.conftest import FORMULA
 from oca_assets_tests.support import evaluation_reference as plain
 from oca_assets_tests.support.commands import catalog, oca
 from oca_assets_tests.support.inputs import URL
@@ -21,11 +22,24 @@ def test_a_range_of_years_arrives_at_the_evaluation(period_home, period_works):
     assert f"/ 12 works = {float(unit.mncs):.4f} (as evaluated)" in text
     assert "Field 1 (100% of its works): 4 of 4: Q4" in text
     assert "BUT" not in text
+    # None of its works is in the top 10%, which is no certainty.
+    assert re.search(r"MNCS .*; 95% interval .*\n.* 12 works = 0.0000 \(as evaluated\)\n", text)
     assert re.search(r"W102 +https://doi.org/10.1/w102 +2024 +Field 1 +4 +Work 102", text)
     by_type, others = text.split("Left out for their type")[1].split("for other reasons")
     assert set(re.findall(r"W60\d", by_type)) == {"W601", "W602", "W603"}
     assert re.search("W601 +its type is review +A review of dengue", by_type)
     assert re.search("W605 +it is in the expansion pack", others)
+
+
+def test_no_rank_is_given_that_evaluate_would_refuse(period_home):
+    window = ("--span", "window_2y", "--home", period_home)
+    text = oca("explain", "S3", "--years", "2022-2026", *window).out
+    assert text.startswith(f"{FORMULA} (S3)")  # its title of 2024
+    assert (
+        "not taken together, as no year of window_2y is in the data for the articles of 2026"
+        in text
+    )
+    assert "Its rank" not in text
 
 
 def test_one_year_has_its_own_works_and_journals_without_figures_are_found(period_home):

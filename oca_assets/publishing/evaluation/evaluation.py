@@ -36,6 +36,7 @@ class Evaluation:
     rows: Relation = field(repr=False)  # one for each journal and category
     by_year: Relation | None = field(repr=False)  # the same journals in each year alone
     absent: list[AbsentJournal]
+    category_labels: dict[str, str] = field(repr=False)  # by `category_openalex_id`
     years: range
     level: Level
     span: str

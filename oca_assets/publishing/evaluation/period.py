@@ -5,7 +5,7 @@ from functools import cached_property, reduce
 
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Level
-from oca_assets.indicators.cohorts import Cohorts, Reference, cohorts, reference_set
+from oca_assets.indicators.cohorts import Cohorts, Reference, cohorts, reference_set, scored_years
 from oca_assets.indicators.evaluation import (
     journal_categories,
     pooled_intervals,
@@ -13,6 +13,7 @@ from oca_assets.indicators.evaluation import (
     provisional_years,
     rank_journals,
 )
+from oca_assets.publishing.category_labels import category_labels
 from oca_assets.schema.articles import COVERAGE, MERGED_DATA
 from oca_assets.schema.columns import Span, Table
 from oca_assets.schema.evaluation import EVALUATION
@@ -39,6 +40,22 @@ class Period:
     @cached_property
     def provisional_years(self) -> list[int]:
         return provisional_years(self.results.db, self.years, self.span, self.results.periods)
+
+    @property
+    def unscored_years(self) -> list[int]:
+        """Those whose window has no year in the data.
+
+        With any, the period cannot be ranked: only the journals that published nothing in those
+        years would be left to rank.
+        """
+        scored = scored_years(self.span, self.results.periods)
+        return [year for year in self.years if year not in scored]
+
+    @cached_property
+    def category_labels(self) -> dict[str, str]:
+        """By `category_openalex_id`."""
+        metrics, merged = self.rows(METRICS), self.rows(MERGED_DATA)
+        return dict(category_labels(self.results.db, metrics, merged, self.level).fetchall())
 
     @cached_property
     def cohorts(self) -> Cohorts:

@@ -8,7 +8,7 @@ from typing import Any
 from oca_assets.core.text import years_text
 from oca_assets.core.xlsx import Book
 from oca_assets.publishing.evaluation.evaluation import AbsentJournal, Evaluation
-from oca_assets.publishing.evaluation.wording import quartile_text, span_text
+from oca_assets.publishing.evaluation.wording import has_width, quartile_text, span_text
 
 Row = dict[str, Any]
 
@@ -31,7 +31,7 @@ _COUNT, _SCORE, _SHARE, _WHOLE_SHARE = "#,##0", "0.00", '0.0"%"', '0"%"'
 _COLUMNS = (
     _Shown("journal_title", "Journal", 30),
     _Shown("journal_issn", "ISSN", 10),
-    _Shown("category_id", "{level}", 19),
+    _Shown("category", "{level}", 19),
     _Shown("journal_publications_count", "Articles", 7.5, _COUNT),
     _Shown("verdict", "Quartile", 17),
     _Shown("rank", "Rank", 6, _COUNT),
@@ -57,7 +57,7 @@ def lines_needed(text: str, width: float) -> int:
 
 
 def add_summary(book: Book, evaluation: Evaluation) -> None:
-    present = {*evaluation.rows.columns, "verdict", "notes"}
+    present = {*evaluation.rows.columns, "category", "verdict", "notes"}
     columns = [column for column in _COLUMNS if column.key in present]
     sheet = book.add_sheet("Summary")
     for position, column in enumerate(columns):
@@ -157,12 +157,14 @@ def _rows(evaluation: Evaluation) -> Iterator[Row]:
     for values in evaluation.rows.iter_rows():
         row = dict(zip(names, values, strict=True))
         row["journal_title"] = row["journal_title"] or row["journal_id"]
+        row["category"] = evaluation.category_labels[row["category_openalex_id"]]
         row["verdict"] = "Not ranked"
         if row["rank"]:
             quartiles = (row["quartile"], row["quartile_best"], row["quartile_worst"])
             row["verdict"] = quartile_text(*quartiles)
-        if row["journal_publications_count"] == 1:  # it has nothing to vary, which is no certainty
-            row |= {name: None for name in names if name.endswith(("_lower", "_upper"))}
+        for score in ("mncs", "pp_top_10pct"):
+            if not has_width(row[f"{score}_lower"], row[f"{score}_upper"]):
+                row[f"{score}_lower"] = row[f"{score}_upper"] = None
         yield row | {"notes": " ".join(_notes(row, evaluation)) or None}
     yield from map(_absent_row, evaluation.absent)
 

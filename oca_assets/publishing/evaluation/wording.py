@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from oca_assets.core.text import in_words, years_text
 
+_ROUNDING = 1e-4  # of an interval's ends
+
 
 def quartile_text(quartile: int, best: int, worst: int) -> str:
     others = [f"Q{other}" for other in range(best, worst + 1) if other != quartile]
@@ -13,6 +15,20 @@ def quartile_text(quartile: int, best: int, worst: int) -> str:
 def span_text(span: str) -> str:
     years = span.removeprefix("window_").removesuffix("y")
     return "all citations" if span == "all_time" else f"citations in a {years}-year window"
+
+
+def has_width(lower: float | None, upper: float | None) -> bool:
+    """Whether to show an interval. That of one work, or of equal ones, would claim certainty."""
+    return lower is not None and upper is not None and upper - lower > _ROUNDING
+
+
+def interval_text(lower: float | None, upper: float | None) -> str:
+    """To follow its estimate."""
+    return f"; 95% interval {lower:,.4f} to {upper:,.4f}" if has_width(lower, upper) else ""
+
+
+def unscored_text(years: Sequence[int], span: str) -> str:
+    return f"no year of {span} is in the data for the articles of {years_text(years)}"
 
 
 def provisional_sentences(years: Sequence[int], span: str) -> list[str]:
