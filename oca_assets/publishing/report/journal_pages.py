@@ -16,8 +16,9 @@ _MOST_ROWS = 8  # of categories, and of citing journals
 
 @dataclass(frozen=True)
 class SharedRows:
-    """What the lists show too. Each has the journal's `position`."""
+    """What the lists show too. All but `labels` have the journal's `position`."""
 
+    labels: Relation
     access: Relation
     coverage: Relation
     indicators: Relation
@@ -37,6 +38,7 @@ def write_journal_pages(
             "publishing/report/main_categories.sql",
             metrics=results.rows(METRICS),
             journals=with_page,
+            labels=shared.labels,
             most=_MOST_ROWS,
         )
     )

@@ -1,9 +1,10 @@
 -- A journal's largest categories at each level, over all the report's years.
-SELECT position, category_level, max_by(json_array(name, works), (works, name), {{ most }}) AS main
+SELECT position, category_level,
+    max_by(json_array(category_label, works), (works, category_label), {{ most }}) AS main
 FROM (
-    SELECT position, category_level, arg_max(category_id, publication_year) AS name,
+    SELECT position, category_level, category_openalex_id,
         sum(journal_publications_count)::BIGINT AS works
     FROM {{ metrics }} JOIN {{ journals }} USING (journal_id)
     GROUP BY position, category_level, category_openalex_id
-)
+) JOIN {{ labels }} USING (category_level, category_openalex_id)
 GROUP BY ALL

@@ -6,7 +6,7 @@ from oca_assets.core.database import Relation
 from oca_assets.core.errors import InputError
 from oca_assets.core.settings import Level
 from oca_assets.core.text import years_text
-from oca_assets.indicators.cohorts import reference_set
+from oca_assets.indicators.cohorts import reference_set, scored_years
 from oca_assets.indicators.evaluation import (
     journal_categories,
     pooled_intervals,
@@ -62,9 +62,15 @@ def _whole_levels(results: Results, years: range) -> list[Level]:
     ]
 
 
+def ranked_spans(results: Results, years: range, spans: Sequence[Span]) -> list[Span]:
+    """Those that `oca evaluate` accepts: every year of the period has scores over them."""
+    return [s for s in spans if all(year in scored_years(s, results.periods) for year in years)]
+
+
 def write_quartiles(
     results: Results,
     listed: Relation,
+    labels: Relation,
     periods: dict[range, list[Level]],
     spans: Sequence[Span],
     files: SiteFiles,
@@ -76,12 +82,15 @@ def write_quartiles(
         " country TEXT, id TEXT, category TEXT, in_category BIGINT, figures JSON)"
     )
     for years, levels in periods.items():
+        scored = ranked_spans(results, years, spans)
         for level in levels:
             with db.scope():
-                for span, ranked in _ranked(results, listed, years, level, spans):
+                for span, ranked in _ranked(results, listed, years, level, scored):
                     view = f"{period_id(years)}-{level}-{span.name}"
                     query = "publishing/report/standings.sql"
-                    rows = db.query(query, ranked=ranked, listed=listed, view=view)
+                    rows = db.query(
+                        query, ranked=ranked, listed=listed, labels=labels, level=level, view=view
+                    )
                     db.execute("INSERT INTO standings BY NAME FROM {{ rows }}", rows=rows)
                     files.write_data(f"quartiles-{view}", db.row(_LIST, view=view)[0])
     return db.sql("FROM standings")

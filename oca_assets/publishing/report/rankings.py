@@ -1,8 +1,14 @@
 """The ranking of each year, overall and within each category."""
 
+from functools import reduce
+
 from oca_assets.core.database import Relation
+from oca_assets.core.settings import Level
+from oca_assets.core.sql import literal
+from oca_assets.publishing.category_labels import category_labels
 from oca_assets.publishing.report.files import SiteFiles
 from oca_assets.publishing.report.tables import rows_if_any
+from oca_assets.schema.articles import MERGED_DATA
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
 from oca_assets.schema.observatory import ENTITY_METRICS
 from oca_assets.storage.partitions import Partition
@@ -29,22 +35,33 @@ def journal_access(results: Results, listed: Relation) -> Relation:
     )
 
 
-def write_rankings(results: Results, listed: Relation, access: Relation, files: SiteFiles) -> None:
+def labelled_categories(results: Results, journals: Relation) -> Relation:
+    """The categories of those journals at every level, each with its `category_label`."""
+    db = results.db
+
+    def labels(level: Level) -> Relation:
+        own = results.rows(METRICS, level).join(journals.select("journal_id"), "journal_id", "semi")
+        found = category_labels(db, own, results.rows(MERGED_DATA), level)
+        return found.select(f"*, {literal(level)} AS category_level")
+
+    each = (labels(level) for level in results.levels(JOURNAL_SCORES) if level)
+    return db.store(reduce(Relation.union, each))
+
+
+def write_rankings(
+    results: Results, listed: Relation, labels: Relation, access: Relation, files: SiteFiles
+) -> None:
     """`listed` has `journal_id`, and the `position` by which a list names the journal."""
     for level in results.levels(JOURNAL_SCORES):
         (names,) = results.db.row(
             """
-            SELECT coalesce(json_group_object(id, label), '{}')::VARCHAR FROM (
-                SELECT without_openalex_url(category_openalex_id) AS id,
-                    coalesce(arg_max(category_id, publication_year), id) AS name,
-                    name || if(count(*) OVER (PARTITION BY name) > 1, ' (' || id || ')', '')
-                        AS label
-                FROM {{ metrics }} SEMI JOIN {{ listed }} USING (journal_id)
-                GROUP BY category_openalex_id ORDER BY id
+            SELECT coalesce(json_group_object(id, category_label), '{}')::VARCHAR FROM (
+                SELECT without_openalex_url(category_openalex_id) AS id, category_label
+                FROM {{ labels }} WHERE category_level = {{ level }} ORDER BY id
             )
             """,
-            metrics=results.rows(METRICS, level),
-            listed=listed,
+            labels=labels,
+            level=level,
         )
         files.write_data(f"categories-{level}", names)
     for partition in results.partitions(JOURNAL_SCORES):

@@ -110,14 +110,16 @@ def _write_journals(
     has_listed = db.count(listed) > 0  # a fetched institution has no journals
     wanted = (periods or [quartiles.default_period(results, offered)]) if has_listed else []
     levels = quartiles.levels_by_period(results, wanted)
+    labels = rankings.labelled_categories(results, directory.filter("has_page"))
     shared = SharedRows(
+        labels=labels,
         access=rankings.journal_access(results, listed),
         coverage=yearly.journal_coverage(results, directory),
         indicators=yearly.journal_indicators(results, directory),
-        standings=quartiles.write_quartiles(results, listed, levels, offered.spans, files),
+        standings=quartiles.write_quartiles(results, listed, labels, levels, offered.spans, files),
     )
     write_directory(results, directory, files)
-    rankings.write_rankings(results, listed, shared.access, files)
+    rankings.write_rankings(results, listed, labels, shared.access, files)
     coverage_years = yearly.write_by_year(db, "coverage", shared.coverage, files)
     citing_years = yearly.write_by_year(db, "citations", shared.indicators, files)
     who_cites_years = yearly.latest_complete_years(shared.indicators)
@@ -132,6 +134,12 @@ def _write_journals(
     return [view for view, has in has_rows.items() if has], {
         "periods": {quartiles.period_id(years): list(years) for years in levels},
         "levelsByPeriod": {quartiles.period_id(years): own for years, own in levels.items()},
+        "spansByPeriod": {
+            quartiles.period_id(years): [
+                span.name for span in quartiles.ranked_spans(results, years, offered.spans)
+            ]
+            for years in levels
+        },
         "coverageYears": coverage_years,
         "citingYears": citing_years,
         "whoCitesYears": who_cites_years,

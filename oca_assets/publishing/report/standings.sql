@@ -1,6 +1,6 @@
 -- A journal's scores over a period, and its rank in one of its categories.
 SELECT position, {{ view }} AS view, scielo_collection AS collections, journal_country AS country,
-    without_openalex_url(category_openalex_id) AS id, category_id AS category,
+    without_openalex_url(category_openalex_id) AS id, category_label AS category,
     publications_in_category_count AS in_category,
     json_array(
         journal_publications_count, is_comparable,
@@ -12,3 +12,5 @@ SELECT position, {{ view }} AS view, scielo_collection AS collections, journal_c
         rank, ranked_journals_count, quartile, quartile_best, quartile_worst
     ) AS figures
 FROM {{ ranked }} JOIN {{ listed }} USING (journal_id)
+JOIN {{ labels }} USING (category_openalex_id)
+WHERE category_level = {{ level }}

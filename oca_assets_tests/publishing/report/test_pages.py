@@ -160,7 +160,12 @@ def test_titles_are_text_and_a_long_history_prints_on_one_sheet(page):
         "d.jsonl", [record(f"P{n}", f"10.1/w{n}", year=years[n % 15]) for n in range(1, 31)]
     )
     oca(*small_run("home", snapshot, "--scielo", dump, years=(2012, 2026)))
-    out = oca("report", "--home", "home", "--out", "out", "--language", "es", "--all-journals").out
+    options = ("--language", "es", "--all-journals", "--years", "2012-2026", "--years", "2012-2023")
+    out = oca("report", "--home", "home", "--out", "out", *options).out
+    # No window scores the release's year, so a journal with articles in it could not be ranked.
+    page.goto(f"{Path(out.strip()).as_uri()}#view=quartiles&period=2012-2026&span=window_2y")
+    expect(page.locator("#missed")).to_contain_text("window_2y")
+    expect(page.locator("#span option")).to_have_count(1)
     page.goto(Path(out.strip()).as_uri())
     expect(page.locator("nav button")).to_have_text(["Clasificación", "Cuartiles", "Cobertura"])
     expect(page.locator("#count")).to_have_text("1–50 / 61")
@@ -170,6 +175,7 @@ def test_titles_are_text_and_a_long_history_prints_on_one_sheet(page):
     expect(titles(page)).to_have_count(1)
     titles(page).locator("a").click()
     expect(column(page, "name", "categories")).to_contain_text(["</script><img"] * 8)
+    assert len(set(column(page, "name", "categories").all_inner_texts())) == 8  # all have one name
     expect(column(page, "year", "coverage")).to_have_count(15)
     assert page.locator("h1").text_content() == hostile
     assert page.locator("img").count() == 0

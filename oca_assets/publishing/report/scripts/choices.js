@@ -58,7 +58,8 @@ class Choices {
 }
 
 const spanName = (span) => t.spans[span] ?? say(t.spans.window, { years: span.match(/\d+/) });
-const pickSpan = (choices) => choices.pick("span", site.offeredSpans.map((span) => [span, spanName(span)]), site.start.span);
+const pickSpan = (choices, spans = site.offeredSpans) => (
+  choices.pick("span", spans.map((span) => [span, spanName(span)]), site.start.span));
 const pickLevel = (choices, levels) => choices.pick("level", levels.map((name) => [name, t.levels[name]]), site.start.level);
 const pickCounting = (choices, countings) => choices.pick("counting", countings.map((name) => [name, t.countings[name]]));
 const pickYear = (choices, years, start = site.start.year) => (

@@ -83,7 +83,7 @@ const journalLists = {
 
   async quartiles(choices) {
     const period = choices.pick("period", Object.keys(site.periods).map((each) => [each, periodName(each)]));
-    const span = pickSpan(choices);
+    const span = pickSpan(choices, site.spansByPeriod[period]);
     const level = pickLevel(choices, site.levelsByPeriod[period]);
     const [[categories, category], journals, data] = await Promise.all([
       narrowByCategory(choices, level), load("journals"), load(`quartiles-${period}-${level}-${span}`)]);
