@@ -223,8 +223,8 @@ def _demo(arguments: argparse.Namespace) -> None:
     from oca_assets.sample.home import DEMO_HOME, sample_settings
 
     settings = sample_settings(settings_from(arguments), arguments.home or DEMO_HOME)
-    print(summarise(run_pipeline(settings, is_sample=True), settings))
-    print(f"  {'Report':<16}{write_home_report(settings).absolute()}")
+    outcome = run_pipeline(settings, is_sample=True)
+    print(summarise(outcome, settings, write_home_report(settings)))
 
 
 def _run(arguments: argparse.Namespace) -> None:

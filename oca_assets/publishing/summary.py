@@ -1,6 +1,9 @@
 """What `oca run` says at the end."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from oca_assets.citations.checks import check_accounts
 from oca_assets.core.settings import Settings
@@ -8,13 +11,15 @@ from oca_assets.linking.merging import coverage
 from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
 from oca_assets.schema.citations import CITATION_LINKS
-from oca_assets.schema.entities import NO_SUCH_FOLDER, OPENALEX_ENTITY_TABLES, folder_of
+from oca_assets.schema.entities import NO_SUCH_FOLDER, OPENALEX_ENTITY_TABLES
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.tables import tables_of
 from oca_assets.storage.home import CATALOG, Home
+from oca_assets.storage.manifest import Accounts
 from oca_assets.storage.results import Results, open_results, selection_of
 
 _MOST_WARNINGS = 12
+_LEAST_WIDTH = 15  # of the labels
 
 
 @dataclass
@@ -26,7 +31,7 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
 
 
-def summarise(outcome: Outcome, settings: Settings) -> str:
+def summarise(outcome: Outcome, settings: Settings, report: Path | None = None) -> str:
     home = outcome.home
     with open_results(home.path, settings, selection_of(settings)) as results:
         results.require(ARTICLE_LINKS, LINK_REVIEW, METRICS)
@@ -47,8 +52,11 @@ def summarise(outcome: Outcome, settings: Settings) -> str:
     if (more := len(warnings) - _MOST_WARNINGS) > 0:
         warnings[_MOST_WARNINGS:] = [f"and {more} more"]
     lines += [("Warning", warning) for warning in warnings]
+    if report:
+        lines.append(("Report", str(report.absolute())))
+    width = max(_LEAST_WIDTH, *(len(name) for name, _ in lines))
     title = "Done, on synthetic data." if home.is_synthetic else "Done."
-    return "\n".join(["", title, *(f"  {name:<15} {text}" for name, text in lines)])
+    return "\n".join(["", title, *(f"  {name:<{width}} {text}" for name, text in lines)])
 
 
 def _with_missing_folders_as_one(warnings: list[str]) -> list[str]:
@@ -71,24 +79,25 @@ def _partitions(outcome: Outcome, settings: Settings) -> str:
 
 
 def _inputs(results: Results, settings: Settings) -> list[tuple[str, str]]:
-    lines = []
+    """A line for each flag. `--entities` fills a table from each of several folders."""
+    by_source: dict[str, list[Accounts]] = {}
     for table in tables_of(settings):
         stored = results.tables.get(table.name)
         if table.source and stored and stored.accounts.read:
-            accounts = stored.accounts
-            parts = [f"{accounts.read:,} records read"]
-            parts += [
-                f"{count:,} filtered ({reason})" for reason, count in accounts.filtered.items()
-            ]
-            if table in OPENALEX_ENTITY_TABLES:
-                parts[0] = f"{folder_of(table)}: {parts[0]}"
-            lines.append(
-                (
-                    f"--{table.source.replace('_', '-')}",
-                    ", ".join([*parts, f"{accounts.rejected:,} rejected"]),
-                )
-            )
-    return lines
+            by_source.setdefault(table.source, []).append(stored.accounts)
+    return [(f"--{name.replace('_', '-')}", _added_up(each)) for name, each in by_source.items()]
+
+
+def _added_up(accounts: Sequence[Accounts]) -> str:
+    folders = f" from {len(accounts)} folders" if len(accounts) > 1 else ""
+    filtered = sum((Counter(each.filtered) for each in accounts), Counter[str]())
+    return ", ".join(
+        [
+            f"{sum(each.read for each in accounts):,} records read{folders}",
+            *(f"{count:,} filtered ({reason})" for reason, count in filtered.items()),
+            f"{sum(each.rejected for each in accounts):,} rejected",
+        ]
+    )
 
 
 def _articles(results: Results, settings: Settings) -> list[tuple[str, str]]:

@@ -24,6 +24,9 @@ def test_the_demo_shows_the_method_at_work(demo):
     summary, progress = (Path(demo.parent, name).read_text() for name in ("stdout", "stderr"))
     assert "synthetic" in summary
     assert f"{value(demo, 'SELECT count(*) FROM openalex_scan'):,} records read" in summary
+    lines = {line[:20].rstrip(): line[20:] for line in summary.splitlines()[2:]}
+    assert "records read from 11 folders" in lines["  --entities"]
+    assert {"  --funder-registry", "  Release", "  Report"} <= lines.keys()
     assert "Scanning OpenAlex: 3 of 3 files" in progress
     assert not any(word in progress + summary for word in ("DEBUG", "Warning", "Traceback"))
     assert value(demo, "SELECT count(*) FROM merged_data WHERE is_multilingual = 1") > 100

@@ -39,7 +39,8 @@ def test_switching_entities_on_and_off_reads_no_work_again():
     assert value("home", COUNTRY) == "PT"
 
     out = oca(*small_run("home", snapshot, "--entities")).out
-    assert "authors: 3 records read, 1 filtered (placeholder), 1 rejected" in out
+    (line,) = (line for line in out.splitlines() if "--entities" in line)
+    assert line.endswith(" 4 records read from 2 folders, 1 filtered (placeholder), 1 rejected")
     (missing,) = (line for line in out.splitlines() if "no such folder" in line)
     assert missing.count("openalex_") == 9
     assert value("home", "SELECT id FROM openalex_authors") == f"{URL}A1"
