@@ -34,6 +34,14 @@ CREATE MACRO with_full_id(prefix, node) AS struct_update(node, id := if(
     openalex_url(prefix, nullif(regexp_extract(node.id, '[0-9]+$'), ''))
 ));
 
+-- An id that was written as a number with a decimal point.
+CREATE MACRO without_decimals(id) AS if(ends_with(id, '.0'), id[:-3], id);
+
+-- A text that stands where a list should: a whole list in JSON, one item, or none.
+CREATE MACRO text_as_list(text) AS coalesce(
+    if(starts_with(text, '['), try(from_json(text, '["VARCHAR"]')), NULL), if(text = '', [], [text])
+);
+
 -- NULL unless it is a whole number of a size that sums can hold.
 CREATE MACRO citation_count(text) AS if(
     try_cast(text AS DOUBLE) % 1 = 0 AND try_cast(text AS DOUBLE) BETWEEN 0 AND 1e10,

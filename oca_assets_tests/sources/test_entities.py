@@ -101,6 +101,7 @@ def test_a_bad_record_is_listed_and_costs_no_other(db, snapshot):
         (entity("I5", geo={"latitude": "north"}), "geo has a value of the wrong type"),
         (entity("I6", geo=[1, 2]), "geo has a value of the wrong type"),
         (entity("I7", counts_by_year=7), "counts_by_year has a value of the wrong type"),
+        (entity("I9", topics=["T1"]), "topics has a value of the wrong type"),
         (entity("I8", display_name={"en": "x"}), "display_name has a value of the wrong type"),
     ]
     records = [entity("I1"), *(record for record, _ in bad), entity("I4389424196")]
@@ -137,12 +138,20 @@ def test_old_and_new_spellings_give_the_same_row(db, snapshot):
             {"last_known_institutions": [place, None], "x_concepts": [{"id": 7}]},
         ),
         ("sources", "S"): (
-            {"issn": "0000-0001", "ids": {"mag": 12}, "created_date": "2016-06-24"},
+            {
+                "issn": "0000-0001",
+                "ids": {"mag": 12, "issn": "0000-0001"},
+                "created_date": "2016-06-24",
+            },
             {"issn": ["0000-0001"], "ids": {"mag": "12"}, "created_date": "2016-06-24T00:00:00"},
         ),
+        ("institutions", "I"): (
+            {"ids": {"mag": 12.0}, "display_name_acronyms": "[U] 1", "roles": [{"id": "F1"}]},
+            {"ids": {"mag": "12"}, "display_name_acronyms": ["[U] 1"], "roles": {"id": "F1"}},
+        ),
         ("publishers", "P"): (
-            {"parent_publisher": f"{URL}P9"},
-            {"parent_publisher": {"id": f"{URL}P9"}},
+            {"parent_publisher": f"{URL}P9", "alternate_titles": '["A", "B"]', "lineage": ""},
+            {"parent_publisher": {"id": f"{URL}P9"}, "alternate_titles": ["A", "B"], "lineage": []},
         ),
         ("subfields", "subfields/"): (
             {"id": 1, "field": {"id": 17}},

@@ -20,10 +20,22 @@ texts AS (
             {% endif %}
         END
         {% else %}
-        {# One item can stand for a list of one. #}
-        if(shapes[{{ loop.index }}] = {{ 'VARCHAR' if key.structure[0] is string else 'OBJECT' }},
-           from_json(json_array(json_extract(decode(line), {{ key.name }})), {{ key.json }}),
-           [item FOR item IN record.{{ key.name | name }} IF item IS NOT NULL])
+        CASE
+            {% if key.structure[0] is string %}
+            WHEN shapes[{{ loop.index }}] = 'VARCHAR'
+                THEN text_as_list(json_extract_string(decode(line), {{ key.name }}))
+            {% else %}
+            {# One item can stand for a list of one. #}
+            WHEN shapes[{{ loop.index }}] = 'OBJECT'
+                THEN from_json(json_array(json_extract(decode(line), {{ key.name }})), {{ key.json }})
+            {# Items of the wrong shape read as empty ones. Only then is the line parsed again. #}
+            WHEN if(record.{{ key.name | name }}[1].{{ key.structure[0] | first | name }} IS NULL
+                        AND len(record.{{ key.name | name }}) > 0,
+                    json_type(decode(line), {{ '$.' ~ key.name ~ '[0]' }}) NOT IN ('OBJECT', 'NULL'), false)
+                THEN NULL
+            {% endif %}
+            ELSE [item FOR item IN record.{{ key.name | name }} IF item IS NOT NULL]
+        END
         {% endif %}
             AS {{ key.name | name }},
     {% endfor %}
@@ -70,10 +82,14 @@ SELECT {{ file_id }}::BIGINT AS file_id, * REPLACE (
     {% endif %}
     {% if folder == 'funders' %}
     if(ids IS NULL, NULL, struct_update(
-        ids,
-        doi := coalesce(normal_doi(ids.doi), ids.doi),
-        crossref := regexp_replace(ids.crossref, '\.0$', '')
+        ids, doi := coalesce(normal_doi(ids.doi), ids.doi), crossref := without_decimals(ids.crossref)
     )) AS ids,
+    {% elif folder == 'sources' %}
+    if(ids IS NULL, NULL, struct_update(
+        ids, issn := coalesce(ids.issn, issn), mag := without_decimals(ids.mag)
+    )) AS ids,
+    {% elif folder in ('authors', 'institutions') %}
+    if(ids IS NULL, NULL, struct_update(ids, mag := without_decimals(ids.mag))) AS ids,
     {% endif %}
     coalesce(updated_date, try_cast({{ folder_date }} AS TIMESTAMP)) AS updated_date
 )
