@@ -18,6 +18,7 @@ import pyarrow.parquet as pq
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.files import digest
 from oca_assets.core.progress import SECONDS_BETWEEN_LINES, log
+from oca_assets.core.shares import MOST_SHARES, shares_to_fit
 from oca_assets.schema.citations import BUCKETS
 from oca_assets.storage.cache import Cache
 from oca_assets.storage.loaded import Loaded
@@ -26,10 +27,8 @@ T = TypeVar("T")
 
 # What a link takes while it is joined and sorted, with room to spare.
 _BYTES_A_ROW = 300
-# Every share opens every file of the pass before. Past this many, shares grow and spill instead.
-_MOST_SHARES = 128
 # Row groups are what a reader skips, so a file has several for each share that will read it.
-_GROUPS_A_FILE = 2 * _MOST_SHARES
+_GROUPS_A_FILE = 2 * MOST_SHARES
 _FEWEST_ROWS_A_GROUP = 2048
 
 
@@ -39,7 +38,7 @@ def rows_at_once(memory: int) -> int:
 
 def bucket_ranges(rows_count: int, at_once: int) -> list[range]:
     """Ranges that cover the buckets, and hold about `at_once` rows each."""
-    shares = min(1 + rows_count // at_once, _MOST_SHARES)
+    shares = shares_to_fit(rows_count, at_once)
     return [range(*ends) for ends in pairwise(BUCKETS * n // shares for n in range(shares + 1))]
 
 

@@ -7,14 +7,19 @@ from oca_assets.core.database import Database, Relation
 
 _MOST_OF_THE_MEMORY = 0.5
 # Each share reads its input again. Past this many, shares grow and spill instead.
-_MOST_SHARES = 128
+MOST_SHARES = 128
 _BYTES_A_HASH = 80  # so that a share's copies fit in the memory that is left to Python
+
+
+def shares_to_fit(size: int, room: float) -> int:
+    """How many shares it takes for each to fit in `room`, which has the unit of `size`."""
+    return min(1 + int(size / room), MOST_SHARES)
 
 
 def count_shares(db: Database, size: int) -> int:
     """How many shares work of `size` bytes takes in this database's memory."""
     (limit,) = db.row("SELECT parse_formatted_bytes(current_setting('memory_limit'))")
-    return min(1 + int(size / (_MOST_OF_THE_MEMORY * limit)), _MOST_SHARES)
+    return shares_to_fit(size, _MOST_OF_THE_MEMORY * limit)
 
 
 def in_shares(rows: Relation, key: str, shares: int) -> list[Relation]:

@@ -113,7 +113,7 @@ def test_shares_give_the_same_rows(monkeypatch):
     )
     oca(*small_run("whole", *inputs, years=(2019, 2020)))
     monkeypatch.setattr(shares, "_MOST_OF_THE_MEMORY", 1e-12)
-    monkeypatch.setattr(shares, "_MOST_SHARES", 2)
+    monkeypatch.setattr(shares, "MOST_SHARES", 2)
     monkeypatch.setattr(intervals, "_ROWS_AT_ONCE", 300)
     oca(*small_run("shared", *inputs, years=(2019, 2020)))
     assert all_rows("shared") == all_rows("whole")
