@@ -53,6 +53,7 @@ class Home:
     def _create(self) -> None:
         if self.path.is_file():
             raise InputError(self.path, "is a file; a home is a folder")
+        refuse_as_database_path(self.path)
         names = (CATALOG, "tables", "cache", STORE, *([SAMPLE] if self.is_synthetic else []))
         taken = [name for name in names if (self.path / name).exists()]
         if taken and not self.exists(self.path):  # another run may have just made it
@@ -110,6 +111,12 @@ class Home:
                 f"is {state}; `oca run`, or materializing {stored.table}, builds it again",
             )
         return [self.path / file.path for file in files]
+
+
+def refuse_as_database_path(path: Path) -> None:
+    """DuckDB takes a "?" for the start of a URL's query, and then cannot find its own log."""
+    if "?" in str(path.resolve()):
+        raise InputError(path.resolve(), "DuckDB cannot write a database where the path has a ?")
 
 
 def _read_manifest(home: Path) -> Manifest:

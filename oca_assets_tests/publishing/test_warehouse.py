@@ -137,6 +137,16 @@ def test_mistakes_are_named_before_anything_is_written(run):
     assert Path("text.duckdb").read_text() == "my notes"
 
 
+def test_a_path_that_duckdb_cannot_write_is_refused_at_once(run):
+    for said in (
+        export("home", out="why?", status=1),
+        publish(to="why?/oca.duckdb", status=1),
+        oca("run", "--home", "why?", "--openalex", "openalex", status=1),
+    ):
+        assert "where the path has a ?" in said.err
+    assert not Path("why?").exists()
+
+
 def test_a_release_replaces_the_last_one_whole_or_not_at_all(run, monkeypatch):
     monkeypatch.setenv("MOTHERDUCK_TOKEN", TOKEN)
     publish(to="md:my-oca")
@@ -189,6 +199,7 @@ def test_the_token_is_asked_for_first_and_never_shown(run, motherduck, monkeypat
     monkeypatch.setenv("OCA_SEARCH_URL", "http://127.0.0.1:1")
     assert "set MOTHERDUCK_TOKEN" in publish(to="md:oca", status=1).err
     said = [publish(to=to, status=1) for to in ("md:", f"md:{TOKEN}", f"md:oca?token={TOKEN}")]
+    assert "keeps the name Memory" in publish(to="md:Memory", status=1).err
     assert motherduck == []
 
     said.append(publish(to=f"md:oca?motherduck_token={TOKEN}x", status=1))

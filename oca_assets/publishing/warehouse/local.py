@@ -12,7 +12,7 @@ from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
 from oca_assets.publishing.warehouse.tables import replace_release
 from oca_assets.schema.columns import Table
-from oca_assets.storage.home import CATALOG, Home
+from oca_assets.storage.home import CATALOG, Home, refuse_as_database_path
 from oca_assets.storage.results import Results
 
 _ALIAS = "target"
@@ -21,7 +21,7 @@ _ALIAS = "target"
 @contextmanager
 def attached_file(db: Database, path: Path, label: Path | None = None) -> Iterator[str]:
     """Gives the database's name. A new file gets the format that old clients can open."""
-    _refuse_a_catalog(path)
+    _check_place(path)
     version = None
     if not path.exists():
         Output(path.parent, "oca publish").check([path.name])  # not among a home's own files
@@ -52,7 +52,7 @@ def attached_file(db: Database, path: Path, label: Path | None = None) -> Iterat
 def database_output(out: Path) -> Output:
     """Where `oca export` writes its database. Fails at once if it may not."""
     path = out / CATALOG
-    _refuse_a_catalog(path)
+    _check_place(path)
     # DuckDB would apply that log to the new file.
     if (changes := Path(f"{path}.wal")).exists():
         raise InputError(changes, f"holds changes to {CATALOG}; move both, or write elsewhere")
@@ -63,12 +63,13 @@ def database_output(out: Path) -> Output:
 
 def export_database(results: Results, tables: Sequence[Table], output: Output) -> None:
     path = output.folder / CATALOG
-    log.info(f"Writing {path}: {len(tables)} tables")
+    log.info(f"Writing {path}: {len(tables)} {'table' if len(tables) == 1 else 'tables'}")
     with output.writing() as aside, attached_file(results.db, aside / CATALOG, path) as database:
         replace_release(results, tables, database, str(path))
 
 
-def _refuse_a_catalog(path: Path) -> None:
+def _check_place(path: Path) -> None:
+    refuse_as_database_path(path)
     for place in (path, path.resolve()):
         if place.name.lower() == CATALOG and Home.exists(place.parent):
             raise InputError(path, "is a home's own catalog; write to another place")

@@ -14,6 +14,8 @@ from oca_assets.core.database import Database
 from oca_assets.core.environment import env_file_variables
 from oca_assets.core.errors import OcaError, first_line
 
+# In the client these names mean its own databases, so the tables would never leave it.
+_LOCAL_NAMES = ("memory", "temp", "system")
 _TOKEN_NAMES = ("motherduck_token", "MOTHERDUCK_TOKEN")
 
 
@@ -29,6 +31,8 @@ class MotherDuck:
         options = dict(parse_qsl(query))
         if not re.fullmatch(r"\w[\w-]{0,63}", name) or (query and {*options} != {_TOKEN_NAMES[0]}):
             raise OcaError("Name the database as md:NAME, in letters, digits, _ and -")
+        if name.lower() in _LOCAL_NAMES:
+            raise OcaError(f"DuckDB keeps the name {name} for itself; give the database another")
         for given in (options, os.environ, env_file_variables()):
             for variable in _TOKEN_NAMES:
                 if token := (given.get(variable) or "").strip():
