@@ -99,6 +99,7 @@ def test_writing_again_keeps_what_the_user_did(run, demo):
     before = file_versions("other")
     assert "holds another dbt project" in oca("dbt", "other", "--home", "home", status=1).err
     assert file_versions("other") == before
+    assert "the path has a #" in oca("dbt", "try #2", "--home", "home", status=1).err
 
 
 @pytest.mark.slow
@@ -164,9 +165,10 @@ def test_the_incremental_model_follows_a_new_release_in_dagster():
         work(5, **by((3, 1), (4, 2), is_authors_truncated=True)),
         work(6, **by((5, 1))),
     ]
-    home, project = "a {{ home }}", "it's a project"
+    home, project = "it's a {{ home }}", "it's a project"
     oca(*small_run(home, write_snapshot("first", first), "--observatory"))
-    oca("dbt", project, "--home", home)
+    oca("dbt", "before its move", "--home", home)
+    Path("before its move").rename(project)
     for path in Path(project, "models/sources").iterdir():  # parsing their tests takes seconds
         if path.stem not in ("openalex_scan", "metrics"):
             path.unlink()
@@ -177,7 +179,8 @@ def test_the_incremental_model_follows_a_new_release_in_dagster():
     with duckdb.connect(str(database)) as connection:
         connection.execute("UPDATE openalex.works_authorships SET author_name = 'built before'")
 
-    settings = {"HOME": "next", "OPENALEX": write_snapshot("second", second, date="2026-09-30")}
+    snapshot = write_snapshot("second", second, date="2026-09-30")
+    settings = {"HOME": 'the "next" {{ home }}', "OPENALEX": snapshot}
     settings |= {"OBSERVATORY": "true", "DBT_PROJECT": project}
     program = """
 import dagster as dg

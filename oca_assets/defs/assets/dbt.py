@@ -1,6 +1,5 @@
 """The models of the dbt project in `OCA_DBT_PROJECT`, as assets below our tables."""
 
-import json
 import sysconfig
 from collections.abc import Iterator, Mapping
 from importlib import metadata
@@ -12,7 +11,7 @@ from filelock import FileLock
 
 from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.settings import Settings
-from oca_assets.publishing.dbt.properties import HOME_VARIABLE, REFERENCES_TEST
+from oca_assets.publishing.dbt.properties import REFERENCES_TEST, home_arguments
 from oca_assets.publishing.dbt.write import PROJECT_FILE
 
 try:
@@ -52,8 +51,7 @@ def dbt_definitions(project: Path, settings: Settings, ours: dg.Definitions) -> 
         # That of this environment, which need not be on the PATH.
         dbt_executable=str(Path(sysconfig.get_path("scripts"), "dbt")),
     )
-    # The models read the home that Dagster builds, whichever one the project was written for.
-    home = ["--vars", json.dumps({HOME_VARIABLE: str(settings.home.resolve())}, ensure_ascii=False)]
+    home = home_arguments(settings.home.resolve())
     taken = {
         key
         for asset in ours.assets or ()

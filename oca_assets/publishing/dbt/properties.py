@@ -11,7 +11,7 @@ from oca_assets.publishing.dbt.models import REFERENCES, Model
 from oca_assets.schema.columns import Periods, Table
 from oca_assets.storage.home import CATALOG
 
-HOME_VARIABLE = "oca_home"
+_HOME_VARIABLE = "oca_home"
 # Without a token MotherDuck's extension would open a browser, so dbt must stop first. The token
 # itself stays out of the profile, which `dbt debug` prints.
 _NEEDS_A_TOKEN = (
@@ -22,18 +22,25 @@ _NEEDS_A_TOKEN = (
 REFERENCES_TEST = "works_were_read_with_citations"
 
 
-def profiles(project: Path, home: Path) -> str:
+def profiles(home: Path) -> str:
     # dbt has a file of its own, since a run replaces the catalog. DuckDB uses all cores by itself.
     common = {"type": "duckdb", "schema": "openalex", "threads": 1}
-    catalog = f"{{{{ var('{HOME_VARIABLE}', {_quoted(home)}) }}}}/{CATALOG}"
+    catalog = f"{{{{ var('{_HOME_VARIABLE}', {_quoted(home)}) }}}}/{CATALOG}"
     local = {
-        "path": f"{{{{ {_quoted(project / 'warehouse.duckdb')} }}}}",
+        # Beside this file: a plain name would be in whichever folder dbt is started from.
+        "path": "{{ flags.PROFILES_DIR }}/warehouse.duckdb",
         "attach": [{"path": catalog, "alias": "oca", "read_only": True}],
         "settings": {"preserve_insertion_order": False},
     }
     remote = {"path": "md:{{ env_var('MOTHERDUCK_DATABASE', 'oca') }}" + _NEEDS_A_TOKEN}
     outputs = {"local": common | local, "motherduck": common | remote}
     return _yaml({"openalex": {"target": "local", "outputs": outputs}})
+
+
+def home_arguments(home: Path) -> list[str]:
+    """For dbt to read this home, whichever one the project was written for."""
+    as_text = f"{{{{ {_quoted(home)} }}}}"  # dbt takes a variable's value for a template too
+    return ["--vars", json.dumps({_HOME_VARIABLE: as_text}, ensure_ascii=False)]
 
 
 def source_properties(table: Table, periods: Periods, filled: Collection[str]) -> str:

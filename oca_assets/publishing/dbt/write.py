@@ -12,6 +12,7 @@ from oca_assets.publishing.release import SHARED_TABLES
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.openalex.scan import has_details, has_references
+from oca_assets.storage.home import refuse_as_database_path
 from oca_assets.storage.results import Results
 
 PROJECT_FILE = "dbt_project.yml"
@@ -21,6 +22,10 @@ _FLAGS = {DETAILS: "--observatory", REFERENCES: "--citations"}
 
 
 def write_project(results: Results, folder: Path) -> None:
+    # dbt-duckdb reads its database's path as a URL, and would fail with no word of why.
+    if {"#", "?"} & set(str(folder.resolve())):
+        raise InputError(folder.resolve(), "dbt cannot build where the path has a # or a ?")
+    refuse_as_database_path(results.home.path)  # moved there, it keeps its outdated catalog
     tables = _current_tables(results)
     (scan,) = results.tables.of(OPENALEX_SCAN.name)
     columns = {DETAILS: has_details(scan), REFERENCES: has_references(scan)}
@@ -30,7 +35,7 @@ def write_project(results: Results, folder: Path) -> None:
     files = {
         path.relative_to(_FIXED).as_posix(): path.read_text("utf-8") for path in _FIXED.rglob("*.*")
     }
-    files |= {".gitignore": _IGNORED, "profiles.yml": profiles(folder.resolve(), results.home.path)}
+    files |= {".gitignore": _IGNORED, "profiles.yml": profiles(results.home.path)}
     # A file for each, so that an edit to one keeps no other from being brought up to date.
     for table in tables:
         files[f"models/sources/{table.name}.yml"] = source_properties(
