@@ -39,9 +39,13 @@ def write_entities(results: Results, files: SiteFiles) -> dict[str, dict[str, An
         # Languages alone are no comparison within SciELO.
         if any(page["entity"]["kind"] != "language" for page in own):
             offers[view] = _write_list(view, own, files) | {"kinds": list(kinds)}
-            for page in own:
-                entity = page["entity"]
-                files.write_page("entity.html", entity["path"], entity["name"], json.dumps(page))
+            files.write_pages(
+                "entity.html",
+                (
+                    (page["entity"]["path"], page["entity"]["name"], json.dumps(page))
+                    for page in own
+                ),
+            )
     return offers
 
 
@@ -84,4 +88,4 @@ def _write_list(view: str, pages: list[dict[str, Any]], files: SiteFiles) -> dic
     for year, rows in by_year.items():
         files.write_data(f"{view}-{year}", json.dumps(rows))
     countings = [name for name in _COUNTINGS if any(name in page["countings"] for page in pages)]
-    return {"years": sorted(by_year), "countings": countings}
+    return {"years": sorted(by_year), "countings": countings, "isCut": len(pages) == MOST_OF_A_KIND}

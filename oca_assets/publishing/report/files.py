@@ -1,14 +1,17 @@
 """The site's files: its scripts and styles, its data, and its pages."""
 
 import json
+import os
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import escape
 
 _HERE = Path(__file__).parent
+_TITLE, _DATA = "@title@", "@data@"
 _SHARED = ("text", "names", "choices", "table", "scores")
 # Each kind of page loads one script, joined from these. From disk, a page may not import modules.
 _SCRIPTS = {
@@ -22,13 +25,13 @@ class SiteFiles:
     def __init__(self, folder: Path, stamp: str, shared: dict[str, Any]) -> None:
         """`stamp` tells this report's data from another's. Every template may use `shared`."""
         self._folder, self._stamp = folder, stamp
+        self._subfolders = {""}
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(_HERE / "templates"),
             autoescape=True,
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
-            auto_reload=False,
         )
         self._templates.globals |= shared
 
@@ -55,13 +58,18 @@ class SiteFiles:
     def write_index(self, views: list[str]) -> None:
         self._write("index.html", self._templates.get_template("index.html").render(views=views))
 
-    def write_page(self, template: str, path: str, title: str, as_json: str) -> None:
-        # Inside a script element, only "<" could end the data and start markup.
-        data = Markup(as_json.replace("<", "\\u003c"))
-        html = self._templates.get_template(template).render(title=title, data=data)
-        self._write(f"{path}.html", html)
+    def write_pages(self, template: str, pages: Iterable[tuple[str, str, str]]) -> None:
+        """Pages differ only in their path, title and JSON, so one rendering serves them all."""
+        blank = self._templates.get_template(template).render(title=_TITLE, data=_DATA)
+        head, tail = blank.split(_DATA)
+        for path, title, as_json in pages:
+            # Inside a script element, only "<" could end the data and start markup.
+            data = as_json.replace("<", "\\u003c")
+            self._write(f"{path}.html", head.replace(_TITLE, escape(title)) + data + tail)
 
     def _write(self, name: str, text: str) -> None:
-        path = self._folder / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_text(text, "utf-8")
+        if (subfolder := os.path.dirname(name)) not in self._subfolders:
+            (self._folder / subfolder).mkdir()
+            self._subfolders.add(subfolder)
+        with open(f"{self._folder}/{name}", "wb") as file:
+            file.write(text.encode())

@@ -58,5 +58,4 @@ def write_journal_pages(
             shared=shared,
             periods=results.periods,
         )
-        for page, title, data in pages.fetchall():
-            files.write_page("journal.html", f"journals/{page}", title, data)
+        files.write_pages("journal.html", pages.fetchall())

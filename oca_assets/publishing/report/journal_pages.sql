@@ -1,4 +1,4 @@
--- The pages of the journals from one position to another: each one's name, title, and the JSON that
+-- The pages of the journals from one position to another: each one's path, title, and the JSON that
 -- journal.js draws from.
 WITH journals AS MATERIALIZED (
     FROM {{ directory }} WHERE has_page AND position BETWEEN {{ first }} AND {{ last }}
@@ -15,12 +15,8 @@ scores AS (
     GROUP BY position
 ),
 standings AS (
-    SELECT position, json_object_of(view, rows) AS standings
-    FROM (
-        SELECT position, view, list_by(json_array(category, figures), (-in_category, id)) AS rows
-        FROM {{ shared.standings }} SEMI JOIN journals USING (position) GROUP BY position, view
-    )
-    GROUP BY position
+    SELECT position, list(json_array(view, category, figures) ORDER BY view, in_category DESC, id) AS standings
+    FROM {{ shared.standings }} SEMI JOIN journals USING (position) GROUP BY position
 ),
 categories AS (
     SELECT position, json_object_of(category_level, main) AS categories
@@ -50,16 +46,16 @@ citing AS (
     GROUP BY journals.position
     {% endif %}
 )
-SELECT page, title, json_object(
+SELECT 'journals/' || page AS path, title, json_object(
     'facts', json_object(
         'id', without_openalex_url(journal_id), 'issns', issns, 'otherTitles', other_titles,
         'publisher', publisher, 'country', country, 'collections', collections,
         'leftScieloAfter', left_scielo_after
     ),
-    {% for name in ('scores', 'standings', 'categories', 'access') %}
+    {% for name in ('scores', 'categories', 'access') %}
     {{ name }}, coalesce({{ name | name }}, '{}'),
     {% endfor %}
-    {% for name in ('coverage', 'indicators', 'citing') %}
+    {% for name in ('standings', 'coverage', 'indicators', 'citing') %}
     {{ name }}, coalesce({{ name | name }}, []),
     {% endfor %}
 )::VARCHAR AS data

@@ -38,9 +38,10 @@ def period_id(years: range) -> str:
 def default_period(results: Results, offer: Offer) -> range:
     """Up to four years, which end with the one that the report opens on."""
     last = offer.start_year
-    firsts = range(max(last - _YEARS_IN_A_PERIOD + 1, min(offer.levels_by_year)), last + 1)
-    candidates = (range(first, last + 1) for first in firsts)
-    return next(years for years in candidates if _whole_levels(results, years))
+    first = max(last - _YEARS_IN_A_PERIOD + 1, min(offer.levels_by_year))
+    while first < last and not _whole_levels(results, range(first, last + 1)):
+        first += 1
+    return range(first, last + 1)
 
 
 def levels_by_period(results: Results, periods: Sequence[range]) -> dict[range, list[Level]]:

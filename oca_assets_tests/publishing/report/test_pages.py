@@ -1,8 +1,10 @@
 """The pages of journals and other entities: on a screen, on a phone and on paper."""
 
 import re
+import tarfile
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from oca_assets_tests.publishing.report.reading import (
@@ -121,7 +123,26 @@ def test_collections_and_languages_are_compared(demo, page, visit, in_portuguese
     )  # it has no authors' weights
 
 
-def test_every_kind_of_page_fits_a_phone(page, visit):
+@pytest.mark.slow
+def test_a_home_of_the_first_release_shows_what_it_has(page, visit):
+    with tarfile.open(Path(__file__).parents[2] / "storage/format-1-home.tar.xz") as archive:
+        archive.extractall(filter="data")
+    site = Path(oca("report", "--home", "home", "--out", "out").out.strip()).parent
+    visit(site=site)
+    tabs = ["Ranking", "Quartiles", "Coverage", "Countries", "Institutions"]
+    expect(page.locator("nav button")).to_have_text(tabs)
+    for tab in tabs[:-1]:
+        page.get_by_role("button", name=tab, exact=True).click()
+        expect(page).to_have_title(re.compile(f"^{tab}"))
+        expect(titles(page).first).to_be_visible()
+        expect(column(page, "diamond")).to_have_count(0)
+    page.get_by_role("link", name="Brazil").click()
+    expect(page.locator("#counting option")).to_have_text(["Full"])
+    expect(column(page, "open", "access").first).to_have_text(re.compile(r"^\d"))
+
+
+@pytest.mark.slow
+def test_every_kind_of_page_fits_a_phone(page, visit, in_portuguese):
     page.set_viewport_size({"width": 360, "height": 740})
     views = ("ranking", "quartiles", "citations", "coverage", "scielo", "countries", "institutions")
     for path in (
@@ -130,7 +151,7 @@ def test_every_kind_of_page_fits_a_phone(page, visit):
         "countries/BR.html",
     ):
         page.goto("about:blank")
-        visit(path)
+        visit(path, in_portuguese)  # whose words are the longest
         expect(page.locator("tbody tr").first).to_be_visible()
         widest = (
             "Math.max(...[...document.querySelectorAll('html, .scroll')].map(e => e.scrollWidth))"
@@ -145,6 +166,7 @@ def test_the_fullest_pages_print_on_one_sheet(page, visit):
         assert sheets(page) == [1, 1], path
 
 
+@pytest.mark.slow
 def test_titles_are_text_and_a_long_history_prints_on_one_sheet(page):
     hostile = '</script><img src=x onerror=alert(1)> "Ação" {{ 7 * 7 }} \u2028' + " e pesquisa" * 12
     years, location = range(2012, 2027), {"source": source(1, display_name=hostile)}

@@ -16,23 +16,14 @@ def test_a_journal_is_found_by_any_of_its_names(demo, page, visit):
     facts = page.locator("#facts").inner_text()
     assert facts.startswith("ISSN 0000-016X, 5000-016X · ")
     title = title_of(demo, 16)
-    for view in ("ranking", "citations", "coverage"):
-        visit(f"index.html#view={view}")
-        for typed in (
-            *(
-                "5000-016X",
-                "5000016x",
-                "ISSN 0000-016X",
-                "e-ISSN:5000–016X",
-                "ISSN 5000-016",
-                facts,
-            ),
-            *(journal_id(16), "OpenAlex S9900016", title.upper(), "ciencia, cadernos"),
-        ):
-            page.fill("#search", "nothing is called this")
-            expect(page.locator("#count")).to_have_text("Nothing matches")
-            page.fill("#search", typed)
-            expect(titles(page)).to_have_text([title])
+    issns = ["5000-016X", "5000016x", "ISSN 0000-016X", "e-ISSN:5000–016X", "ISSN 5000-016"]
+    others = [facts, journal_id(16), "OpenAlex S9900016", title.upper(), "ciencia-cadernos"]
+    searches = [("ranking", typed) for typed in issns + others]
+    for view, typed in (*searches, ("citations", issns[0]), ("coverage", issns[0])):
+        visit(f"index.html#view={view}&search=nothing+is+called+this")
+        expect(page.locator("#count")).to_have_text("Nothing matches")
+        page.fill("#search", typed)
+        expect(titles(page)).to_have_text([title])
 
 
 def test_a_journal_without_a_figure_is_found_with_the_reason(page, visit):

@@ -30,7 +30,7 @@ function plotAccess() {
   plot("access-chart", traces, {
     barmode: "stack",
     showlegend: true,
-    legend: { orientation: "h", traceorder: "normal", yanchor: "bottom", y: 1.02 },
+    legend: { orientation: "h", traceorder: "normal", yanchor: "bottom", y: 1.04, bgcolor: "rgba(0,0,0,0)" },
     yaxis: { range: [0, 100], ticksuffix: "%" },
   });
 }

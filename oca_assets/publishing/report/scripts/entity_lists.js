@@ -2,40 +2,41 @@
 // be searched. An entity keeps its row in a year without outputs, so that a search finds it.
 
 async function entityList(choices, view, name, more = []) {
-  const { years, countings } = site.entityLists[view];
+  const { years, countings, isCut } = site.entityLists[view];
   const year = pickYear(choices, years);
   const span = pickSpan(choices);
   const counting = countings.length > 1 ? pickCounting(choices, countings) : countings[0];
   const [entities, figures] = await Promise.all([load(view), load(`${view}-${year}`)]);
-  const rows = entities.map(({ kind, id, name: stored, path, country }) => {
+  const rows = entities.map(({ kind, id, name: stored, path, ror, country }) => {
     const own = figures[path] ?? { outputs: 0 };
     const title = entityName(kind, id, stored);
     return {
       ...own, ...(own[counting] ? yearScores(own[counting], year, span) : NO_SCORES),
       kind, path, title, country: country ?? "",
-      text: searchText([title, stored, id.split("/").at(-1), ...countryNames(country ?? id)]),
+      text: searchText([title, stored, ...[id, ror ?? ""].map((url) => url.split("/").at(-1)), ...countryNames(country ?? id)]),
     };
   });
-  const [articles, mncs, top] = scoreColumns();
+  // Results from before a figure was computed lack it.
+  const columns = [
+    textColumn("title", name, { cell: (row) => link(row.path, row.title, { span, counting }) }),
+    ...more,
+    numberColumn("outputs", t.outputs, { minor: true }),
+    shareColumn("open", t.open_share),
+    shareColumn("diamond", t.diamond_share),
+    shareColumn("international", t.international_share),
+    ...scoreColumns(),
+  ].filter((column) => column.isScore || rows.some((row) => column.value(row) != null));
+  const meanings = { outputs: t.outputs_term, diamond: t.diamond_term, international: t.international_term };
   return {
     rows,
-    columns: [
-      textColumn("title", name, { cell: (row) => link(row.path, row.title, { span, counting }) }),
-      ...more,
-      numberColumn("outputs", t.outputs, { minor: true }),
-      shareColumn("open", t.open_share),
-      shareColumn("diamond", t.diamond_share),
-      shareColumn("international", t.international_share),
-      articles, mncs, top,
-    ].filter((column) => column.isScore || !rows.length || rows.some((row) => column.value(row) != null)),
+    columns,
     sort: "outputs-down",
     notice: isProvisional([year], span) && `${provisionalReason(span)}. ${t.provisional_notice}`,
     legend: true,
     terms: [
-      [t.outputs, t.outputs_term],
-      [t.diamond_share, t.diamond_term],
-      [t.international_share, t.international_term],
-      [t.countings[counting], t.counting_notes[counting]],
+      ...termsOf(columns.filter(({ key }) => key in meanings), meanings),
+      ...(view === "scielo" ? [[t.scielo, t.scielo_term]] : [t.counting_notes[counting].split(": ")]),
+      ...(isCut ? [[t[view], say(t.largest_term, { count: format(rows.length) })]] : []),
     ],
   };
 }
@@ -53,6 +54,6 @@ const entityLists = {
     const list = await entityList(choices, "scielo", t.name);
     const { kinds } = site.entityLists.scielo;
     for (const row of list.rows) Object.assign(row, { group: t.kinds[row.kind], groupPlace: kinds.indexOf(row.kind) });
-    return { ...list, terms: [[t.scielo, t.scielo_term], ...list.terms.slice(0, -1)] };
+    return list;
   },
 };

@@ -16,8 +16,9 @@ function drawLevel(choices) {
   fill("standings", [
     textColumn("category", t.levels[level]), textColumn("period", t.period, { minor: true }),
     ...standingColumns, ...scoreColumns(),
-  ], Object.keys(site.periods).flatMap((period) => (data.standings[`${period}-${level}-${span}`] ?? []).map(
-    ([category, standing]) => ({ ...standingOf(standing, period, span), category, period: periodName(period) }))));
+  ], Object.keys(site.periods).flatMap((period) => data.standings
+    .filter(([view]) => view === `${period}-${level}-${span}`)
+    .map(([, category, standing]) => ({ ...standingOf(standing, period, span), category, period: periodName(period) }))));
 
   const rows = data.scores[level].map(([year, ...scores]) => (
     { year, ...yearScores(scores, year, span), ...named(["open", "diamond"], data.access[year] ?? []) }));

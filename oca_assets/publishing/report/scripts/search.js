@@ -2,12 +2,13 @@
 
 const ISSN = /(?<!\d)\d{4}[\s\p{Pd}−]?\d{3}[\dx](?!\d)/giu;
 const SOURCE_ID = /\bS\d+\b/gi;
-const LABEL = /^([ep]?issnl?|openalex)$/;
+// What comes along with an identifier, and punctuation that is not inside a number.
+const NOT_WORDS = /https?:\S*\/|\b([ep]-?)?issn(-?l)?(?![a-z])|\bopenalex\b|(?<!\d)\p{P}|\p{P}(?!\d)/giu;
 
 // Whether a text, made plain, has one of the query's ISSNs or ids, or else all its words.
 function matcher(query) {
   const ids = [...query.matchAll(ISSN), ...query.matchAll(SOURCE_ID)].map(([id]) => ` ${plain(id).replace(/\s/, "")} `);
-  const words = plain(query).split(/\s+/).filter((word) => word && !LABEL.test(word));
+  const words = plain(query.replace(NOT_WORDS, " ")).split(/\s+/);
   return (text) => ids.some((id) => text.includes(id)) || words.every((word) => text.includes(word));
 }
 
