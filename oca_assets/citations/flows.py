@@ -20,5 +20,6 @@ def journal_citation_flows(shares: Shares, links: Relation) -> Relation:
     )
     return db.parquet(*files).select(
         "*, openalex_url('S', citing_journal_number) AS citing_journal_id,"
-        " openalex_url('S', cited_journal_number) AS cited_journal_id"
+        " openalex_url('S', cited_journal_number) AS cited_journal_id,"
+        f" cited_journal_number % {BUCKETS} AS bucket"
     )

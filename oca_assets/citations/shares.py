@@ -126,7 +126,7 @@ class Shares:
         aside = self._scratch / f"{key}.parquet"
         tally = {name: str(count) for name, count in share.tally.items()}
         rows_per_group = max(self.at_once // _GROUPS_A_FILE, _FEWEST_ROWS_A_GROUP)
-        self.db.write_parquet(share.rows, aside, tally, rows_per_group)
+        self.db.write_parquet(share.rows, aside, tally, rows_per_group, packs_integers=True)
         self._cache.add(key, aside)
 
 
