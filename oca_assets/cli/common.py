@@ -51,6 +51,12 @@ def add_years(
     parser.add_argument("--end-year", type=int, metavar="Y", help=f"last year (default: {last})")
 
 
+def add_levels(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--level", dest="levels", action="append", choices=LEVELS, help="may repeat (default: all)"
+    )
+
+
 def add_figure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--level", choices=LEVELS, help="default: field, or else a level that the home has"

@@ -25,7 +25,7 @@ from oca_assets.storage.manifest import Tables
 # Bytes for each work of the snapshot; "Disk" in docs/performance.md says where they come from.
 # A year is taken to hold a fortieth of the works, as OpenAlex's recent years do.
 _CACHE = {"always": 110, "observatory": 60, "citations": 30}
-_EACH_YEAR = {"always": 2.5, "observatory": 15, "citations": 0.1}
+_EACH_YEAR = {"always": 2.5, "observatory": 34, "citations": 0.1}
 _WHILE_BUILDING = {"always": 40, "observatory": 0, "citations": 120}
 # What is kept of the other inputs, as a share of their size.
 _KEPT_OF_ENTITIES, _KEPT_OF_DUMPS = 0.5, 0.1

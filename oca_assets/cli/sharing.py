@@ -1,0 +1,144 @@
+"""The commands that hand results on: `oca report`, `export`, `publish` and `dbt`."""
+
+import argparse
+import shlex
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from oca_assets.cli.common import add_levels, add_years, positive
+from oca_assets.core.errors import OcaError
+from oca_assets.core.settings import load_settings
+
+if TYPE_CHECKING:
+    from oca_assets.storage.results import Results
+
+
+def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    parser.add_argument("--language", choices=("en", "pt", "es"), help="default: en")
+    parser.add_argument("--all-journals", action="store_true", help="not only those in SciELO")
+    parser.add_argument(
+        "--years",
+        action="append",
+        default=[],
+        metavar="Y-Y",
+        help="a period for the quartiles; can be repeated (default: four recent years)",
+    )
+    _add_selection(parser)
+
+
+def report(arguments: argparse.Namespace) -> None:
+    from oca_assets.analysis.years import find_years
+    from oca_assets.publishing.report.site import write_report
+
+    language = arguments.language or load_settings().report_language
+    periods = [find_years(typed) for typed in arguments.years]
+    with _results(arguments) as results:
+        index = write_report(results, arguments.out, language, arguments.all_journals, periods)
+    print(index.absolute())
+
+
+def add_export_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
+    parser.add_argument(
+        "--format",
+        dest="formats",
+        action="append",
+        choices=("csv", "xlsx", "duckdb", "vosviewer"),
+        help="csv or xlsx for people, duckdb for all tables in one file, or vosviewer for maps of "
+        "the networks; may repeat (default: csv)",
+    )
+    parser.add_argument(
+        "--max-items", type=positive, metavar="N", help="in a map for VOSviewer (default: 5000)"
+    )
+    _add_selection(parser)
+    _add_tables(parser)
+
+
+def export(arguments: argparse.Namespace) -> None:
+    from oca_assets.publishing.export import export as write_files
+
+    with _results(arguments) as results:
+        formats = arguments.formats or ["csv"]
+        write_files(results, arguments.out, formats, arguments.tables, arguments.max_items)
+
+
+def add_publish_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "url",
+        nargs="?",
+        metavar="TARGET",
+        help="md:NAME, FILE.duckdb, or the URL of OpenSearch or Elasticsearch "
+        "(default: OCA_SEARCH_URL)",
+    )
+    parser.add_argument(
+        "--year", type=int, metavar="Y", help="one year of a search index; the others stay"
+    )
+    _add_selection(parser)
+    parser.add_argument("--works", action="store_true", help="also index merged_data")
+    _add_tables(parser)
+
+
+def publish(arguments: argparse.Namespace) -> None:
+    from oca_assets.publishing.warehouse.publish import publish_tables, warehouse_named
+
+    if target := warehouse_named(arguments.url):
+        if arguments.year:
+            raise OcaError(
+                "A database is replaced as a whole, so --year cannot keep its other years; "
+                "--start-year and --end-year choose all that it will hold"
+            )
+        with _results(arguments) as results:
+            publish_tables(results, target, arguments.tables)
+        return
+    if arguments.tables:
+        raise OcaError("--table chooses the tables for md:NAME or FILE.duckdb")
+
+    from oca_assets.publishing.search.publish import publish as publish_index
+
+    with _results(arguments) as results:
+        publish_index(results, load_settings(search_url=arguments.url), arguments.works)
+
+
+def add_dbt_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="where to write")
+
+
+def dbt(arguments: argparse.Namespace) -> None:
+    from oca_assets.publishing.dbt.write import write_project
+
+    with _results(arguments) as results:
+        write_project(results, arguments.folder)
+    print(f"Build it with: cd {shlex.quote(str(arguments.folder))} && dbt build")
+
+
+def _add_selection(parser: argparse.ArgumentParser) -> None:
+    add_years(parser, "the home's first", "the home's last")
+    add_levels(parser)
+
+
+def _add_tables(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--table",
+        dest="tables",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a table for the database; may repeat (default: all)",
+    )
+
+
+def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]":
+    from oca_assets.storage.commits import repair
+    from oca_assets.storage.results import Selection, open_results
+
+    given = vars(arguments)
+    selection = Selection(
+        given.get("year") or given.get("start_year"),
+        given.get("year") or given.get("end_year"),
+        given.get("levels"),
+    )
+    settings = load_settings(home=arguments.home)
+    repair(settings.home)
+    return open_results(settings.home, settings, selection)
