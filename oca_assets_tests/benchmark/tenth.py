@@ -11,12 +11,12 @@ _WORKS_IN_A_FILE = 400_000  # as in the snapshot
 # The works of a year fall by a twentieth with each year back, so 2018 to 2025 hold a third of them.
 # Every file has all years, as a file of one updated_date has. Half are articles in journals.
 _FACTS = """
-CREATE MACRO chance(n, salt) AS (hash(n * 64 + salt) % 1000003 + 1) / 1000004;
+CREATE MACRO draw(n, salt) AS (hash(n * 64 + salt) % 1000003 + 1) / 1000004;
 CREATE MACRO facts(first, last, journals) AS TABLE
-SELECT range AS n, 2026 - floor(-ln(chance(n, 0)) * 21)::INTEGER AS year,
-    floor(chance(n, 1) ** 2 * journals)::INTEGER AS journal, hash(n * 64 + 2) % 10 AS kind,
-    (journal * 7 + floor(chance(n, 3) ** 2 * 60)::INTEGER) % 4516 AS topic,
-    0.25 / chance(n, 4) ** 0.7 AS rate
+SELECT range AS n, 2026 - floor(-ln(draw(n, 0)) * 21)::INTEGER AS year,
+    floor(draw(n, 1) ** 2 * journals)::INTEGER AS journal, hash(n * 64 + 2) % 10 AS kind,
+    (journal * 7 + floor(draw(n, 3) ** 2 * 60)::INTEGER) % 4516 AS topic,
+    0.25 / draw(n, 4) ** 0.7 AS rate
 FROM range(first, last);
 """
 _WORKS = """
@@ -34,7 +34,7 @@ SELECT
     )} AS primary_location,
     [primary_location] AS locations,
     [entry FOR entry IN [
-        {year: y::INTEGER, cited_by_count: floor(-ln(chance(n, y - 2000)) * rate)::INTEGER}
+        {year: y::INTEGER, cited_by_count: floor(-ln(draw(n, y - 2000)) * rate)::INTEGER}
         FOR y IN range(greatest(year, 2012), 2027)
     ] IF entry.cited_by_count > 0] AS counts_by_year,
     coalesce(list_sum([entry.cited_by_count FOR entry IN counts_by_year]), 0)::INTEGER AS cited_by_count
