@@ -193,8 +193,8 @@ def _cohort_lines(cohort: Cohort, span: str) -> list[str]:
             f"100 × {top.works:,} / {works:,} = {checked(top.share_pct)}"
             for top in found.top_shares
         ),
-        f"  {'comparable' if found.is_comparable else 'NOT comparable'}: {works:,} works, "
-        f"{found.works_required:,} required",
+        f"  {'comparable' if found.is_comparable else 'NOT comparable'}: "
+        f"{works:,} work{'s' * (works != 1)}, {found.works_required:,} required",
     ]
 
 

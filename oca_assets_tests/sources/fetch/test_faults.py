@@ -2,13 +2,13 @@
 
 import gzip
 import json
+import os
 from datetime import date, timedelta
 from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
 
-from oca_assets.core import outputs
 from oca_assets.sources.fetch import folder
 from oca_assets_tests.sources.fetch.world import ISSN, fetch, saved, saved_numbers, world
 from oca_assets_tests.support.commands import file_versions, oca
@@ -238,16 +238,17 @@ def test_a_deleted_file_is_fetched_again(serve):
 @pytest.mark.parametrize("moves", [1, 3, 5, 6])
 def test_a_fetch_that_stops_as_it_moves_its_files_resumes(serve, monkeypatch, moves):
     serve([work(1)], [record("A", "10.1/w1")])
-    move, done = folder.move_into_place, []
+    move, done = os.replace, []
 
-    def dying(*paths):
-        if len(done) == moves:
-            raise OSError("stopped")
-        done.append(move(*paths))
+    def dying(source, target):
+        if "replies" not in str(target):
+            if len(done) == moves:
+                raise OSError("stopped")
+            done.append(target)
+        move(source, target)
 
     with monkeypatch.context() as patch:
-        patch.setattr(folder, "move_into_place", dying)
-        patch.setattr(outputs, "move_into_place", dying)
+        patch.setattr(os, "replace", dying)
         fetch(status=1)
     assert "is an unfinished fetch" in oca("run", "--openalex", "out", status=1).err
     for reply in Path("out").glob(".*/replies/*"):
