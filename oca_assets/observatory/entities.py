@@ -12,6 +12,7 @@ from oca_assets.core.settings import Settings
 from oca_assets.core.shares import all_of, count_shares, cuts, in_ranges, in_shares
 from oca_assets.observatory.funders import funding
 from oca_assets.observatory.intervals import entity_intervals
+from oca_assets.observatory.pairs import PAIRS, count_pairs
 from oca_assets.observatory.people import Directory
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
@@ -34,11 +35,13 @@ class Entities:
         self, file: str, bytes_a_row: int, bytes_an_entity: int, **values: object
     ) -> Iterator[Relation]:
         """The rows of a query that gets each share's `bridge` and `keys`, and takes that memory."""
-        db = self.db
-        at = _cuts(db, self.bridge, bytes_a_row) | _cuts(db, self.keys, bytes_an_entity)
+        for bridge, keys in self.shares(bytes_a_row, bytes_an_entity):
+            yield self.db.query(f"observatory/{file}", bridge=bridge, keys=keys, **values)
+
+    def shares(self, bytes_a_row: int, bytes_an_entity: int) -> Iterator[tuple[Relation, Relation]]:
+        at = _cuts(self.db, self.bridge, bytes_a_row) | _cuts(self.db, self.keys, bytes_an_entity)
         bridges, keys = (in_ranges(r, "entity_number", at) for r in (self.bridge, self.keys))
-        for bridge, own in zip(bridges, keys, strict=True):
-            yield db.query(f"observatory/{file}", bridge=bridge, keys=own, **values)
+        return zip(bridges, keys, strict=True)
 
 
 def _cuts(db: Database, rows: Relation, bytes_each: int) -> set[int]:
@@ -122,20 +125,24 @@ def mentions(of: Entities, outputs: Relation, events: Relation) -> Iterator[Rela
 
 
 def collaborations(of: Entities, organisations: Relation) -> Iterator[Relation]:
-    def stored(name: str, **values: object) -> Relation:
-        return of.db.store(of.db.query(f"observatory/collaboration_steps/{name}.sql", **values))
+    db = of.db
 
-    crowds = stored("crowds", bridge=of.bridge, most=MOST_PARTNERS)
-    partner_keys = stored("partner_keys", keys=of.keys)
-    return of.by_shares(
-        "collaboration_steps/pairs.sql",
-        bytes_a_row=250,
-        bytes_an_entity=300,
-        crowds=crowds,
-        partner_keys=partner_keys,
-        partners=stored("partners", bridge=of.bridge, crowds=crowds, partner_keys=partner_keys),
-        family=stored("family", organisations=organisations, partner_keys=partner_keys),
+    def step(name: str, **values: object) -> Relation:
+        return db.query(f"observatory/collaboration_steps/{name}.sql", **values)
+
+    crowds = db.store(step("crowds", bridge=of.bridge, most=MOST_PARTNERS))
+    partner_keys = db.store(step("partner_keys", keys=of.keys))
+    family = db.store(step("family", organisations=organisations, partner_keys=partner_keys))
+    listed = db.store(step("partners", bridge=of.bridge, crowds=crowds, partner_keys=partner_keys))
+    in_order = db.sql("SELECT partner FROM {{ listed }} ORDER BY place", listed=listed)
+    partners = in_order.to_arrow_table()["partner"].to_numpy()
+    places = db.store(
+        listed.aggregate("output_number, min(place) AS start, count(*)::INTEGER AS size")
     )
+    for bridge, keys in of.shares(bytes_a_row=160, bytes_an_entity=300):
+        members = step("members", places=places, bridge=bridge, crowds=crowds).to_arrow_table()
+        with db.streaming(count_pairs(members, partners), PAIRS) as pairs:
+            yield step("pairs", pairs=pairs, family=family, partner_keys=partner_keys, keys=keys)
 
 
 def topic_leaders(of: Entities, outputs: Relation) -> Relation:

@@ -1,5 +1,5 @@
 -- Each output's partners. An ancestor that the output does not name is none.
-SELECT output_number, partner
+SELECT output_number, partner, (row_number() OVER (ORDER BY output_number) - 1)::INTEGER AS place
 FROM {{ bridge }} AS bridge
 ANTI JOIN {{ crowds }} USING (output_number, entity_type)
 JOIN {{ partner_keys }} AS keys
