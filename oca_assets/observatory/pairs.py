@@ -31,9 +31,9 @@ def count_pairs(members: pa.Table, partners: NDArray[np.int32]) -> Iterator[pa.R
 
     def partners_of(rows: slice) -> NDArray[np.int32]:
         ends = np.cumsum(sizes[rows])
-        return partners[
-            np.repeat(starts[rows] + sizes[rows] - ends, sizes[rows]) + np.arange(ends[-1])
-        ]
+        shifts = np.repeat(starts[rows] + sizes[rows] - ends, sizes[rows])
+        found: NDArray[np.int32] = partners[shifts + np.arange(ends[-1])]
+        return found
 
     def of_one(first: int, last: int) -> pa.RecordBatch:
         counts = np.zeros(highest + 1, np.int64)
