@@ -80,6 +80,7 @@ def test_a_subset_is_scored_against_an_exported_release(whole):
     assert "--without baselines" in oca(*run, status=1).err
 
 
+@pytest.mark.slow
 def test_a_subset_alone_never_passes_for_the_world(whole):
     summary = oca(*small_run("home", write("works.jsonl", SUBSET), "--observatory")).out
     assert catalog("home", "SELECT mncs_all_time, reference_set FROM journal_scores") == [

@@ -64,6 +64,7 @@ def test_what_is_out_of_date_shows_on_its_assets(run):
     assert "no such file or folder (OCA_SCIELO)" in deployment.out_of_date()["metrics"]
 
 
+@pytest.mark.slow
 def test_the_sensor_refreshes_the_tables_and_the_report(run):
     deployment = Deployment()
     assert deployment.react() == "Every table is up to date"

@@ -290,6 +290,7 @@ def test_checks_catch_what_they_are_for(db, plain):
     assert rates == [True, True, False]
 
 
+@pytest.mark.slow
 def test_switching_it_off_costs_nothing_and_loses_no_scan(tmp_path):
     without = small_run("home", write_snapshot("s", world()))
     oca(*without)

@@ -78,6 +78,7 @@ def test_from_an_issn_to_a_report_with_the_mncs_of_the_whole_corpus(serve, db):
     assert next_command(fetch(out="other"))[-2:] == ["--home", "other/results"]
 
 
+@pytest.mark.slow
 def test_a_country_gives_figures_only_for_what_was_fetched_whole(serve):
     university, faculty = institution(1), institution(2, parent=1)
     company, branch = institution(3), institution(4, "FR", parent=3)
