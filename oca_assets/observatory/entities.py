@@ -36,7 +36,7 @@ class Entities:
     ) -> Iterator[Relation]:
         """The rows of a query that gets each share's `bridge` and `keys`, and takes that memory."""
         for bridge, keys in self.shares(bytes_a_row, bytes_an_entity):
-            yield self.db.query(f"observatory/{file}", bridge=bridge, keys=keys, **values)
+            yield self.db.query(file, bridge=bridge, keys=keys, **values)
 
     def shares(self, bytes_a_row: int, bytes_an_entity: int) -> Iterator[tuple[Relation, Relation]]:
         at = _cuts(self.db, self.bridge, bytes_a_row) | _cuts(self.db, self.keys, bytes_an_entity)
@@ -68,7 +68,7 @@ def entity_metrics(
     intervals = entity_intervals(of.db, of.bridge, of.keys, outputs, periods)
     figures = of.db.query("observatory/figures.sql", outputs=outputs, bridge=of.bridge, **values)
     return of.by_shares(
-        "entity_metrics.sql",
+        "observatory/entity_metrics.sql",
         bytes_a_row=80,
         bytes_an_entity=2500,
         figures=of.db.store(figures),
@@ -95,7 +95,7 @@ def breakdown(
         **values,
     )
     return of.by_shares(
-        "breakdown.sql",
+        "observatory/breakdown.sql",
         bytes_a_row=80,
         bytes_an_entity=300,
         placed=of.db.store(placed),

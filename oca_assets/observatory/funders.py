@@ -35,7 +35,8 @@ def with_registry(
 
     # Successors are followed as ROR's are: to the end, through cycles, and never into a split.
     successors = db.query(
-        "observatory/successors.sql", ror=registry.select("funder_doi AS ror, successors")
+        "observatory/organisation_steps/successors.sql",
+        ror=registry.select("funder_doi AS ror, successors"),
     )
     concepts = step("registry", registry=registry, successors=successors)
     linked = (

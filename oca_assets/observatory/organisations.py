@@ -15,7 +15,7 @@ def organisations(
     openalex_publishers: Relation | None = None,
 ) -> Relation:
     def stored(name: str, **values: object) -> Relation:
-        return db.store(db.query(f"observatory/{name}.sql", **values))
+        return db.store(db.query(f"observatory/organisation_steps/{name}.sql", **values))
 
     named = stored("named_by_openalex", live_works=live_works)
     if openalex_institutions is not None and openalex_publishers is not None:
@@ -29,6 +29,10 @@ def organisations(
     parents = stored("parents", organisations=others, **common).union(in_registry)
     return db.sql(
         "FROM {{ institutions }} UNION ALL BY NAME FROM {{ others }}",
-        institutions=db.query("observatory/institutions.sql", **common),
-        others=db.query("observatory/with_ancestors.sql", organisations=others, parents=parents),
+        institutions=db.query("observatory/organisation_steps/institutions.sql", **common),
+        others=db.query(
+            "observatory/organisation_steps/with_ancestors.sql",
+            organisations=others,
+            parents=parents,
+        ),
     )
