@@ -3,7 +3,7 @@
 WITH sums AS (
     SELECT
         entity_number, publication_year,
-        round(stable_sum(fractional_weight), 9) AS fractional_count,
+        rounded(stable_sum_of_small(fractional_weight), 9) AS fractional_count,
         {% for name in classes + routes + ['diamond', 'green', 'international', 'cited'] %}
         count({{ ('is_' ~ name) | name }}) AS {{ (name ~ '_count') | name }},
         {% endfor %}
@@ -18,16 +18,19 @@ WITH sums AS (
         count(score_all_time) AS scored_count,
         count(fractional_weight * score_all_time) AS weighted_count,
         {% for span in periods.spans %}
-        -- An output has all of a span's scores or none, so one weight serves them all.
-        stable_sum(if(score_{{ span.name }} IS NULL, NULL, fractional_weight)) AS weight_{{ span.name }},
-        round(unit_mean(stable_sum(score_{{ span.name }} * fractional_weight), weight_{{ span.name }}), 9)
+        {% set score = ('score_' ~ span.name) | name %}
+        -- An output has all of a span's scores or none, so one count and one weight serve them all.
+        count({{ score }}) AS size_{{ span.name }},
+        stable_sum_of_small(fractional_weight * is_scored_{{ span.name }}) AS weight_{{ span.name }},
+        rounded(unit_mean(stable_sum_of_small({{ score }} * fractional_weight), weight_{{ span.name }}), 9)
             AS fractional_mncs_{{ span.name }},
-        round(mean_over_rows(score_{{ span.name }}), 9) AS mncs_{{ span.name }},
+        rounded(unit_mean(stable_sum_of_small({{ score }}), size_{{ span.name }}), 9) AS mncs_{{ span.name }},
         {% for q in percents %}
-        round(100 * unit_mean(
-            stable_sum(top_{{ q }}pct_{{ span.name }}_weight * fractional_weight), weight_{{ span.name }}
+        {% set top = ('top_' ~ q ~ 'pct_' ~ span.name ~ '_weight') | name %}
+        rounded(100 * unit_mean(
+            coalesce(stable_sum_of_small({{ top }} * fractional_weight), 0), weight_{{ span.name }}
         ), 7) AS fractional_pp_top_{{ q }}pct_{{ span.name }},
-        round(100 * mean_over_rows(top_{{ q }}pct_{{ span.name }}_weight), 7)
+        rounded(100 * unit_mean(coalesce(stable_sum_of_small({{ top }}), 0), size_{{ span.name }}), 7)
             AS pp_top_{{ q }}pct_{{ span.name }},
         {% endfor %}
         {% endfor %}
@@ -43,7 +46,7 @@ SELECT
     100 * {{ (name ~ '_count') | name }} / outputs_count AS {{ (name ~ '_pct') | name }},
     {% endfor %}
     outputs_count - cited_count AS uncited_count,
-    round(weight_all_time, 9) AS fractional_scored_count,
+    rounded(weight_all_time, 9) AS fractional_scored_count,
     flag(weighted_count >= {{ min_publications }}) AS fractional_is_comparable,
     flag(scored_count >= {{ min_publications }}) AS is_comparable,
     {{ reference_set }} AS reference_set,

@@ -1,5 +1,5 @@
 -- The little of each output that entity_metrics.sql adds up. What is counted is true or null, which
--- is the cheapest to count.
+-- is the cheapest to count. Most top weights are 0, and as nulls they are skipped.
 SELECT
     output_number,
     {% for name in classes %}
@@ -19,8 +19,11 @@ SELECT
     citations_openalex, citations_crossref, citations_opencitations, mentions_count,
     {% for span in periods.spans %}
     score_{{ span.name }},
-    {% for q in percents %}top_{{ q }}pct_{{ span.name }}_weight, {% endfor %}
-
+    if(score_{{ span.name }} IS NULL, NULL, 1::DOUBLE) AS is_scored_{{ span.name }},
+    {% for q in percents %}
+    {% set top = ('top_' ~ q ~ 'pct_' ~ span.name ~ '_weight') | name %}
+    nullif({{ top }}, 0) AS {{ top }},
+    {% endfor %}
     {% endfor %}
 FROM {{ outputs }}
 LEFT JOIN (
