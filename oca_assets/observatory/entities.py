@@ -12,14 +12,10 @@ from oca_assets.core.settings import Settings
 from oca_assets.core.shares import all_of, count_shares, cuts, in_ranges, in_shares
 from oca_assets.observatory.funders import funding
 from oca_assets.observatory.intervals import entity_intervals
-from oca_assets.observatory.pairs import PAIRS, count_pairs
 from oca_assets.observatory.people import Directory
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
 
-# An output with more of a kind than this makes no pairs of that kind, so it adds at most some tens
-# of thousands of pairs, and not millions.
-MOST_PARTNERS = 100
 LEADERS = 25
 
 
@@ -122,27 +118,6 @@ def mentions(of: Entities, outputs: Relation, events: Relation) -> Iterator[Rela
     if not of.db.count(mentioned):  # so that the bridge is not read for nothing
         of = Entities(of.db, of.bridge.limit(0), of.keys.limit(0))
     return breakdown(of, mentioned, "mention_source", amount="mentions_count")
-
-
-def collaborations(of: Entities, organisations: Relation) -> Iterator[Relation]:
-    db = of.db
-
-    def step(name: str, **values: object) -> Relation:
-        return db.query(f"observatory/collaboration_steps/{name}.sql", **values)
-
-    crowds = db.store(step("crowds", bridge=of.bridge, most=MOST_PARTNERS))
-    partner_keys = db.store(step("partner_keys", keys=of.keys))
-    family = db.store(step("family", organisations=organisations, partner_keys=partner_keys))
-    listed = db.store(step("partners", bridge=of.bridge, crowds=crowds, partner_keys=partner_keys))
-    in_order = db.sql("SELECT partner FROM {{ listed }} ORDER BY place", listed=listed)
-    partners = in_order.to_arrow_table()["partner"].to_numpy()
-    places = db.store(
-        listed.aggregate("output_number, min(place) AS start, count(*)::INTEGER AS size")
-    )
-    for bridge, keys in of.shares(bytes_a_row=160, bytes_an_entity=300):
-        members = step("members", places=places, bridge=bridge, crowds=crowds).to_arrow_table()
-        with db.streaming(count_pairs(members, partners), PAIRS) as pairs:
-            yield step("pairs", pairs=pairs, family=family, partner_keys=partner_keys, keys=keys)
 
 
 def topic_leaders(of: Entities, outputs: Relation) -> Relation:

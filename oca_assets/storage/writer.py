@@ -2,10 +2,12 @@
 
 import uuid
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.repeated_texts import ArrowShare, Part, write_repeated
 from oca_assets.core.sql import literal
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import REJECTED_RECORDS
@@ -44,6 +46,16 @@ class Writer:
         )
         # Ids and names are too many for a dictionary. Giving up on it early saves a quarter.
         return path, self.db.write_parquet(rows, path, largest_dictionary=1000)
+
+    def write_parts(self, share: ArrowShare) -> list[tuple[Path, int]]:
+        """As `write_share` does. The parts have the table's columns and types already."""
+
+        def write(make: Part) -> tuple[Path, int]:
+            path = self.scratch / f"{uuid.uuid4().hex}.parquet"
+            return path, write_repeated(make(), path)
+
+        with ThreadPoolExecutor(self.db.threads) as pool:
+            return list(pool.map(write, share.parts))
 
     def join_shares(
         self, table: Table, partition: Partition, shares: Sequence[tuple[Path, int]], origin: Origin

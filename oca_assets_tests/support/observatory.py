@@ -8,6 +8,7 @@ import pyarrow as pa
 from oca_assets.core.files import Location
 from oca_assets.observatory import checks, entities
 from oca_assets.observatory.bridge import output_entities
+from oca_assets.observatory.collaborations import collaborations
 from oca_assets.observatory.organisations import organisations
 from oca_assets.observatory.outputs import outputs, versions_in_full
 from oca_assets.observatory.people import Directory, people
@@ -147,7 +148,8 @@ class Observatory(Method):
 
     @cached_property
     def collaborations(self):
-        rows = entities.collaborations(self.entities, self.organisations)
+        shares = collaborations(self.entities, self.organisations)
+        rows = (share.relation(self.db) for share in shares)
         return self.in_shares(tables.ENTITY_COLLABORATIONS, rows)
 
     @cached_property

@@ -20,6 +20,7 @@ from oca_assets.linking.changes import years_of_changed_versions
 from oca_assets.linking.journals import identified_works
 from oca_assets.observatory import checks, entities
 from oca_assets.observatory.bridge import output_entities as find_entities
+from oca_assets.observatory.collaborations import collaborations
 from oca_assets.observatory.organisations import organisations as find_organisations
 from oca_assets.observatory.outputs import outputs as find_outputs
 from oca_assets.observatory.outputs import versions_in_full
@@ -341,7 +342,7 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         yield from _in_shares(
             context,
             home,
-            lambda batch: entities.collaborations(
+            lambda batch: collaborations(
                 _entities(batch, output_entities, entity_keys), organisations
             ),
         )

@@ -1,8 +1,9 @@
 -- Nobody is their own partner, and a university does not collaborate with its own hospital.
-SELECT partner_number AS entity_number, partner FROM {{ partner_keys }}
-UNION ALL
-SELECT unnest([child.partner_number, parent.partner_number]), unnest([parent.partner, child.partner])
+SELECT entity_number, publication_year, place AS partner FROM {{ partners }}
+UNION
+SELECT unnest([child.entity_number, parent.entity_number]), child.publication_year,
+    unnest([parent.place, child.place])
 FROM (SELECT entity_type, entity_id, unnest(ancestors) AS ancestor FROM {{ organisations }})
-JOIN {{ partner_keys }} AS child ON child.partner_type = entity_type AND child.partner_id = entity_id
-JOIN {{ partner_keys }} AS parent ON parent.partner_type = entity_type AND parent.partner_id = ancestor
+JOIN {{ partners }} AS child USING (entity_type, entity_id)
+JOIN {{ partners }} AS parent ON parent.entity_type = child.entity_type AND parent.entity_id = ancestor
     AND parent.publication_year = child.publication_year

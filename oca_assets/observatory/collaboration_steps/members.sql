@@ -1,5 +1,6 @@
--- The outputs of some entities, each with the place of its partners in the list of them all.
-SELECT entity_number, start, size
-FROM {{ places }}
-JOIN (FROM {{ bridge }} ANTI JOIN {{ crowds }} USING (output_number, entity_type)) USING (output_number)
-ORDER BY entity_number
+-- The outputs of some entities, if they have partners.
+SELECT entities.place AS entity, outputs.place AS output
+FROM {{ bridge }}
+ANTI JOIN {{ crowds }} USING (output_number, entity_type)
+JOIN {{ outputs }} AS outputs USING (output_number)
+JOIN {{ entities }} AS entities USING (entity_number, publication_year)

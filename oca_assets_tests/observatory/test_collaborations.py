@@ -1,0 +1,87 @@
+"""Counting collaborations, against a plain count."""
+
+import random
+from collections import Counter
+
+import pyarrow.parquet as pq
+import pytest
+
+from oca_assets.core.repeated_texts import write_repeated
+from oca_assets.observatory import collaborations
+from oca_assets.observatory.entities import Entities
+from oca_assets.schema.observatory import ENTITY_COLLABORATIONS, ENTITY_KEYS, OUTPUT_ENTITIES
+
+KINDS = {"author": 90, "institution": 12, "country": 3, "language": 1}
+# I0 and I1 are each other's ancestors, as a faulty registry can have it.
+ANCESTORS = {"institution0": ["institution1"], "institution1": ["institution0", "institution2"]}
+
+
+def name_of(entity_id):
+    return None if entity_id.endswith("7") else f"Ñame {entity_id[-1]}"
+
+
+def random_outputs(count):
+    rng = random.Random(1)
+    return [
+        (
+            rng.choice([2020, 2021]),
+            {(kind, f"{kind}{rng.randrange(n)}") for kind, n in KINDS.items() for _ in range(3)},
+        )
+        for _ in range(count)
+    ]
+
+
+def shares_of(db, outputs):
+    numbers = {e: n - 50 for n, e in enumerate({e for _, own in outputs for e in own})}
+    rows = [
+        {
+            "output_number": 2**40 + n,
+            "publication_year": year,
+            "entity_number": numbers[kind, id],
+            "entity_type": kind,
+            "entity_id": id,
+            "entity_name": name_of(id),
+            "is_inherited": 0,
+        }
+        for n, (year, own) in enumerate(outputs)
+        for kind, id in own
+    ]
+    bridge = db.from_records(rows, OUTPUT_ENTITIES.types())
+    keys = db.store(db.from_records(rows, ENTITY_KEYS.types()).distinct())
+    organisations = db.from_records(
+        (
+            {"entity_type": "institution", "entity_id": i, "ancestors": a}
+            for i, a in ANCESTORS.items()
+        ),
+        {"entity_type": "VARCHAR", "entity_id": "VARCHAR", "ancestors": "VARCHAR[]"},
+    )
+    return collaborations.collaborations(Entities(db, bridge, keys), organisations)
+
+
+@pytest.mark.parametrize(("count", "at_once"), [(200, 7), (200, 400), (200, 100_000), (0, 400)])
+def test_the_files_hold_the_plain_count_however_many_pairs_are_made_at_once(
+    db, tmp_path, monkeypatch, count, at_once
+):
+    monkeypatch.setattr(collaborations, "_PAIRS_AT_ONCE", at_once)
+    outputs = random_outputs(count)
+    expected = Counter(
+        (kind, one, name_of(one), year, partner_kind, other, name_of(other))
+        for year, own in outputs
+        for kind, one in own
+        for partner_kind, other in own
+        if partner_kind in ("country", "institution")
+        and other not in (one, *ANCESTORS.get(one, ()))
+        and one not in ANCESTORS.get(other, ())
+    )
+
+    parts = [make for share in shares_of(db, outputs) for make in share.parts]
+    paths = [tmp_path / f"{n}.parquet" for n in range(len(parts))]
+    for make, path in zip(parts, paths, strict=True):
+        write_repeated(make(), path)
+
+    written = db.parquet(*paths)
+    assert Counter(written.fetchall()) == Counter((*pair, n) for pair, n in expected.items())
+    assert dict(zip(written.columns, map(str, written.types), strict=True)) == (
+        ENTITY_COLLABORATIONS.types()
+    )
+    assert pq.read_schema(paths[0]).field("partner_id").type == "string"
