@@ -13,6 +13,7 @@ import dagster as dg
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.files import digest
+from oca_assets.core.shares import joins_as_written
 from oca_assets.defs import events, freshness
 from oca_assets.defs.checks import Check
 from oca_assets.defs.corrected import YearsTouched
@@ -54,6 +55,18 @@ def materialize(
     yield output(context, audits, sorted(audits[-1].stored.origin.items()))
     yield from events.check_events(context, audits, has_output=True)
     yield dg.AssetCheckResult(check_name=freshness.UP_TO_DATE, **_freshness(home, table))
+
+
+def materialize_in_shares(
+    context: Context,
+    home: HomeResource,
+    rows: Rows,
+    checks: Mapping[str, Check] | None = None,
+    preview: Sequence[str] = (),
+) -> Events:
+    """`materialize`, for queries that have the bounded side of each join on the right."""
+    with joins_as_written(home.db):
+        yield from materialize(context, home, rows, checks, preview)
 
 
 def read_or_build(

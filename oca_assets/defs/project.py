@@ -38,7 +38,8 @@ def table_assets(settings: Settings) -> list[dg.AssetsDefinition]:
 
         groups.append(openalex_entity_assets)
     if settings.observatory:
-        from oca_assets.defs.assets.observatory import entity_assets, output_assets
+        from oca_assets.defs.assets.observatory_entities import entity_assets
+        from oca_assets.defs.assets.observatory_outputs import output_assets
         from oca_assets.defs.assets.observatory_sources import observatory_source_assets
 
         groups += [observatory_source_assets, output_assets, entity_assets]

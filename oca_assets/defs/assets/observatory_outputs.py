@@ -1,6 +1,4 @@
-"""The observatory's assets, which exist only when it is switched on."""
-
-from collections.abc import Mapping, Sequence
+"""The observatory's outputs, and the entities that each of them has."""
 
 import dagster as dg
 
@@ -9,25 +7,23 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
 from oca_assets.core.shares import joins_as_written
 from oca_assets.defs.assets.baselines import baselines_for
-from oca_assets.defs.checks import ROW_COUNT, Check, Written, row_count
-from oca_assets.defs.materialize import Events, materialize, partitions_in
+from oca_assets.defs.checks import ROW_COUNT, row_count
+from oca_assets.defs.materialize import Events, materialize, materialize_in_shares, partitions_in
 from oca_assets.defs.optional_entities import entity_deps, entity_rows
 from oca_assets.defs.options import options
-from oca_assets.defs.partition_files import Batch, Rows
+from oca_assets.defs.partition_files import Batch
 from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators.cohorts import Reference, reference_set
 from oca_assets.linking.changes import years_of_changed_versions
 from oca_assets.linking.journals import identified_works
 from oca_assets.observatory import checks, entities
 from oca_assets.observatory.bridge import output_entities as find_entities
-from oca_assets.observatory.collaborations import collaborations
 from oca_assets.observatory.organisations import organisations as find_organisations
 from oca_assets.observatory.outputs import outputs as find_outputs
 from oca_assets.observatory.outputs import versions_in_full
 from oca_assets.observatory.people import Directory
 from oca_assets.observatory.people import people as find_people
 from oca_assets.schema import observatory as tables
-from oca_assets.schema.checks import Finding
 from oca_assets.schema.entities import OPENALEX_FUNDERS, OPENALEX_INSTITUTIONS, OPENALEX_PUBLISHERS
 from oca_assets.schema.people import PEOPLE
 from oca_assets.schema.sources import OPENALEX_SCAN
@@ -47,18 +43,6 @@ def _with_details(home: HomeResource, openalex_scan: Relation) -> Relation:
             "Materialize openalex_scan first: it was read without the observatory's details"
         )
     return openalex_scan
-
-
-def _in_shares(
-    context: Context,
-    home: HomeResource,
-    rows: Rows,
-    checks: Mapping[str, Check] | None = None,
-    preview: Sequence[str] = (),
-) -> Events:
-    """`materialize`, for queries that have the bounded side of each join on the right."""
-    with joins_as_written(home.db):
-        yield from materialize(context, home, rows, checks, preview)
 
 
 def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
@@ -92,7 +76,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     def people(
         context: Context, home: HomeResource, openalex_scan: Relation, orcid: Relation
     ) -> Events:
-        yield from _in_shares(
+        yield from materialize_in_shares(
             context, home, lambda _: find_people(home.db, _with_details(home, openalex_scan), orcid)
         )
 
@@ -167,7 +151,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 home.periods,
             )
 
-        yield from _in_shares(
+        yield from materialize_in_shares(
             context,
             home,
             rows,
@@ -199,7 +183,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         orcid: Relation,
         people: Relation,
     ) -> Events:
-        yield from _in_shares(
+        yield from materialize_in_shares(
             context,
             home,
             lambda batch: find_entities(
@@ -224,169 +208,10 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         ror: Relation,
     ) -> Events:
         directory = Directory(people, organisations, ror)
-        yield from _in_shares(
+        yield from materialize_in_shares(
             context,
             home,
             lambda batch: entities.entity_keys(home.db, batch.of(output_entities), directory),
         )
 
     return [organisations, people, output_versions, outputs, output_entities, entity_keys]
-
-
-def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
-    @dg.asset(
-        **options(
-            tables.ENTITY_METRICS,
-            settings,
-            _GROUP,
-            checks={
-                "access_classes": "The access classes add up to the outputs.",
-                "normalisation": "The fractional figures put the reference set at 1.",
-            },
-        )
-    )
-    def entity_metrics(
-        context: Context,
-        home: HomeResource,
-        output_entities: Relation,
-        entity_keys: Relation,
-        outputs: Relation,
-        organisations: Relation,
-        merged_data: Relation,
-    ) -> Events:
-        def normalisation(it: Written) -> Finding:
-            bridge, rows, merged = map(it.in_year, (output_entities, outputs, merged_data))
-            is_own = reference_set(it.stored.origin) != "baselines"
-            return checks.check_world(it.db, it.rows, bridge, rows, merged, it.periods, is_own)
-
-        yield from _in_shares(
-            context,
-            home,
-            lambda batch: entities.entity_metrics(
-                _entities(batch, output_entities, entity_keys),
-                batch.of(outputs),
-                organisations,
-                home.settings,
-                home.periods,
-            ),
-            checks={
-                "access_classes": lambda it: checks.check_access_classes(it.db, it.rows),
-                "normalisation": normalisation,
-            },
-            preview=(
-                "entity_type",
-                "entity_name",
-                "outputs_count",
-                "open_pct",
-                "fractional_mncs_all_time",
-            ),
-        )
-
-    @dg.asset(**options(tables.ENTITY_ACCESS, settings, _GROUP))
-    def entity_access(
-        context: Context,
-        home: HomeResource,
-        output_entities: Relation,
-        entity_keys: Relation,
-        outputs: Relation,
-    ) -> Events:
-        yield from _breakdown(context, home, output_entities, entity_keys, outputs, "access_class")
-
-    @dg.asset(**options(tables.ENTITY_OUTPUT_TYPES, settings, _GROUP))
-    def entity_output_types(
-        context: Context,
-        home: HomeResource,
-        output_entities: Relation,
-        entity_keys: Relation,
-        outputs: Relation,
-    ) -> Events:
-        yield from _breakdown(context, home, output_entities, entity_keys, outputs, "output_type")
-
-    @dg.asset(**options(tables.ENTITY_FIELDS, settings, _GROUP))
-    def entity_fields(
-        context: Context,
-        home: HomeResource,
-        output_entities: Relation,
-        entity_keys: Relation,
-        outputs: Relation,
-    ) -> Events:
-        yield from _breakdown(
-            context, home, output_entities, entity_keys, outputs, "field_id", "field"
-        )
-
-    @dg.asset(**options(tables.ENTITY_MENTIONS, settings, _GROUP))
-    def entity_mentions(
-        context: Context,
-        home: HomeResource,
-        output_entities: Relation,
-        entity_keys: Relation,
-        outputs: Relation,
-        crossref_events: Relation,
-    ) -> Events:
-        yield from _in_shares(
-            context,
-            home,
-            lambda batch: entities.mentions(
-                _entities(batch, output_entities, entity_keys), batch.of(outputs), crossref_events
-            ),
-        )
-
-    @dg.asset(**options(tables.ENTITY_COLLABORATIONS, settings, _GROUP))
-    def entity_collaborations(
-        context: Context,
-        home: HomeResource,
-        output_entities: Relation,
-        entity_keys: Relation,
-        organisations: Relation,
-    ) -> Events:
-        yield from _in_shares(
-            context,
-            home,
-            lambda batch: collaborations(
-                _entities(batch, output_entities, entity_keys), organisations
-            ),
-        )
-
-    @dg.asset(**options(tables.TOPIC_LEADERS, settings, _GROUP))
-    def topic_leaders(
-        context: Context,
-        home: HomeResource,
-        output_entities: Relation,
-        entity_keys: Relation,
-        outputs: Relation,
-    ) -> Events:
-        yield from _in_shares(
-            context,
-            home,
-            lambda batch: entities.topic_leaders(
-                _entities(batch, output_entities, entity_keys), batch.of(outputs)
-            ),
-            preview=("topic", "entity_type", "entity_name", "rank_by_top_weight", "open_pct"),
-        )
-
-    return [
-        *(entity_metrics, entity_access, entity_output_types, entity_fields, entity_mentions),
-        *(entity_collaborations, topic_leaders),
-    ]
-
-
-def _entities(batch: Batch, bridge: Relation, keys: Relation) -> entities.Entities:
-    return entities.Entities(batch.db, batch.of(bridge), batch.of(keys))
-
-
-def _breakdown(
-    context: Context,
-    home: HomeResource,
-    bridge: Relation,
-    keys: Relation,
-    outputs: Relation,
-    by: str,
-    name: str | None = None,
-) -> Events:
-    yield from _in_shares(
-        context,
-        home,
-        lambda batch: entities.breakdown(
-            _entities(batch, bridge, keys), batch.of(outputs), by, name
-        ),
-    )
