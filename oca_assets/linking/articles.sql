@@ -1,9 +1,6 @@
 -- One row for each cluster of records. It keeps every identifier of them; where there is room for
 -- one value only, the first record that has one decides.
-WITH clustered AS (
-    SELECT *, coalesce(cluster, record_number) AS article_number
-    FROM {{ records }} LEFT JOIN {{ moved }} USING (record_number)
-),
+WITH clustered AS (FROM {{ clustered }}),
 joins AS (
     SELECT a.article_number,
         list_sort(list({record: a.reference, other_record: b.reference, strategy: strategy})) AS joins

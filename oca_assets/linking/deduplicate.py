@@ -8,12 +8,14 @@ import pyarrow as pa
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Strategy
+from oca_assets.core.shares import all_of, count_shares, in_shares
 from oca_assets.linking.clusters import Clusters
 from oca_assets.linking.titles import generic_titles
 from oca_assets.sources.corrections import RECORD_ACTIONS, Corrections
 
 _JOINS = pa.schema({"a": pa.int64(), "b": pa.int64(), "strategy": pa.string()})
 _MOVED = pa.schema({"record_number": pa.int64(), "cluster": pa.int64()})
+_BYTES_A_RECORD = 3000  # in the lists that gather an article's values, which DuckDB cannot spill
 
 
 def deduplicate(
@@ -35,14 +37,19 @@ def deduplicate(
         for a, b in clusters.join_group(members)
     ]
     moved = clusters.moved()
-    articles = db.query(
-        "linking/articles.sql",
+    clustered = db.sql(
+        "SELECT *, coalesce(cluster, record_number) AS article_number"
+        " FROM {{ records }} LEFT JOIN {{ moved }} USING (record_number)",
         records=records,
-        generic_titles=generic,
         moved=db.store_arrow(pa.table([list(moved), list(moved.values())], schema=_MOVED)),
-        joins=db.store_arrow(pa.Table.from_pylist(joins, _JOINS)),
     )
-    return with_article_ids(db, db.store(articles))
+    joined = db.store_arrow(pa.Table.from_pylist(joins, _JOINS))
+    shares = count_shares(db, db.count(records) * _BYTES_A_RECORD)
+    articles = (
+        db.query("linking/articles.sql", clustered=some, generic_titles=generic, joins=joined)
+        for some in in_shares(clustered, "article_number", shares)
+    )
+    return with_article_ids(db, all_of(db, map(db.store, articles)))
 
 
 def with_article_ids(db: Database, articles: Relation) -> Relation:

@@ -2,6 +2,7 @@
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
+from oca_assets.core.shares import all_of, count_shares, in_shares
 from oca_assets.schema.articles import ARTICLE_LINKS
 from oca_assets.schema.common import CATEGORY
 from oca_assets.sources.corrections import Corrections
@@ -10,6 +11,7 @@ from oca_assets.sources.titles import normal_title
 
 # Of the works that share one DOI or title, so many are listed for each article that misses them.
 LISTED_WORKS = 3
+_BYTES_A_LINK = 5000  # in the lists that gather an article's works, which DuckDB cannot spill
 
 
 def link_articles(
@@ -53,14 +55,19 @@ def link_articles(
     claims = db.store(db.query("linking/claims.sql", listed_works=LISTED_WORKS, **known))
     settled = db.store(db.query("linking/winners.sql", claims=claims, **known))
     by_title = db.query("linking/title_claims.sql", settled=settled, searches=searches, **known)
-    known["claims"] = db.store(settled.union(by_title))
-    versions = db.query("linking/versions.sql", is_countable=is_countable(settings), **known)
-    return db.query(
-        "linking/links.sql",
-        versions=db.store(versions),
-        category=[column.name for column in CATEGORY],
-        **known,
-    )
+    claims = db.store(settled.union(by_title))
+
+    def linked(articles: Relation, claims: Relation) -> Relation:
+        own = known | {"articles": articles, "claims": claims}
+        versions = db.query("linking/versions.sql", is_countable=is_countable(settings), **own)
+        category = [column.name for column in CATEGORY]
+        return db.query("linking/links.sql", versions=db.store(versions), category=category, **own)
+
+    shares = count_shares(db, max(db.count(articles), db.count(claims)) * _BYTES_A_LINK)
+    if shares == 1:
+        return linked(articles, claims)
+    divided = (in_shares(rows, "article_id", shares) for rows in (articles, claims))
+    return all_of(db, map(db.store, map(linked, *divided)))
 
 
 def resolve_corrections(db: Database, corrections: Corrections, articles: Relation) -> Relation:

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from oca_assets.core import shares
 from oca_assets.core.database import records
 from oca_assets_tests.support import reference_links
 from oca_assets_tests.support.inputs import (
@@ -106,8 +107,10 @@ def as_articlemeta(a, rng):
     ) | {"code_title": [a["issn"]], "fulltexts": {"pdf": dict.fromkeys(a["full_texts"], "")}}
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_rows_equal_those_of_comparing_every_pair(db, seed):
+@pytest.mark.parametrize(("seed", "most_shares"), [*((n, 1) for n in range(4)), (4, 3), (5, 3)])
+def test_rows_equal_those_of_comparing_every_pair(db, monkeypatch, seed, most_shares):
+    monkeypatch.setattr(shares, "_MOST_OF_THE_MEMORY", 1e-12)
+    monkeypatch.setattr(shares, "MOST_SHARES", most_shares)
     rng = random.Random(seed)
     works, articles, sources, merges = random_world(rng)
     counted = ["article", "editorial"] if seed % 3 == 0 else ["article"]
