@@ -5,6 +5,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -65,3 +67,22 @@ def report(what, measured, target, detail=""):
 
 def size_of(folder):
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+
+
+def disk_use(folder):
+    """A file with several names counts once."""
+    stats = (path.stat() for path in folder.rglob("*"))
+    return sum({stat.st_ino: stat.st_size for stat in stats}.values())
+
+
+def run_watching_the_disk(home, *arguments):
+    """`oca run` in 4 GB, and in gigabytes its largest spill and its largest home."""
+    spilled = on_disk = 0
+    with ThreadPoolExecutor(1) as pool:
+        run = pool.submit(ours, "oca", "run", "--home", home, *arguments, env={"OCA_MEMORY": "4GB"})
+        while not run.done():
+            with suppress(FileNotFoundError):  # a file went while it was counted
+                spilled = max(spilled, sum(map(size_of, home.rglob("spill"))))
+                on_disk = max(on_disk, disk_use(home))
+            time.sleep(0.5)
+    return run.result(), spilled / 1e9, on_disk / 1e9

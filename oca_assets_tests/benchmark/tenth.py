@@ -3,7 +3,7 @@
 import shutil
 
 from oca_assets_tests.benchmark import slim
-from oca_assets_tests.benchmark.measure import ours, report, size_of
+from oca_assets_tests.benchmark.measure import report, run_watching_the_disk, size_of
 
 YEARS = range(2018, 2026)
 _WORKS_IN_A_FILE = 400_000  # as in the snapshot
@@ -87,7 +87,8 @@ def tenth(work, works=50_000_000):
     shutil.rmtree(home, ignore_errors=True)
     sources = ("--openalex", corpus / "openalex", "--scielo", corpus / "articles.jsonl")
     span = ("--start-year", YEARS[0], "--end-year", YEARS[-1])
-    run = ours("oca", "run", *sources, "--home", home, *span, env={"OCA_MEMORY": "4GB"})
+    run, _, on_disk = run_watching_the_disk(home, *sources, *span)
     sizes = ", ".join(f"{name} {size_of(home / name) / 1e9:.2f} GB" for name in ("cache", "tables"))
-    report(f"{works:,} works in Parquet", run, "completes in 4 GB", sizes)
+    detail = f"{run.cpu_seconds:.0f} s of the processor; {sizes}; at most {on_disk:.1f} GB on disk"
+    report(f"{works:,} works in Parquet", run, "completes in 4 GB", detail)
     print(run.output)
