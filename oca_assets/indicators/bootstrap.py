@@ -1,50 +1,87 @@
 """Stability intervals: the percentile bootstrap of a unit's mean."""
 
 import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+Floats = NDArray[np.float64]
 
 RESAMPLES = 1000
 _PLACES = np.array([0.025, 0.975]) * (RESAMPLES - 1)  # among the sorted resamples
 _BELOW = _PLACES.astype(int)
 _DRAWS_AT_ONCE = 1 << 16  # few enough to stay in the processor's cache
+_UNITS_AT_ONCE = 16
 _GRID = 2.0**-24
 
 
-def on_grid(values: NDArray[np.float64]) -> NDArray[np.float64]:
+def on_grid(values: Floats) -> Floats:
     """On a binary grid sums are exact, whichever way a matrix product adds them up."""
     return np.round(values / _GRID) * _GRID
 
 
-def percentiles(resamples: NDArray[np.float32]) -> NDArray[np.float64]:
+def percentiles(resamples: NDArray[np.float32]) -> Floats:
     """The lower and the upper bound among each row's resamples, which it sorts."""
     resamples.sort()
     low, high = resamples[:, _BELOW], resamples[:, _BELOW + 1]
-    bounds: NDArray[np.float64] = low + (high - low) * (_PLACES - _BELOW)
+    bounds: Floats = low + (high - low) * (_PLACES - _BELOW)
     return bounds
 
 
-def stability_intervals(unit_id: str, values: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The lower and the upper bound of each column's mean; `values` has a row for each work.
+def stability_intervals(units: Sequence[tuple[str, Floats]], threads: int) -> list[Floats]:
+    """For each unit, the lower and the upper bound of each column's mean.
 
-    The draws depend on the unit's id and its number of rows alone, so its interval is the same in
-    every run, whatever else is computed beside it.
+    A unit is an id, and values with a row for each work. Its draws depend on the id and the number
+    of rows alone, so its interval is the same in every run, whatever else is computed beside it.
     """
-    size = len(values)
-    values = on_grid(values)
+    by_size = defaultdict(list)
+    for number, (_, values) in enumerate(units):
+        by_size[len(values)].append(number)
+    # Small units go together, or the threads would spend their time handing over Python's lock.
+    batches = []
+    for size, alike in sorted(by_size.items(), reverse=True):
+        count = min(1 + 2 * _DRAWS_AT_ONCE // (size * RESAMPLES), _UNITS_AT_ONCE)
+        batches += [alike[first : first + count] for first in range(0, len(alike), count)]
+
+    def resample(batch: list[int]) -> dict[int, Floats]:
+        return dict(zip(batch, _of_one_size([units[n] for n in batch]), strict=True))
+
+    # The products are too small for the linear algebra library's own threads, which only spin.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+        found = {n: bounds for some in pool.map(resample, batches) for n, bounds in some.items()}
+    return [found[number] for number in range(len(units))]
+
+
+def _of_one_size(units: list[tuple[str, Floats]]) -> list[Floats]:
+    size = len(units[0][1])
     # Most of the time goes into sorting each column's resamples, and a small unit's often repeat.
-    places: dict[bytes, int] = {}
-    place_of = [places.setdefault(column.tobytes(), len(places)) for column in values.T]
-    columns = np.frombuffer(b"".join(places)).reshape(len(places), size)
-    seed = int.from_bytes(hashlib.sha256(unit_id.encode()).digest()[:16])
-    random = np.random.Generator(np.random.PCG64(seed))
-    sums = np.empty((len(columns), RESAMPLES), np.float32)  # sorts twice as fast
+    distinct: list[bytes] = []
+    own_columns, places = [], []
+    for _, values in units:
+        start, seen = len(distinct), dict[bytes, int]()
+        places.append([seen.setdefault(c.tobytes(), start + len(seen)) for c in values.T])
+        distinct += seen
+        own_columns.append(slice(start, len(distinct)))
+    columns = on_grid(np.frombuffer(b"".join(distinct)).reshape(-1, size))
+
+    generators = [_generator(unit_id) for unit_id, _ in units]
+    sums = np.empty((len(columns), RESAMPLES))
     step = max(1, _DRAWS_AT_ONCE // size)
     for first in range(0, RESAMPLES, step):
-        count = min(step, RESAMPLES - first)
-        draws = random.integers(size, size=(count, size))
-        draws += np.arange(0, count * size, size)[:, None]
-        times_drawn = np.bincount(draws.ravel(), minlength=count * size).reshape(count, size)
-        sums[:, first : first + count] = columns @ times_drawn.astype(float).T
-    return percentiles(sums).T[:, place_of] / size
+        shape = min(step, RESAMPLES - first), size
+        draws = np.concatenate([random.integers(size, size=shape) for random in generators])
+        draws += np.arange(0, draws.size, size)[:, None]
+        times_drawn = np.bincount(draws.ravel(), minlength=draws.size).astype(float)
+        for own, times in zip(own_columns, times_drawn.reshape(-1, *shape), strict=True):
+            np.matmul(columns[own], times.T, out=sums[own, first : first + step])
+    bounds = percentiles(sums.astype(np.float32)).T / size  # which sorts twice as fast
+    return [bounds[:, own] for own in places]
+
+
+def _generator(unit_id: str) -> np.random.Generator:
+    seed = int.from_bytes(hashlib.sha256(unit_id.encode()).digest()[:16])
+    return np.random.Generator(np.random.PCG64(seed))

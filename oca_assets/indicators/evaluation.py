@@ -1,12 +1,10 @@
 """Journals over several years: pooled scores, ranks and quartiles (docs/evaluate.md)."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-from threadpoolctl import threadpool_limits
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.indicators.bootstrap import stability_intervals
@@ -98,8 +96,8 @@ def _resampled(db: Database, scored: Relation, measures: list[str]) -> pa.Table:
     rows = scored.order("journal_id, publication_year, work_id").select(", ".join(measures))
     values = np.column_stack([column.to_numpy() for column in rows.to_arrow_table().columns])
     each = np.split(values, np.cumsum(units["size"].to_numpy())[:-1])
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(db.threads) as pool:
-        found = list(pool.map(stability_intervals, units["journal_id"].to_pylist(), each))
+    ids = units["journal_id"].to_pylist()
+    found = stability_intervals(list(zip(ids, each, strict=False)), db.threads)  # ids may be none
     names = [f"{name}_{end}" for end in ("lower", "upper") for name in measures]
     bounds = np.reshape(found, (len(units), len(names))).round(4)
     # A row without a score is NaN here, and so are its journal's bounds. They become null.

@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Level, Settings
@@ -150,16 +148,14 @@ def _resample(levels: list[_Level], threads: int) -> None:
         for journal, journal_id in enumerate(level.units["journal_id"].to_pylist()):
             alike[journal_id, level.sizes[journal]].append((level, journal))
 
-    def resample(unit: tuple[str, int]) -> None:
-        journal_id, places = unit[0], alike[unit]
-        values = np.hstack([level.rows_of(journal) for level, journal in places])
-        bounds = stability_intervals(journal_id, values).reshape(2, len(places), -1)
+    units = [
+        (journal_id, np.hstack([level.rows_of(journal) for level, journal in places]))
+        for (journal_id, _), places in alike.items()
+    ]
+    for places, found in zip(alike.values(), stability_intervals(units, threads), strict=True):
+        bounds = found.reshape(2, len(places), -1)
         for place, (level, journal) in enumerate(places):
             level.bounds[journal] = bounds[:, place]
-
-    # The products are too small for the linear algebra library's own threads, which only spin.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
-        list(pool.map(resample, alike))
 
 
 def _figures(level: _Level, measures: list[_Measure], bounded: list[int]) -> pa.Table:

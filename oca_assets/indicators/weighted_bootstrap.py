@@ -15,9 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from oca_assets.indicators.bootstrap import RESAMPLES, on_grid, percentiles
+from oca_assets.indicators.bootstrap import RESAMPLES, Floats, on_grid, percentiles
 
-Floats = NDArray[np.float64]
 Places = NDArray[np.intp]
 
 LARGE = 512  # rows, of which the draws are made at once

@@ -88,11 +88,18 @@ def test_the_interval_is_that_of_a_plain_bootstrap(db):
         )
 
 
+def test_an_interval_is_the_same_whatever_is_computed_beside_it():
+    random = np.random.default_rng(1)
+    sizes = [*[1, 2, 5] * 20, 70, 70, 300]
+    units = [(f"S{n}", random.poisson(0.5, (size, 6)) / 3) for n, size in enumerate(sizes)]
+    for unit, together in zip(units, stability_intervals(units, threads=2), strict=True):
+        assert (together == stability_intervals([unit], threads=1)[0]).all()
+
+
 def test_each_journal_has_draws_of_its_own():
     values = np.random.default_rng(1).exponential(size=(5000, 1))
-    bounds = stability_intervals("S1", values)
-    assert (bounds == stability_intervals("S1", values)).all()
-    assert (bounds != stability_intervals("S2", values)).all()
+    bounds, other = stability_intervals([("S1", values), ("S2", values)], threads=2)
+    assert (bounds != other).all()
     assert np.ptp(bounds) == pytest.approx(2 * 1.96 * values.std() / 5000**0.5, rel=0.1)
 
 
