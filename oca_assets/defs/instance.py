@@ -1,7 +1,7 @@
 """The Dagster instance that a command reports to.
 
 A refresh has some thousand events, and storing them the usual way takes a third of a small run.
-Both remedies replace a private method of Dagster's, which is why its minor version is pinned.
+Both remedies replace methods of Dagster's own, which is why its minor version is pinned.
 """
 
 import os
@@ -61,3 +61,4 @@ def _stay_connected(storage: SqliteEventLogStorage, stack: ExitStack) -> None:
             yield connection
 
     storage._connect = connect  # type: ignore[method-assign]
+    storage.has_table = cache(storage.has_table)  # type: ignore[method-assign]
