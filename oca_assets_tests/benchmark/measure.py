@@ -12,6 +12,16 @@ from pathlib import Path
 
 from oca_assets_tests.support.commands import BIN
 
+# A process inherits its parent's peak memory, so a small one starts the command and measures it.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stderr=subprocess.STDOUT)
+seconds, usage = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+print(seconds, usage.ru_maxrss, usage.ru_utime + usage.ru_stime, file=sys.stderr)
+sys.exit(status)
+"""
+
 
 @dataclass(frozen=True)
 class Run:
@@ -28,22 +38,20 @@ def timed(*arguments, env=None):
     """Start-up included. `env` is the only source of settings."""
     clean = {k: v for k, v in os.environ.items() if not k.startswith(("OCA_", "DAGSTER_", "AWS_"))}
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryDirectory() as folder:
-        started = time.perf_counter()
-        child = subprocess.Popen(
-            [str(a) for a in arguments],
+        done = subprocess.run(
+            [sys.executable, "-c", _LAUNCHER, *map(str, arguments)],
             stdout=output,
-            stderr=output,
+            stderr=subprocess.PIPE,
             env=clean | (env or {}),
             cwd=folder,
+            check=False,
         )
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
         output.seek(0)
         text = output.read()
-    if status:
+    if done.returncode:
         sys.exit(f"{' '.join(map(str, arguments))} failed:\n{text[-3000:]}")
-    peak_gb = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    return Run(seconds, peak_gb, text, usage.ru_utime + usage.ru_stime)
+    seconds, peak, cpu_seconds = map(float, done.stderr.split())
+    return Run(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e9, text, cpu_seconds)
 
 
 def ours(name, *arguments, env=None):

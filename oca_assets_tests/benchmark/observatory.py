@@ -41,3 +41,4 @@ def observatory_year(work):
         f"{run.cpu_seconds:.0f} s of the processor; a home of {home:.1f} GB, "
         f"which with the spill was at most {on_disk:.1f} GB",
     )
+    print(run.output)
