@@ -78,7 +78,7 @@ def write_tenth(out, works):
     )
 
 
-def tenth(work, works=50_000_000):
+def _run(work, works):
     corpus = work / f"tenth-{works}"
     if not (corpus / "articles.jsonl").exists():
         shutil.rmtree(corpus, ignore_errors=True)
@@ -91,4 +91,11 @@ def tenth(work, works=50_000_000):
     sizes = ", ".join(f"{name} {size_of(home / name) / 1e9:.2f} GB" for name in ("cache", "tables"))
     detail = f"{run.cpu_seconds:.0f} s of the processor; {sizes}; at most {on_disk:.1f} GB on disk"
     report(f"{works:,} works in Parquet", run, "completes in 4 GB", detail)
-    print(run.output)
+    return run
+
+
+def tenth(work):
+    small, large = (_run(work, works) for works in (5_000_000, 50_000_000))
+    growth = f"{large.seconds / small.seconds:.1f} × the time"
+    report("from a hundredth to a tenth", growth, "at most 10 ×")
+    print(large.output)
