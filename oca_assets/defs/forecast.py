@@ -22,11 +22,14 @@ from oca_assets.storage.commits import shares_outside
 from oca_assets.storage.home import Home
 from oca_assets.storage.manifest import Tables
 
-# Bytes for each work of the snapshot; "Disk" in docs/performance.md says where they come from.
-# A year is taken to hold a fortieth of the works, as OpenAlex's recent years do.
-_CACHE = {"always": 110, "observatory": 60, "citations": 30}
-_EACH_YEAR = {"always": 2.5, "observatory": 34, "citations": 0.1}
-_WHILE_BUILDING = {"always": 40, "observatory": 0, "citations": 120}
+# In bytes; "Disk" in docs/performance.md says where they come from.
+_CACHE = {"always": 110, "observatory": 140, "citations": 30}  # for each work of the snapshot
+_WHILE_BUILDING = {"always": 30, "citations": 120}  # the same
+_TABLES = {"always": 130, "observatory": 900}  # for each work of the years that are built
+_SPILL = {
+    "observatory": 200
+}  # for each work of one year, beyond the room that its tables will take
+_YEARS_IN_A_RELEASE = 40  # if all were as large as the recent ones
 # What is kept of the other inputs, as a share of their size.
 _KEPT_OF_ENTITIES, _KEPT_OF_DUMPS = 0.5, 0.1
 
@@ -42,14 +45,18 @@ def forecast(settings: Settings, home: Home) -> None:
     if not (years or other):
         return
 
-    def per_work(costs: dict[str, float] | dict[str, int]) -> float:
+    def per_work(costs: dict[str, int]) -> float:
         return sum(cost for group, cost in costs.items() if getattr(settings, group, True))
 
     files = [item.file for item in scan.snapshot.files if item.kind == "works"]
-    works, left = estimate_works(files), sum(file.size for file in unread)
+    works, of_the_years = estimate_works(files, settings.years)
+    in_a_year = of_the_years / len(settings.years)
+    if scan.snapshot.is_whole_release:  # whose files differ too much for one to tell
+        in_a_year = works / _YEARS_IN_A_RELEASE
+    left = sum(file.size for file in unread)
     share_left = min(1, left / max(1, sum(file.size for file in files)))
-    needed = works * (share_left * per_work(_CACHE) + years * per_work(_EACH_YEAR))
-    needed += works * per_work(_WHILE_BUILDING) * bool(years)
+    needed = works * share_left * per_work(_CACHE) + years * in_a_year * per_work(_TABLES)
+    needed += (works * per_work(_WHILE_BUILDING) + in_a_year * per_work(_SPILL)) * bool(years)
     needed += sum(file.size * share for file, share in other)
     if settings.citations:  # what a stopped run has written of the graph has its room already
         written = sum(f.stat().st_size for f in shares_outside(home, home.manifest().published))

@@ -43,9 +43,12 @@ def is_parquet(file: SourceFile) -> bool:
         return raw.read(4) == b"PAR1"
 
 
-def parquet_rows(file: SourceFile) -> int:
+def parquet_sample(file: SourceFile, column: str) -> tuple[int, list[object]]:
+    """The number of rows, and the first values of a column, if the file has it."""
     with _opened(file) as parquet:
-        return int(parquet.metadata.num_rows)
+        groups = range(min(1, parquet.num_row_groups))
+        first = parquet.read_row_groups(groups, [column]).slice(0, _BATCH_ROWS)
+        return parquet.metadata.num_rows, first[column].to_pylist() if first.num_columns else []
 
 
 @contextmanager

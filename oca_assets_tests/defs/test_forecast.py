@@ -5,6 +5,8 @@ import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from oca_assets.core.files import Location
@@ -32,8 +34,16 @@ def test_a_run_says_what_it_reads_and_stops_if_the_disk_lacks_room(run, monkeypa
 def test_the_works_are_estimated_from_a_sample(name, monkeypatch):
     monkeypatch.setattr(size, "_SAMPLE_BYTES", 40_000)
     for folder in ("a", "b"):
-        path, works = Path("snapshot", folder, name), [work(n) for n in range(3000)]
+        path = Path("snapshot", folder, name)
+        works = [work(n, year=2020 + n % 2) for n in range(3000)]
         write_parquet(path, works[:30]) if "parquet" in name else write(path, works)
     expected = 60 if "parquet" in name else 6000
-    found = size.estimate_works(Location.parse("snapshot").files())
-    assert found == pytest.approx(expected, rel=0.2)
+    found = size.estimate_works(Location.parse("snapshot").files(), range(2015, 2021))
+    assert found == pytest.approx((expected, expected / 2), rel=0.2)
+
+
+def test_parquet_without_years_or_rows_is_left_for_the_scan_to_report():
+    Path("snapshot").mkdir()
+    for ids in ([], ["W1", "W2"]):
+        pq.write_table(pa.table({"id": pa.array(ids, pa.string())}), "snapshot/part.parquet")
+        assert size.estimate_works(Location.parse("snapshot").files(), [2020]) == (len(ids), 0)
