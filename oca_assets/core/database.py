@@ -226,6 +226,8 @@ class Database:
     def write_parquet_by(self, rows: Relation, column: str, folder: Path) -> None:
         """Into a folder `column=value` for each value. They are only read back, so speed counts."""
         self.execute(
+            # Each thread would hold half a million rows, and spill them if they are wide.
+            "SET partitioned_write_flush_threshold = 32768;"
             "COPY {{ rows }} TO {{ folder }} (FORMAT parquet, COMPRESSION lz4,"
             " ROW_GROUP_SIZE 16384, PARTITION_BY ({{ column | name }}),"
             " WRITE_PARTITION_COLUMNS true)",

@@ -19,6 +19,7 @@ def versions_in_full(db: Database, live_works: Relation, links: Relation) -> Rel
 def outputs(
     db: Database,
     live_works: Relation,
+    lone: Relation,
     versions: Relation,
     links: Relation,
     merged: Relation,
@@ -27,12 +28,14 @@ def outputs(
     years: Sequence[int],
     periods: Periods,
 ) -> Relation:
-    """`dumps` holds `crossref`, `unpaywall`, `opencitations`, `crossref_events` and `orcid`."""
+    """`lone` has the `lone_works` of those years.
+
+    `dumps` holds `crossref`, `unpaywall`, `opencitations`, `crossref_events` and `orcid`.
+    """
 
     def query(name: str, **values: object) -> Relation:
         return db.query(f"observatory/output_steps/{name}.sql", periods=periods, **values)
 
-    lone = lone_works(db, live_works, versions, years)
     wanted = db.sql("FROM {{ rows }} WHERE output_year IN {{ years }}", rows=versions, years=years)
     from_dumps = _from_dumps(db, live_works, versions, dumps, years)
     gathered = query(

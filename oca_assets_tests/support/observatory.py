@@ -6,6 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from oca_assets.core.files import Location
+from oca_assets.linking.outputs import lone_works
 from oca_assets.observatory import checks, entities
 from oca_assets.observatory.bridge import output_entities
 from oca_assets.observatory.collaborations import collaborations
@@ -112,10 +113,14 @@ class Observatory(Method):
     @cached_property
     def outputs(self):
         years = self.settings.years
+        versions = self._table(
+            tables.OUTPUT_VERSIONS, versions_in_full(self.db, self.live, self.links)
+        )
         rows = outputs(
             self.db,
             self.live,
-            self._table(tables.OUTPUT_VERSIONS, versions_in_full(self.db, self.live, self.links)),
+            lone_works(self.db, self.live, versions, years),
+            versions,
             self.links,
             self.merged,
             self.reference("subfield"),

@@ -9,6 +9,7 @@ from oca_assets.core.shares import joins_as_written
 from oca_assets.defs.assets.baselines import baselines_for
 from oca_assets.defs.checks import ROW_COUNT, row_count
 from oca_assets.defs.materialize import Events, materialize, materialize_in_shares, partitions_in
+from oca_assets.defs.one_pass import in_one_pass
 from oca_assets.defs.optional_entities import entity_deps, entity_rows
 from oca_assets.defs.options import options
 from oca_assets.defs.partition_files import Batch
@@ -16,6 +17,7 @@ from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators.cohorts import Reference, reference_set
 from oca_assets.linking.changes import years_of_changed_versions
 from oca_assets.linking.journals import identified_works
+from oca_assets.linking.outputs import lone_works
 from oca_assets.observatory import checks, entities
 from oca_assets.observatory.bridge import output_entities as find_entities
 from oca_assets.observatory.organisations import organisations as find_organisations
@@ -128,6 +130,11 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         by_subfield = [Partition.of(each.year, "subfield") for each in partitions_in(context)]
         cohort_baselines = baselines_for(context, home, merged_data, by_subfield)
 
+        def live() -> Relation:
+            return identified_works(home.db, _with_details(home, openalex_scan), journal_identities)
+
+        lone = in_one_pass(home, lambda of: lone_works(home.db, live(), output_versions, of.years))
+
         def rows(batch: Batch) -> Relation:
             dumps = {
                 "crossref": crossref,
@@ -136,12 +143,12 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 "crossref_events": crossref_events,
                 "orcid": orcid,
             }
-            live = identified_works(home.db, _with_details(home, openalex_scan), journal_identities)
             merged = batch.of(merged_data)
             reference = Reference(reference_set(home.current), batch.of(cohort_baselines))
             return find_outputs(
                 home.db,
-                live,
+                live(),
+                lone(batch),
                 output_versions,
                 article_links,
                 merged,
