@@ -78,7 +78,7 @@ def _of_one_size(units: list[tuple[str, Floats]]) -> list[Floats]:
         times_drawn = np.bincount(draws.ravel(), minlength=draws.size).astype(float)
         for own, times in zip(own_columns, times_drawn.reshape(-1, *shape), strict=True):
             np.matmul(columns[own], times.T, out=sums[own, first : first + step])
-    bounds = percentiles(sums.astype(np.float32)).T / size  # which sorts twice as fast
+    bounds = percentiles(sums.astype(np.float32)).T / size  # float32 sorts twice as fast
     return [bounds[:, own] for own in places]
 
 

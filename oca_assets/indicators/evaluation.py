@@ -97,7 +97,8 @@ def _resampled(db: Database, scored: Relation, measures: list[str]) -> pa.Table:
     values = np.column_stack([column.to_numpy() for column in rows.to_arrow_table().columns])
     each = np.split(values, np.cumsum(units["size"].to_numpy())[:-1])
     ids = units["journal_id"].to_pylist()
-    found = stability_intervals(list(zip(ids, each, strict=False)), db.threads)  # ids may be none
+    # Without journals, the split still gives one empty part.
+    found = stability_intervals(list(zip(ids, each, strict=False)), db.threads)
     names = [f"{name}_{end}" for end in ("lower", "upper") for name in measures]
     bounds = np.reshape(found, (len(units), len(names))).round(4)
     # A row without a score is NaN here, and so are its journal's bounds. They become null.

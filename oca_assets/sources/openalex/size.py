@@ -24,20 +24,20 @@ def estimate_works(files: Sequence[SourceFile], years: Collection[int]) -> tuple
     largest = max(files, key=lambda file: file.size)
     size = min(largest.size, _SAMPLE_BYTES)
     sampled: Counter[str] = Counter()
-    in_file = 0
+    counted = 0  # the works in `size` bytes
     # The sample's end looks like damage, and real damage is for the scan to report.
     with suppress(InputError), read_errors(largest):
         if is_parquet(largest):
-            size, (in_file, values) = largest.size, parquet_sample(largest, "publication_year")
+            counted, values = parquet_sample(largest, "publication_year")
+            size = largest.size
             sampled.update(map(str, values))
         else:
             with largest.open_bytes() as stream:
                 sample = decompressed(io.BufferedReader(io.BytesIO(stream.read(size))))
             while block := sample.read(1 << 16):
                 sampled.update(year.decode() for year in _YEAR.findall(block))
-                in_file = sampled.total()
-    works = sum(file.size for file in files) / (
-        size / in_file if in_file else _BYTES_OF_A_REAL_WORK
-    )
+                counted = sampled.total()
+    bytes_each = size / counted if counted else _BYTES_OF_A_REAL_WORK
+    works = sum(file.size for file in files) / bytes_each
     share = sum(sampled[str(year)] for year in years) / max(1, sampled.total())
     return round(works), round(works * share)
