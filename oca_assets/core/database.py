@@ -23,7 +23,7 @@ from oca_assets.core.sql import Sql, identifier, literal, macros, parquet_scan, 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-__all__ = ["Database", "Relation", "records", "scratch_database"]
+__all__ = ["Database", "Relation", "query_digest", "records", "scratch_database"]
 
 
 T = TypeVar("T")
@@ -33,6 +33,12 @@ R = TypeVar("R")
 def records(rows: Relation) -> list[dict[str, Any]]:
     names = rows.columns
     return [dict(zip(names, row, strict=True)) for row in rows.fetchall()]
+
+
+def query_digest(*relations: Relation) -> str:
+    """Stored files are named by their checksums, so equal queries of them have equal rows."""
+    same = re.sub(r'"unnamed_relation_\w+"', "", literal(relations))  # DuckDB's aliases are random
+    return hashlib.sha256(same.encode()).hexdigest()
 
 
 _table_numbers = itertools.count()
@@ -152,10 +158,8 @@ class Database:
 
     def store_once(self, rows: Relation) -> Relation:
         """Small rows that several steps need. They stay, and so must what they are made from."""
-        query = literal(rows)
-        same = re.sub(r'"unnamed_relation_\w+"', "", query)  # DuckDB's aliases are random
-        table = Sql(f"once_{hashlib.sha256(same.encode()).hexdigest()}")
-        self.connection.execute(f"CREATE TABLE IF NOT EXISTS {table} AS FROM {query}")
+        table = Sql(f"once_{query_digest(rows)}")
+        self.connection.execute(f"CREATE TABLE IF NOT EXISTS {table} AS FROM {literal(rows)}")
         return self.connection.sql(f"FROM {table}")
 
     def store_arrow(self, table: "pa.Table") -> Relation:

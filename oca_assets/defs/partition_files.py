@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from oca_assets.core.arrow_rows import ArrowRows
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.progress import Steps, log
-from oca_assets.core.repeated_texts import ArrowShare
 from oca_assets.core.settings import Level
 from oca_assets.defs.audits import audit_all
 from oca_assets.defs.checks import Check, standard_checks
@@ -48,7 +48,7 @@ class Batch:
 
 # A table that is partitioned by level gives a relation for each of the batch's levels.
 # One that is too large for one query gives its rows a share at a time.
-_Result = Relation | Loaded | Mapping[Level, Relation] | Iterator[Relation | ArrowShare]
+_Result = Relation | Loaded | Mapping[Level, Relation] | Iterator[Relation] | ArrowRows
 Rows = Callable[[Batch], _Result]
 
 
@@ -190,16 +190,17 @@ def _write_batch(
         result = rows(batch)
         if isinstance(result, Loaded):
             return [writer.write_input(table, result, origin)]
+        if isinstance(result, ArrowRows):
+            types = table.types(periods_of(origin))
+            if len(partitions) == 1 and not leaves_units_out(table, origin):  # needs no query
+                parts = writer.write_parts(result, types)
+                return [writer.join_shares(table, partitions[0], parts, origin)]
+            result = result.relation(db, types)
         if isinstance(result, Iterator):
             shares: dict[Partition, list[tuple[Path, int]]] = defaultdict(list)
-            needs_no_query = len(partitions) == 1 and not leaves_units_out(table, origin)
             for share in result:
-                if isinstance(share, ArrowShare) and needs_no_query:
-                    shares[partitions[0]] += writer.write_parts(share)
-                    continue
                 with db.scope():
-                    found = share.relation(db) if isinstance(share, ArrowShare) else share
-                    for partition, own in by_partition(found, None):
+                    for partition, own in by_partition(share, None):
                         shares[partition].append(writer.write_share(own))
             return [writer.join_shares(table, p, shares[p], origin) for p in partitions]
         by_level = result.items() if isinstance(result, Mapping) else [(None, result)]

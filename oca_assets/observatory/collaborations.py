@@ -2,10 +2,10 @@
 
 Pairs far outnumber everything else, and nearly half are different, so a hash table of them never
 fits the processor's cache. They are a product of sparse matrices instead: entities by outputs,
-times outputs by partners. `collaboration_steps/` gives the matrices' cells.
+times outputs by partners. `collaboration_steps/` gives the cells of the second.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -14,88 +14,91 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from oca_assets.core.database import Database, Relation
-from oca_assets.core.repeated_texts import ArrowShare, repeat
-from oca_assets.observatory.entities import Entities
+from oca_assets.core.arrow_rows import ArrowRows, repeat
+from oca_assets.core.database import Relation
+from oca_assets.observatory.blocks import (
+    Entities,
+    Places,
+    StoredBlock,
+    cells_as_matrix,
+    in_order,
+    placed,
+)
 
 # An output with more of a kind than this makes no pairs of that kind, so it adds at most some tens
 # of thousands of pairs, and not millions.
 MOST_PARTNERS = 100
+_CROWDED_KINDS = ("author", "institution", "funder")
 _PARTNER_KINDS = ("country", "institution", "funder")
-_ENTITY = "entity_number, publication_year, entity_type, entity_id, entity_name"
+_ENTITY = ["entity_type", "entity_id", "entity_name", "publication_year"]
 _AS_PARTNER = "entity_type AS partner_type, entity_id AS partner_id, entity_name AS partner_name"
 _PAIRS_AT_ONCE = 4_000_000  # about 200 MB, outside the limit that DuckDB keeps
 
 
 @dataclass(frozen=True)
-class _Matrices:
-    entities: pa.Table
-    partners: pa.Table
-    entities_by_outputs: csr_array
-    outputs_by_partners: csr_array
-    entities_by_family: csr_array
+class _Partners:
+    names: pa.Table
+    keys: pa.Table
+    of_outputs: csr_array
+    of_family: csr_array  # by partner: itself, its ancestors and its descendants
+    crowds: Mapping[str, Places]
 
-    def share(self) -> ArrowShare:
-        partners_in_output = np.diff(self.outputs_by_partners.indptr).astype(np.int64)
-        most_pairs = np.minimum(self.entities_by_outputs @ partners_in_output, len(self.partners))
+    def pairs(self, stored: StoredBlock) -> Iterator[pa.Table]:
+        block = stored.load()
+        members = block.members(self.of_outputs.shape[0]).copy()
+        if stored.kind in self.crowds:
+            members.data[np.isin(members.indices, self.crowds[stored.kind], kind="table")] = 0
+            members.eliminate_zeros()
+        for some in self._slices(members):
+            entities, counts = block.entities[some], members[some] @ self.of_outputs
+            if stored.kind in _PARTNER_KINDS:
+                counts -= counts * self.of_family[self._places(entities)]
+            found = counts.tocoo()
+            yield pa.table(
+                repeat(entities.select(_ENTITY), found.row)
+                | repeat(self.names, found.col)
+                | {"outputs_count": found.data}
+            )
+
+    def _slices(self, members: csr_array) -> Iterator[slice]:
+        partners_in_output = np.diff(self.of_outputs.indptr).astype(np.int64)
+        most_pairs = np.minimum(members @ partners_in_output, len(self.names))
         starts = np.flatnonzero(np.diff(np.cumsum(most_pairs) // _PAIRS_AT_ONCE)) + 1
-        ends = pairwise([0, *starts, len(self.entities)])
-        return ArrowShare([partial(self._pairs, slice(*each)) for each in ends])
+        return (slice(*ends) for ends in pairwise([0, *starts, len(most_pairs)]))
 
-    def _pairs(self, some: slice) -> pa.Table:
-        counts = self.entities_by_outputs[some] @ self.outputs_by_partners
-        pairs = (counts - counts * self.entities_by_family[some]).tocoo()
-        return pa.table(
-            repeat(self.entities[some], pairs.row)
-            | repeat(self.partners, pairs.col)
-            | {"outputs_count": pairs.data.astype(np.int64)}
-        )
+    def _places(self, entities: pa.Table) -> Places:
+        key = ["entity_number", "publication_year"]
+        rows = entities.select(key).append_column("row", pa.array(np.arange(len(entities))))
+        places: Places = rows.join(self.keys, key).sort_by("row")["place"].to_numpy()
+        return places
 
 
-def collaborations(of: Entities, organisations: Relation) -> Iterator[ArrowShare]:
-    db = of.db
+def collaborations(of: Entities, organisations: Relation) -> ArrowRows:
+    db, blocks, outputs = of.db, of.blocks(), of.places()
 
     def step(name: str, **values: object) -> Relation:
         return db.query(f"observatory/collaboration_steps/{name}.sql", **values)
 
-    crowds = db.store(step("crowds", bridge=of.bridge, most=MOST_PARTNERS))
-    partners = _placed(db, of.keys.filter(f"entity_type IN {_PARTNER_KINDS}"), _ENTITY)
-    family = db.store(step("family", organisations=organisations, partners=partners))
-    named = db.store(
-        step("partners", bridge=of.bridge, crowds=crowds, partners=partners, kinds=_PARTNER_KINDS)
+    crowds = db.store(step("crowds", bridge=of.bridge, kinds=_CROWDED_KINDS, most=MOST_PARTNERS))
+    crowded = crowds.join(outputs, "output_number")
+    keys = placed(db, of.keys.filter(f"entity_type IN {_PARTNER_KINDS}"))
+    named = step(
+        "partners",
+        bridge=of.bridge,
+        crowds=crowds,
+        partners=keys,
+        outputs=outputs,
+        kinds=_PARTNER_KINDS,
     )
-    outputs = _placed(db, named.select("output_number").distinct(), "output_number")
-    outputs_by_partners = _matrix(
-        named.join(outputs, "output_number").select("place, partner"), outputs, partners
+    family = step("family", organisations=organisations, partners=keys)
+    partners = _Partners(
+        in_order(keys, _AS_PARTNER),
+        keys.select("entity_number, publication_year, place").to_arrow_table(),
+        cells_as_matrix(named, len(outputs), len(keys)),
+        cells_as_matrix(family, len(keys), len(keys)),
+        {
+            kind: crowded.filter(f"entity_type = '{kind}'").to_arrow_table()["place"].to_numpy()
+            for kind in _CROWDED_KINDS
+        },
     )
-    partner_names = _in_order(partners, _AS_PARTNER)
-    for bridge, keys in of.shares(bytes_a_row=80, bytes_an_entity=400):
-        with db.scope():
-            entities = _placed(db, keys, _ENTITY)
-            members = step(
-                "members", bridge=bridge, crowds=crowds, entities=entities, outputs=outputs
-            )
-            relatives = entities.join(family, "entity_number, publication_year")
-            matrices = _Matrices(
-                _in_order(entities, "entity_type, entity_id, entity_name, publication_year"),
-                partner_names,
-                _matrix(members, entities, outputs),
-                outputs_by_partners,
-                _matrix(relatives.select("place, partner"), entities, partners),
-            )
-        yield matrices.share()
-
-
-def _placed(db: Database, rows: Relation, columns: str) -> Relation:
-    """With a `place` for each: its row or column in a matrix."""
-    return db.store(rows.select(f"{columns}, (row_number() OVER () - 1)::INTEGER AS place"))
-
-
-def _in_order(placed: Relation, columns: str) -> pa.Table:
-    return placed.order("place").select(columns).to_arrow_table()
-
-
-def _matrix(cells: Relation, rows: Relation, columns: Relation) -> csr_array:
-    """A 1 at each of `cells`, which has a place among `rows` and one among `columns`."""
-    row, column = (places.to_numpy() for places in cells.to_arrow_table().columns)
-    return csr_array((np.ones(len(row), np.int32), (row, column)), (len(rows), len(columns)))
+    return ArrowRows([partial(partners.pairs, stored) for stored in blocks])

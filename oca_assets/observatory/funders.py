@@ -10,10 +10,10 @@ _BYTES_A_FUNDED_OUTPUT = 600  # for each of its funders, while their countries a
 
 @dataclass(frozen=True)
 class Funding:
-    """The funded outputs, and the entities that have a country of their own."""
+    """The funded outputs, and how many are domestic to each entity that has its own country."""
 
     outputs: Relation
-    homes: Relation
+    by_home: Relation
 
 
 def with_registry(
@@ -74,5 +74,12 @@ def funding(
         )
         for b in shares
     )
-    homes = db.query("observatory/funder_steps/homes.sql", organisations=organisations, keys=keys)
-    return Funding(all_of(db, map(db.store, outputs)), db.store(homes))
+    funded = all_of(db, map(db.store, outputs))
+    by_home = db.query(
+        "observatory/funder_steps/by_home.sql",
+        organisations=organisations,
+        keys=keys,
+        bridge=bridge,
+        outputs=funded,
+    )
+    return Funding(funded, db.store(by_home))

@@ -3,63 +3,47 @@
 import numpy as np
 import pyarrow as pa
 
-from oca_assets.core.database import Database, Relation
+from oca_assets.core.database import Relation
+from oca_assets.indicators.bootstrap import Floats
 from oca_assets.indicators.weighted_bootstrap import Samples, weighted_intervals
+from oca_assets.observatory.blocks import Block, Entities
+from oca_assets.observatory.figures import Figures
 from oca_assets.schema.columns import Periods
 
-_ROWS_AT_ONCE = 1_000_000  # about 300 MB in Python, outside the limit that DuckDB keeps
+_KINDS = ("country", "institution", "collection", "scielo_language", "scielo")
 
 
-def entity_intervals(
-    db: Database, bridge: Relation, keys: Relation, outputs: Relation, periods: Periods
-) -> Relation:
+def entity_intervals(of: Entities, scores: Figures, periods: Periods) -> Relation:
     """By `entity_number` and `publication_year`, the columns `…_lower` and `…_upper`."""
     figures = {f"mncs_{span.name}": f"score_{span.name}" for span in periods.spans} | {
         f"pp_top_10pct_{span.name}": f"top_10pct_{span.name}_weight" for span in periods.spans
     }
-    units = db.store(
-        db.query("observatory/interval_units.sql", keys=keys, rows_at_once=_ROWS_AT_ONCE)
-    )
-    with db.scope():
-        members = db.store(
-            db.sql(
-                """
-                SELECT share, unit, output_number, fractional_weight
-                FROM {{ bridge }} JOIN {{ units }} USING (entity_number, publication_year)
-                """,
-                bridge=bridge,
-                units=units,
-            )
+    values = scores.values.take([scores.names.index(name) for name in figures.values()], axis=1)
+
+    def intervals(block: Block) -> pa.Table:
+        # All that is outside SciELO is too much to resample, and too much to be uncertain.
+        is_wanted = block.entities["entity_id"].to_numpy() != "other"
+        is_wanted |= block.entities["entity_type"].to_numpy() != "scielo"
+        in_full = np.repeat(is_wanted, np.diff(block.starts))
+        in_full &= scores.of_cells(block, "scored_all_time") > 0
+        # With fractional counting, an entity's rows are those in which it has a weight.
+        in_part = in_full & (block.weights > 0)
+        rows = scores.row_of_output[block.outputs]
+        samples = Samples(
+            values,
+            rows=np.concatenate([rows[in_full], rows[in_part]]),
+            weights=np.concatenate([np.ones(in_full.sum()), block.weights[in_part]]),
+            sizes=np.concatenate([block.count(in_full), block.count(in_part)]),
         )
-        shares = [share for (share,) in units.select("share").distinct().fetchall()] or [0]
-        bounds = []
-        for share in shares:
-            rows = db.query(
-                "observatory/interval_rows.sql",
-                members=members.filter(f"share = {share}"),
-                outputs=outputs,
-                figures=figures,
-            )
-            bounds.append(_bounds(rows.to_arrow_table(), list(figures), db.threads))
-    return db.store(units.join(db.store_arrow(pa.concat_tables(bounds)), "unit"))
+        return _as_columns(block, weighted_intervals(samples, threads), list(figures))
+
+    threads = of.db.threads
+    found = [intervals(stored.load()) for stored in of.blocks(_KINDS)]
+    return of.db.store_arrow(pa.concat_tables([intervals(Block.empty(of.keys)), *found]))
 
 
-def _bounds(rows: pa.Table, names: list[str], threads: int) -> pa.Table:
-    """`rows` are in the order of their units."""
-    unit_of, weights = rows["unit"].to_numpy(), rows["fractional_weight"].to_numpy()
-    values = np.column_stack([rows[name].to_numpy() for name in names])
-    # With fractional counting, an entity's rows are those in which it has a weight.
-    weighted = np.flatnonzero(weights > 0)
-    units, sizes = np.unique(unit_of, return_counts=True)
-    weighted_sizes = np.bincount(np.searchsorted(units, unit_of[weighted]), minlength=len(units))
-    samples = Samples(
-        values,
-        rows=np.concatenate([np.arange(len(values)), weighted]),
-        weights=np.concatenate([np.ones(len(values)), weights[weighted]]),
-        sizes=np.concatenate([sizes, weighted_sizes]),
-    )
-    both = weighted_intervals(samples, threads)
-    columns = {"unit": pa.array(units)}
+def _as_columns(block: Block, both: Floats, names: list[str]) -> pa.Table:
+    columns = {name: block.entities[name] for name in ("entity_number", "publication_year")}
     for counting, bounds in zip(("", "fractional_"), np.split(both, 2), strict=True):
         for place, name in enumerate(names):
             scale = 100 if name.startswith("pp_") else 1

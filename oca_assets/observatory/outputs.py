@@ -57,6 +57,11 @@ def outputs(
     )
 
 
+def reference_set_of(outputs: Relation) -> str | None:
+    first = outputs.select("reference_set").limit(1).fetchall()
+    return first[0][0] if first else None
+
+
 def _from_dumps(
     db: Database,
     live_works: Relation,

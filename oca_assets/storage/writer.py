@@ -1,13 +1,13 @@
 """Rows to files. Nobody sees such a file until it is published."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from oca_assets.core.arrow_rows import ArrowRows, Part, arrow_schema, write_arrow
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.repeated_texts import ArrowShare, Part, write_repeated
 from oca_assets.core.sql import literal
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import REJECTED_RECORDS
@@ -47,15 +47,17 @@ class Writer:
         # Ids and names are too many for a dictionary. Giving up on it early saves a quarter.
         return path, self.db.write_parquet(rows, path, largest_dictionary=1000)
 
-    def write_parts(self, share: ArrowShare) -> list[tuple[Path, int]]:
-        """As `write_share` does. The parts have the table's columns and types already."""
+    def write_parts(self, rows: ArrowRows, types: Mapping[str, str]) -> list[tuple[Path, int]]:
+        """As `write_share` does, on all cores."""
+        schema = arrow_schema(self.db, types)
 
-        def write(make: Part) -> tuple[Path, int]:
-            path = self.scratch / f"{uuid.uuid4().hex}.parquet"
-            return path, write_repeated(make(), path)
+        def write(make: Part) -> list[tuple[Path, int]]:
+            paths = ((self.scratch / f"{uuid.uuid4().hex}.parquet", some) for some in make())
+            return [(path, write_arrow(some, schema, path)) for path, some in paths]
 
         with ThreadPoolExecutor(self.db.threads) as pool:
-            return list(pool.map(write, share.parts))
+            shares = [share for of_part in pool.map(write, rows.parts) for share in of_part]
+        return shares or write(lambda: [schema.empty_table()])
 
     def join_shares(
         self, table: Table, partition: Partition, shares: Sequence[tuple[Path, int]], origin: Origin

@@ -6,10 +6,10 @@ from collections import Counter
 import pyarrow.parquet as pq
 import pytest
 
-from oca_assets.core.repeated_texts import write_repeated
-from oca_assets.observatory import collaborations
-from oca_assets.observatory.entities import Entities
+from oca_assets.observatory import blocks, collaborations
 from oca_assets.schema.observatory import ENTITY_COLLABORATIONS, ENTITY_KEYS, OUTPUT_ENTITIES
+from oca_assets.storage.home import Home
+from oca_assets.storage.writer import Writer
 
 KINDS = {"author": 90, "institution": 12, "country": 3, "language": 1}
 # I0 and I1 are each other's ancestors, as a faulty registry can have it.
@@ -31,7 +31,7 @@ def random_outputs(count):
     ]
 
 
-def shares_of(db, outputs):
+def pairs_of(db, outputs, scratch):
     numbers = {e: n - 50 for n, e in enumerate({e for _, own in outputs for e in own})}
     rows = [
         {
@@ -55,7 +55,8 @@ def shares_of(db, outputs):
         ),
         {"entity_type": "VARCHAR", "entity_id": "VARCHAR", "ancestors": "VARCHAR[]"},
     )
-    return collaborations.collaborations(Entities(db, bridge, keys), organisations)
+    entities = blocks.Entities(db, bridge.select("output_number").distinct(), bridge, keys, scratch)
+    return collaborations.collaborations(entities, organisations)
 
 
 @pytest.mark.parametrize(("count", "at_once"), [(200, 7), (200, 400), (200, 100_000), (0, 400)])
@@ -63,6 +64,7 @@ def test_the_files_hold_the_plain_count_however_many_pairs_are_made_at_once(
     db, tmp_path, monkeypatch, count, at_once
 ):
     monkeypatch.setattr(collaborations, "_PAIRS_AT_ONCE", at_once)
+    monkeypatch.setattr(blocks, "_CELLS_AT_ONCE", at_once)
     outputs = random_outputs(count)
     expected = Counter(
         (kind, one, name_of(one), year, partner_kind, other, name_of(other))
@@ -74,10 +76,9 @@ def test_the_files_hold_the_plain_count_however_many_pairs_are_made_at_once(
         and one not in ANCESTORS.get(other, ())
     )
 
-    parts = [make for share in shares_of(db, outputs) for make in share.parts]
-    paths = [tmp_path / f"{n}.parquet" for n in range(len(parts))]
-    for make, path in zip(parts, paths, strict=True):
-        write_repeated(make(), path)
+    writer = Writer(Home(tmp_path, is_synthetic=False), db, tmp_path)
+    parts = writer.write_parts(pairs_of(db, outputs, tmp_path), ENTITY_COLLABORATIONS.types())
+    paths = [path for path, _ in parts]
 
     written = db.parquet(*paths)
     assert Counter(written.fetchall()) == Counter((*pair, n) for pair, n in expected.items())

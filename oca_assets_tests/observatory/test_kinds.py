@@ -7,7 +7,7 @@ import pytest
 from oca_assets.core import shares
 from oca_assets.core.database import records
 from oca_assets.indicators.weighted_bootstrap import LARGE, Samples, weighted_intervals
-from oca_assets.observatory import intervals
+from oca_assets.observatory import blocks
 from oca_assets_tests.observatory.test_rules import columns, random_world
 from oca_assets_tests.support.commands import all_rows, oca, small_run
 from oca_assets_tests.support.inputs import URL, record, source, work, write, write_snapshot
@@ -114,10 +114,10 @@ def test_shares_give_the_same_rows(monkeypatch):
     oca(*small_run("whole", *inputs, years=(2019, 2020)))
     monkeypatch.setattr(shares, "_MOST_OF_THE_MEMORY", 1e-12)
     monkeypatch.setattr(shares, "MOST_SHARES", 2)
-    monkeypatch.setattr(intervals, "_ROWS_AT_ONCE", 300)
+    monkeypatch.setattr(blocks, "_CELLS_AT_ONCE", 300)
     oca(*small_run("shared", *inputs, years=(2019, 2020)))
     assert all_rows("shared") == all_rows("whole")
-    assert pq.read_metadata("shared/tables/entity_metrics/2020.parquet").num_row_groups > 1
+    assert pq.read_metadata("shared/tables/output_entities/2020.parquet").num_row_groups > 1
 
 
 def test_a_publisher_has_the_real_outputs_of_its_imprints(db, real_data):

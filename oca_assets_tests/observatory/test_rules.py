@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from oca_assets.core.database import records
-from oca_assets.observatory import checks, entities
+from oca_assets.observatory import breakdowns, checks
 from oca_assets.publishing.report.entities import entity_pages
+from oca_assets.schema.observatory import ENTITY_MENTIONS
 from oca_assets_tests.support import observatory_reference as reference
 from oca_assets_tests.support.inputs import URL, record, source, topic, work, write, write_parquet
 from oca_assets_tests.support.method import by, pick, short
@@ -117,7 +118,8 @@ def test_what_is_an_output_and_a_doi_counts_once(db):
         *("outputs_count", "citations_crossref", "crossref_outputs_count"),
         *("opencitations_outputs_count", "mentioned_outputs_count"),
     ) == (2, 5, 1, 1, 1)
-    (mentions,) = entities.mentions(found.entities, found.outputs, found.dumps["crossref_events"])
+    mentions = breakdowns.mentions(found.entities, found.dumps["crossref_events"])
+    mentions = mentions.relation(db, ENTITY_MENTIONS.types())
     assert by("entity_id", mentions)["A1"]["mentions_count"] == 1
     assert checks.check_outputs(db, found.outputs, found.merged).passed
     assert found.check_world().passed

@@ -7,9 +7,12 @@ import pyarrow as pa
 
 from oca_assets.core.files import Location
 from oca_assets.linking.outputs import lone_works
-from oca_assets.observatory import checks, entities
+from oca_assets.observatory import checks
+from oca_assets.observatory.blocks import Entities
 from oca_assets.observatory.bridge import output_entities
 from oca_assets.observatory.collaborations import collaborations
+from oca_assets.observatory.keys import entity_keys
+from oca_assets.observatory.metrics import entity_metrics
 from oca_assets.observatory.organisations import organisations
 from oca_assets.observatory.outputs import outputs, versions_in_full
 from oca_assets.observatory.people import Directory, people
@@ -147,21 +150,18 @@ class Observatory(Method):
     @cached_property
     def entities(self):
         directory = Directory(self.people, self.organisations, self.ror)
-        rows = entities.entity_keys(self.db, self.bridge, directory)
+        rows = entity_keys(self.db, self.bridge, directory)
         keys = self.in_shares(tables.ENTITY_KEYS, rows)
-        return entities.Entities(self.db, self.bridge, keys)
+        return Entities(self.db, self.outputs, self.bridge, keys, self.folder)
 
     @cached_property
     def collaborations(self):
-        shares = collaborations(self.entities, self.organisations)
-        rows = (share.relation(self.db) for share in shares)
-        return self.in_shares(tables.ENTITY_COLLABORATIONS, rows)
+        rows = collaborations(self.entities, self.organisations)
+        return rows.relation(self.db, tables.ENTITY_COLLABORATIONS.types())
 
     @cached_property
     def entity_metrics(self):
-        rows = entities.entity_metrics(
-            self.entities, self.outputs, self.organisations, self.settings, self.periods
-        )
+        rows = entity_metrics(self.entities, self.organisations, self.settings, self.periods)
         return self.in_shares(tables.ENTITY_METRICS, rows)
 
     def check_world(self, metrics=None, outputs=None):

@@ -10,8 +10,12 @@ from oca_assets.defs.options import options
 from oca_assets.defs.partition_files import Batch
 from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators.cohorts import reference_set
-from oca_assets.observatory import checks, entities
+from oca_assets.observatory import checks
+from oca_assets.observatory.blocks import Entities
+from oca_assets.observatory.breakdowns import breakdown, mentions
 from oca_assets.observatory.collaborations import collaborations
+from oca_assets.observatory.leaders import topic_leaders as find_leaders
+from oca_assets.observatory.metrics import entity_metrics as find_metrics
 from oca_assets.schema import observatory as tables
 from oca_assets.schema.checks import Finding
 
@@ -49,9 +53,8 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         yield from materialize_in_shares(
             context,
             home,
-            lambda batch: entities.entity_metrics(
-                _entities(batch, output_entities, entity_keys),
-                batch.of(outputs),
+            lambda batch: find_metrics(
+                _entities(home, batch, outputs, output_entities, entity_keys),
                 organisations,
                 home.settings,
                 home.periods,
@@ -113,8 +116,8 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         yield from materialize_in_shares(
             context,
             home,
-            lambda batch: entities.mentions(
-                _entities(batch, output_entities, entity_keys), batch.of(outputs), crossref_events
+            lambda batch: mentions(
+                _entities(home, batch, outputs, output_entities, entity_keys), crossref_events
             ),
         )
 
@@ -124,13 +127,14 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         home: HomeResource,
         output_entities: Relation,
         entity_keys: Relation,
+        outputs: Relation,
         organisations: Relation,
     ) -> Events:
         yield from materialize_in_shares(
             context,
             home,
             lambda batch: collaborations(
-                _entities(batch, output_entities, entity_keys), organisations
+                _entities(home, batch, outputs, output_entities, entity_keys), organisations
             ),
         )
 
@@ -145,8 +149,8 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         yield from materialize_in_shares(
             context,
             home,
-            lambda batch: entities.topic_leaders(
-                _entities(batch, output_entities, entity_keys), batch.of(outputs)
+            lambda batch: find_leaders(
+                _entities(home, batch, outputs, output_entities, entity_keys)
             ),
             preview=("topic", "entity_type", "entity_name", "rank_by_top_weight", "open_pct"),
         )
@@ -157,8 +161,10 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     ]
 
 
-def _entities(batch: Batch, bridge: Relation, keys: Relation) -> entities.Entities:
-    return entities.Entities(batch.db, batch.of(bridge), batch.of(keys))
+def _entities(
+    home: HomeResource, batch: Batch, outputs: Relation, bridge: Relation, keys: Relation
+) -> Entities:
+    return Entities(batch.db, batch.of(outputs), batch.of(bridge), batch.of(keys), home.scratch)
 
 
 def _breakdown(
@@ -173,7 +179,7 @@ def _breakdown(
     yield from materialize_in_shares(
         context,
         home,
-        lambda batch: entities.breakdown(
-            _entities(batch, bridge, keys), batch.of(outputs), by, name
+        lambda batch: breakdown(
+            _entities(home, batch, outputs, bridge, keys), batch.of(outputs), by, name
         ),
     )

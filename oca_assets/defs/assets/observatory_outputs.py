@@ -18,8 +18,9 @@ from oca_assets.indicators.cohorts import Reference, reference_set
 from oca_assets.linking.changes import years_of_changed_versions
 from oca_assets.linking.journals import identified_works
 from oca_assets.linking.outputs import lone_works
-from oca_assets.observatory import checks, entities
+from oca_assets.observatory import checks
 from oca_assets.observatory.bridge import output_entities as find_entities
+from oca_assets.observatory.keys import entity_keys as find_keys
 from oca_assets.observatory.organisations import organisations as find_organisations
 from oca_assets.observatory.outputs import outputs as find_outputs
 from oca_assets.observatory.outputs import versions_in_full
@@ -218,7 +219,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         yield from materialize_in_shares(
             context,
             home,
-            lambda batch: entities.entity_keys(home.db, batch.of(output_entities), directory),
+            lambda batch: find_keys(home.db, batch.of(output_entities), directory),
         )
 
     return [organisations, people, output_versions, outputs, output_entities, entity_keys]

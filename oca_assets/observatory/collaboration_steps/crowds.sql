@@ -1,5 +1,5 @@
 -- The outputs that have too many authors, institutions or funders to make pairs of that kind.
-{% for kind in ('author', 'institution', 'funder') %}
+{% for kind in kinds %}
 {% if not loop.first %}UNION ALL{% endif %}
 
 SELECT output_number, {{ kind }} AS entity_type

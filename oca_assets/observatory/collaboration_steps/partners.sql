@@ -1,5 +1,6 @@
 -- Each output's partners. An ancestor that the output does not name is none.
-SELECT output_number, place AS partner
+SELECT outputs.place, partners.place AS partner, 1
 FROM (FROM {{ bridge }} WHERE entity_type IN {{ kinds }} AND is_inherited = 0)
 ANTI JOIN {{ crowds }} USING (output_number, entity_type)
-JOIN {{ partners }} USING (entity_number, publication_year)
+JOIN {{ partners }} AS partners USING (entity_number, publication_year)
+JOIN {{ outputs }} AS outputs USING (output_number)

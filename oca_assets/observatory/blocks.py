@@ -1,0 +1,177 @@
+"""Which outputs each entity has, as blocks of a sparse matrix: entities by outputs.
+
+Most of the entities' tables are this matrix times another, of what the outputs are. The bridge is
+turned into it once in a run, and a block then takes little memory and no join or hash table.
+"""
+
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from pyarrow import feather
+from scipy.sparse import coo_array, csr_array
+
+from oca_assets.core.database import Database, Relation, query_digest
+from oca_assets.core.shares import count_shares, cuts, in_ranges
+
+Places = NDArray[np.int32]
+
+_CELLS_AT_ONCE = 1_000_000
+_ENTITIES_AT_ONCE = 100_000
+_BYTES_A_CELL, _BYTES_AN_ENTITY = 80, 400  # while a share of the bridge is turned into blocks
+
+
+@dataclass(frozen=True)
+class Block:
+    """Some entities of one kind, each with a row. Its outputs are in the order of their places."""
+
+    entities: pa.Table  # as in `entity_keys`
+    starts: Places  # of each entity's cells, and last their end
+    outputs: Places  # by cell
+    weights: NDArray[np.float64]  # by cell: the fractional weight, or 0 for none
+
+    @classmethod
+    def empty(cls, keys: Relation) -> Self:
+        none = np.zeros(0, np.int32)
+        return cls(keys.limit(0).to_arrow_table(), np.zeros(1, np.int32), none, np.zeros(0))
+
+    def count(self, is_counted: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """For each entity, how many of its cells are."""
+        return np.diff(np.concatenate([[0], np.cumsum(is_counted)])[self.starts])
+
+    def members(self, outputs: int) -> csr_array:
+        """A 1 for each of an entity's outputs, of which there are `outputs` in all."""
+        return self.matrix(np.ones(len(self.outputs), np.int32), self.outputs, outputs)
+
+    def matrix(self, values: NDArray[np.generic], columns: Places, width: int) -> csr_array:
+        """With a value and a column for each cell. Values in one column count as their sum."""
+        return csr_array((values, columns, self.starts), (len(self.entities), width))
+
+
+@dataclass(frozen=True)
+class StoredBlock:
+    path: Path
+
+    @property
+    def kind(self) -> str:
+        return self.path.suffix[1:]
+
+    def load(self) -> Block:
+        rows = feather.read_table(self.path, use_threads=False)
+        outputs, weights = (rows[name].chunk(0) for name in ("outputs", "weights"))
+        cells = (part.to_numpy() for part in (outputs.offsets, outputs.values, weights.values))
+        return Block(rows.drop_columns(["outputs", "weights"]), *cells)
+
+
+@dataclass(frozen=True)
+class Entities:
+    """The rows of `outputs`, `output_entities` and `entity_keys`, for the same years."""
+
+    db: Database
+    outputs: Relation
+    bridge: Relation
+    keys: Relation
+    scratch: Path
+
+    def places(self) -> Relation:
+        """The `place` of each `output_number`: its column in a block."""
+        place = "(row_number() OVER (ORDER BY output_number) - 1)::INTEGER AS place"
+        return self.db.store(self.outputs.select(f"output_number, {place}"))
+
+    def blocks(self, kinds: Collection[str] | None = None) -> list[StoredBlock]:
+        folder = self.scratch / f"blocks-{query_digest(self.outputs, self.bridge, self.keys)}"
+        if not folder.exists():
+            unfinished = Path(mkdtemp(dir=self.scratch))
+            with self.db.scope():
+                self._write_blocks(unfinished)
+            unfinished.rename(folder)
+        blocks = map(StoredBlock, sorted(folder.iterdir()))
+        return [block for block in blocks if kinds is None or block.kind in kinds]
+
+    def _write_blocks(self, folder: Path) -> None:
+        places = self.places()
+        for number, (bridge, keys) in enumerate(self._shares()):
+            entities = keys.to_arrow_table()
+            matrix = _matrix(self.db, bridge, entities, places)
+            _write_share(entities, matrix, folder / f"{number:04d}", self.db.threads)
+
+    def _shares(self) -> Iterator[tuple[Relation, Relation]]:
+        # Entities of like size share the draws for their intervals. Authors have none.
+        for kinds, order in (("<> 'author'", "entity_type, outputs_count"), ("= 'author'", None)):
+            both = [rows.filter(f"entity_type {kinds}") for rows in (self.bridge, self.keys)]
+            at = entity_cuts(self.db, both[0], _BYTES_A_CELL)
+            at |= entity_cuts(self.db, both[1], _BYTES_AN_ENTITY)
+            for bridge, keys in zip(
+                *(in_ranges(r, "entity_number", at) for r in both), strict=True
+            ):
+                yield bridge, keys.order(order) if order else keys
+
+
+def entity_cuts(db: Database, rows: Relation, bytes_each: int) -> set[int]:
+    """The entity numbers that divide rows into shares that fit in the memory."""
+    return cuts(db, rows, "entity_number", count_shares(db, db.count(rows) * bytes_each))
+
+
+def _matrix(db: Database, bridge: Relation, entities: pa.Table, places: Relation) -> csr_array:
+    numbered = entities.select(["entity_number", "publication_year"]).append_column(
+        "entity", pa.array(np.arange(len(entities), dtype=np.int32))
+    )
+    with db.scope():
+        cells = db.sql(
+            """
+            SELECT entity, place, coalesce(fractional_weight, 0) FROM {{ bridge }}
+            JOIN {{ entities }} USING (entity_number, publication_year)
+            JOIN {{ places }} USING (output_number)
+            """,
+            bridge=bridge,
+            entities=db.store_arrow(numbered),
+            places=places,
+        )
+        entity, place, weight = (column.to_numpy() for column in cells.to_arrow_table().columns)
+    matrix = coo_array((weight, (entity, place)), (len(entities), len(places)))
+    matrix.has_canonical_format = True  # the bridge repeats no cell, and each block sorts its own
+    return matrix.tocsr()
+
+
+def _write_share(entities: pa.Table, matrix: csr_array, stem: Path, threads: int) -> None:
+    kinds = entities["entity_type"].dictionary_encode().combine_chunks().indices.to_numpy()
+    by_cells = matrix.indptr[1:] // _CELLS_AT_ONCE
+    by_count = np.arange(len(entities)) // _ENTITIES_AT_ONCE
+    starts = np.flatnonzero(np.diff([kinds, by_cells, by_count], prepend=-1).any(axis=0))
+
+    def write(ends: tuple[int, int]) -> None:
+        first, last = ends
+        own = matrix[first:last]
+        # Sums of real numbers depend on their order, and so do the intervals' draws.
+        own.sort_indices()
+        rows = entities[first:last].combine_chunks()
+        for name, cells in (("outputs", own.indices), ("weights", own.data)):
+            rows = rows.append_column(name, pa.ListArray.from_arrays(own.indptr, cells))
+        path = f"{stem}-{first:010d}.{rows['entity_type'][0]}"
+        feather.write_feather(rows, path, compression="zstd", chunksize=len(rows))
+
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(write, pairwise([*starts, len(entities)])))
+
+
+def cells_as_matrix(cells: Relation, rows: int, columns: int) -> csr_array:
+    """`cells` has a row's place, a column's place and a value."""
+    row, column, value = (each.to_numpy() for each in cells.to_arrow_table().columns)
+    return csr_array((value, (row, column)), (rows, columns))
+
+
+def placed(db: Database, rows: Relation) -> Relation:
+    """With a `place` for each: its row or column in a matrix."""
+    return db.store(rows.select("*, (row_number() OVER () - 1)::INTEGER AS place"))
+
+
+def in_order(rows: Relation, columns: str = "* EXCLUDE (place)") -> pa.Table:
+    """Rows that are `placed`."""
+    return rows.order("place").select(columns).to_arrow_table()

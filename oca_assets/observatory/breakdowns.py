@@ -1,0 +1,59 @@
+"""Each entity's outputs by category: entities by outputs, times outputs by categories."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pyarrow as pa
+
+from oca_assets.core.arrow_rows import ArrowRows, repeat
+from oca_assets.core.database import Relation
+from oca_assets.observatory.blocks import Entities, StoredBlock, cells_as_matrix, in_order
+
+_ENTITY = ["entity_type", "entity_id", "entity_name", "publication_year"]
+
+
+def breakdown(
+    of: Entities, rows: Relation, by: str, name: str | None = None, amount: str | None = None
+) -> ArrowRows:
+    """`rows` are outputs, once for each value of `by`, which `name` names. `amount` is added up."""
+    db = of.db
+    categories = db.store(db.query("observatory/categories.sql", outputs=rows, by=by, name=name))
+    if not len(categories):
+        return ArrowRows([])
+    places = of.places()
+    cells = rows.join(categories, f"publication_year, {by}").join(places, "output_number")
+    shape = len(places), len(categories)
+    counts = cells_as_matrix(cells.select("place, category, 1"), *shape)
+    amounts = amount and cells_as_matrix(cells.select(f"place, category, {amount}"), *shape)
+    names = in_order(
+        categories.select("* RENAME (category AS place)"), "* EXCLUDE (place, publication_year)"
+    )
+
+    def counted(stored: StoredBlock) -> Iterator[pa.Table]:
+        block = stored.load()
+        members = block.members(shape[0])
+        found = (members @ counts).tocoo()
+        columns = repeat(block.entities.select(_ENTITY), found.row) | repeat(names, found.col)
+        if amount and found.nnz:
+            columns[amount] = (members @ amounts)[found.row, found.col]
+        if found.nnz:
+            yield pa.table(columns | {"outputs_count": found.data})
+
+    return ArrowRows([partial(counted, stored) for stored in of.blocks()])
+
+
+def mentions(of: Entities, events: Relation) -> ArrowRows:
+    mentioned = of.db.sql(
+        """
+        SELECT output_number, publication_year, mention_source,
+            sum(records_count)::BIGINT AS mentions_count
+        FROM {{ events }} JOIN (
+            SELECT output_number, publication_year, unnest(credited_dois) AS doi FROM {{ outputs }}
+            WHERE mentions_count > 0
+        ) USING (doi)
+        GROUP BY ALL
+        """,
+        outputs=of.outputs,
+        events=events,
+    )
+    return breakdown(of, of.db.store(mentioned), "mention_source", amount="mentions_count")

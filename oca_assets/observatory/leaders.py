@@ -1,0 +1,40 @@
+"""The authors and institutions that lead each topic."""
+
+from oca_assets.core.database import Relation
+from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.observatory.blocks import Entities
+from oca_assets.observatory.outputs import reference_set_of
+
+LEADERS = 25
+
+
+def topic_leaders(of: Entities) -> Relation:
+    db, outputs = of.db, of.outputs
+    topics = db.store(
+        db.query("observatory/categories.sql", outputs=outputs, by="topic_id", name="topic")
+    )
+    placed = db.store(
+        db.sql(
+            """
+            SELECT output_number, category, top_10pct_all_time_weight, citations_openalex,
+                access_class <> 'closed' AS is_open
+            FROM {{ outputs }} JOIN {{ topics }} USING (publication_year, topic_id)
+            """,
+            outputs=outputs,
+            topics=topics,
+        )
+    )
+    ranked = []
+    for kind in ("author", "institution"):
+        bridge = of.bridge.filter(f"entity_type = '{kind}'")
+        ranked += [
+            db.query("observatory/topic_ranks.sql", bridge=bridge, outputs=some, leaders=LEADERS)
+            for some in in_shares(placed, "category", count_shares(db, db.count(bridge) * 300))
+        ]
+    return db.query(
+        "observatory/topic_leaders.sql",
+        ranked=all_of(db, map(db.store, ranked)),
+        topics=topics,
+        keys=of.keys,
+        reference_set=reference_set_of(outputs),
+    )
