@@ -8,12 +8,10 @@ times, which differs only in that a resample's size varies a little around the u
 """
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from oca_assets.indicators.bootstrap import RESAMPLES, Floats, on_grid, percentiles
 
@@ -38,7 +36,7 @@ class Samples:
     sizes: Places
 
 
-def weighted_intervals(samples: Samples, threads: int) -> Floats:
+def weighted_intervals(samples: Samples) -> Floats:
     """For each unit and column, the lower and the upper bound; NaN for a unit without rows."""
     sizes = samples.sizes
     starts = np.cumsum(sizes) - sizes
@@ -77,12 +75,10 @@ def weighted_intervals(samples: Samples, threads: int) -> Floats:
 
     large, small = by_size[sizes[by_size] > LARGE], by_size[sizes[by_size] <= LARGE]
     alike = np.split(small, np.flatnonzero(np.diff(sizes[small])) + 1) if len(small) else []
-    # The linear algebra library's own threads would only spin.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
-        tasks = [pool.submit(resample_large, units) for units in _batches(large)]
-        tasks += [pool.submit(resample_small, units) for units in alike]
-        for task in tasks:
-            task.result()
+    for units in _batches(large):
+        resample_large(units)
+    for units in alike:
+        resample_small(units)
     return bounds
 
 

@@ -4,7 +4,7 @@ Most of the entities' tables are this matrix times another, of what the outputs 
 turned into it once in a run, and a block then takes little memory and no join or hash table.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
@@ -32,6 +32,7 @@ _BYTES_A_CELL, _BYTES_AN_ENTITY = 80, 400  # while a share of the bridge is turn
 class Block:
     """Some entities of one kind, each with a row. Its outputs are in the order of their places."""
 
+    kind: str
     entities: pa.Table  # as in `entity_keys`
     starts: Places  # of each entity's cells, and last their end
     outputs: Places  # by cell
@@ -40,7 +41,17 @@ class Block:
     @classmethod
     def empty(cls, keys: Relation) -> Self:
         none = np.zeros(0, np.int32)
-        return cls(keys.limit(0).to_arrow_table(), np.zeros(1, np.int32), none, np.zeros(0))
+        return cls("", keys.limit(0).to_arrow_table(), np.zeros(1, np.int32), none, np.zeros(0))
+
+    def pieces(self, entities: int) -> Iterator["Block"]:
+        """Of at most so many entities."""
+        for first in range(0, len(self.entities), entities):
+            starts = self.starts[first : first + entities + 1]
+            cells = slice(starts[0], starts[-1])
+            some = self.entities.slice(first, entities)
+            yield Block(
+                self.kind, some, starts - starts[0], self.outputs[cells], self.weights[cells]
+            )
 
     def count(self, is_counted: NDArray[np.bool_]) -> NDArray[np.intp]:
         """For each entity, how many of its cells are."""
@@ -67,7 +78,7 @@ class StoredBlock:
         rows = feather.read_table(self.path, use_threads=False)
         outputs, weights = (rows[name].chunk(0) for name in ("outputs", "weights"))
         cells = (part.to_numpy() for part in (outputs.offsets, outputs.values, weights.values))
-        return Block(rows.drop_columns(["outputs", "weights"]), *cells)
+        return Block(self.kind, rows.drop_columns(["outputs", "weights"]), *cells)
 
 
 @dataclass(frozen=True)
@@ -85,15 +96,14 @@ class Entities:
         place = "(row_number() OVER (ORDER BY output_number) - 1)::INTEGER AS place"
         return self.db.store(self.outputs.select(f"output_number, {place}"))
 
-    def blocks(self, kinds: Collection[str] | None = None) -> list[StoredBlock]:
+    def blocks(self) -> list[StoredBlock]:
         folder = self.scratch / f"blocks-{query_digest(self.outputs, self.bridge, self.keys)}"
         if not folder.exists():
             unfinished = Path(mkdtemp(dir=self.scratch))
             with self.db.scope():
                 self._write_blocks(unfinished)
             unfinished.rename(folder)
-        blocks = map(StoredBlock, sorted(folder.iterdir()))
-        return [block for block in blocks if kinds is None or block.kind in kinds]
+        return [StoredBlock(path) for path in sorted(folder.iterdir())]
 
     def _write_blocks(self, folder: Path) -> None:
         places = self.places()

@@ -42,7 +42,7 @@ class Figures:
             return cls(names, values, found.to_arrow_table()["place"].to_numpy())
 
     def of_cells(self, block: Block, name: str) -> Floats:
-        return self.values[self.row_of_output[block.outputs], self.names.index(name)]
+        return self.values[:, self.names.index(name)][self.row_of_output[block.outputs]]
 
     def sums(self, block: Block, weights: Floats | None = None) -> dict[str, Floats]:
         """For each of the block's entities. `weights` has one for each cell."""

@@ -1,53 +1,52 @@
 """Stability intervals of the entities' means, with full and with fractional counting."""
 
+from itertools import product
+
 import numpy as np
 import pyarrow as pa
 
-from oca_assets.core.database import Relation
 from oca_assets.indicators.bootstrap import Floats
 from oca_assets.indicators.weighted_bootstrap import Samples, weighted_intervals
-from oca_assets.observatory.blocks import Block, Entities
+from oca_assets.observatory.blocks import Block
 from oca_assets.observatory.figures import Figures
 from oca_assets.schema.columns import Periods
 
 _KINDS = ("country", "institution", "collection", "scielo_language", "scielo")
 
 
-def entity_intervals(of: Entities, scores: Figures, periods: Periods) -> Relation:
-    """By `entity_number` and `publication_year`, the columns `…_lower` and `…_upper`."""
-    figures = {f"mncs_{span.name}": f"score_{span.name}" for span in periods.spans} | {
-        f"pp_top_10pct_{span.name}": f"top_10pct_{span.name}_weight" for span in periods.spans
-    }
-    values = scores.values.take([scores.names.index(name) for name in figures.values()], axis=1)
+class Intervals:
+    def __init__(self, scores: Figures, periods: Periods) -> None:
+        sources = {f"mncs_{span.name}": f"score_{span.name}" for span in periods.spans} | {
+            f"pp_top_10pct_{span.name}": f"top_10pct_{span.name}_weight" for span in periods.spans
+        }
+        self._scores = scores
+        self._values = scores.values.take([scores.names.index(n) for n in sources.values()], axis=1)
+        self._scales = np.array([[100 if name.startswith("pp_") else 1] for name in sources])
+        self._names = [
+            f"{counting}{name}_{side}"
+            for counting, name, side in product(("", "fractional_"), sources, ("lower", "upper"))
+        ]
 
-    def intervals(block: Block) -> pa.Table:
-        # All that is outside SciELO is too much to resample, and too much to be uncertain.
-        is_wanted = block.entities["entity_id"].to_numpy() != "other"
-        is_wanted |= block.entities["entity_type"].to_numpy() != "scielo"
-        in_full = np.repeat(is_wanted, np.diff(block.starts))
-        in_full &= scores.of_cells(block, "scored_all_time") > 0
+    def of(self, block: Block) -> dict[str, pa.Array]:
+        """The columns `…_lower` and `…_upper` of the block's entities."""
+        if block.kind not in _KINDS:
+            return dict.fromkeys(self._names, pa.nulls(len(block.entities), pa.float64()))
+        in_full, in_part = np.split((self._bounds(block) * self._scales).round(4), 2)
+        ends = np.hstack([in_full, in_part]).reshape(-1, len(self._names)).T
+        return {n: pa.array(e, from_pandas=True) for n, e in zip(self._names, ends, strict=True)}
+
+    def _bounds(self, block: Block) -> Floats:
+        in_full = self._scores.of_cells(block, "scored_all_time") > 0
+        if block.kind == "scielo":  # and not all the rest of the world
+            is_scielo = block.entities["entity_id"].to_numpy() == "scielo"
+            in_full &= np.repeat(is_scielo, np.diff(block.starts))
         # With fractional counting, an entity's rows are those in which it has a weight.
         in_part = in_full & (block.weights > 0)
-        rows = scores.row_of_output[block.outputs]
+        rows = self._scores.row_of_output[block.outputs]
         samples = Samples(
-            values,
+            self._values,
             rows=np.concatenate([rows[in_full], rows[in_part]]),
             weights=np.concatenate([np.ones(in_full.sum()), block.weights[in_part]]),
             sizes=np.concatenate([block.count(in_full), block.count(in_part)]),
         )
-        return _as_columns(block, weighted_intervals(samples, threads), list(figures))
-
-    threads = of.db.threads
-    found = [intervals(stored.load()) for stored in of.blocks(_KINDS)]
-    return of.db.store_arrow(pa.concat_tables([intervals(Block.empty(of.keys)), *found]))
-
-
-def _as_columns(block: Block, both: Floats, names: list[str]) -> pa.Table:
-    columns = {name: block.entities[name] for name in ("entity_number", "publication_year")}
-    for counting, bounds in zip(("", "fractional_"), np.split(both, 2), strict=True):
-        for place, name in enumerate(names):
-            scale = 100 if name.startswith("pp_") else 1
-            for side, ends in zip(("lower", "upper"), bounds[:, place].T, strict=True):
-                ends = (scale * ends).round(4)
-                columns[f"{counting}{name}_{side}"] = pa.array(ends, from_pandas=True)
-    return pa.table(columns)
+        return weighted_intervals(samples)

@@ -4,16 +4,21 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
+from oca_assets.core.ahead import made_ahead
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Settings
 from oca_assets.observatory.blocks import Block, Entities
 from oca_assets.observatory.figures import Figures
 from oca_assets.observatory.funders import funding
-from oca_assets.observatory.intervals import entity_intervals
+from oca_assets.observatory.intervals import Intervals
 from oca_assets.observatory.outputs import reference_set_of
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
+
+_ENTITIES_AT_ONCE = 8192  # so that their sums stay in the processor's cache
 
 
 def entity_metrics(
@@ -36,27 +41,32 @@ def entity_metrics(
     international = step("international", bridge=of.bridge)
     counts = Figures.of(db, step("counts", international=international))
     scores = Figures.of(db, step("scores"))
-    intervals = entity_intervals(of, scores, periods)
+    intervals = Intervals(scores, periods)
     reference_set = reference_set_of(of.outputs)
 
-    schema = _sums(Block.empty(of.keys), counts, scores).schema
-    batches = (b for stored in blocks for b in _sums(stored.load(), counts, scores).to_batches())
-    with db.streaming(batches, schema) as sums:
+    def figures(block: Block) -> pa.RecordBatch:
+        keys = {name: block.entities[name].combine_chunks() for name in block.entities.column_names}
+        return pa.record_batch(keys | _sums(block, counts, scores) | intervals.of(block))
+
+    pieces = (piece for stored in blocks for piece in stored.load().pieces(_ENTITIES_AT_ONCE))
+    with (
+        threadpool_limits(1, "blas"),  # whose own threads would only spin
+        made_ahead(figures, pieces, db.threads) as batches,
+        db.streaming(batches, figures(Block.empty(of.keys)).schema) as sums,
+    ):
         yield step(
             "metrics",
             sums=sums,
-            intervals=intervals,
             reference_set=reference_set,
             min_publications=settings.min_publications,
         )
 
 
-def _sums(block: Block, counts: Figures, scores: Figures) -> pa.Table:
+def _sums(block: Block, counts: Figures, scores: Figures) -> dict[str, NDArray[np.generic]]:
     weighted = scores.sums(block, block.weights)
     has_both = (block.weights > 0) & (scores.of_cells(block, "scored_all_time") > 0)
-    return pa.table(
-        dict(zip(block.entities.column_names, block.entities.columns, strict=True))
-        | {name: sums.astype(np.int64) for name, sums in counts.sums(block).items()}
+    return (
+        {name: sums.astype(np.int64) for name, sums in counts.sums(block).items()}
         | scores.sums(block)
         | {f"weighted_{name}": sums for name, sums in weighted.items()}
         | {"weighted_count": block.count(has_both)}

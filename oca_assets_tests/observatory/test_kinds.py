@@ -87,14 +87,14 @@ def test_intervals_are_those_of_a_plain_bootstrap_whatever_is_beside_them(size):
     expected = np.percentile(means, [2.5, 97.5], axis=0).T
 
     rows = np.arange(size)
-    (alone,) = weighted_intervals(Samples(values, rows, weights, np.array([size])), 1)
+    (alone,) = weighted_intervals(Samples(values, rows, weights, np.array([size])))
     assert (abs(alone - expected) < 0.1 * np.diff(expected)).all()
 
     sizes = np.array([3, 0, size, 2 * size])
     among = Samples(
         values, np.r_[:3, rows, rows, rows], np.r_[weights[:3], np.tile(weights, 3)], sizes
     )
-    bounds = weighted_intervals(among, 2)
+    bounds = weighted_intervals(among)
     assert (bounds[2] == alone).all()
     assert np.isnan(bounds[1]).all()
 

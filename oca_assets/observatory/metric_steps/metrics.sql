@@ -38,9 +38,7 @@ SELECT
     {% endfor %}
     flag(weighted_count >= {{ min_publications }}) AS fractional_is_comparable,
     flag(scored_count >= {{ min_publications }}) AS is_comparable,
-    intervals.* EXCLUDE (entity_number, publication_year),
     {{ reference_set }} AS reference_set,
     {% include "indicators/completeness.sql" %}
 FROM {{ sums }} AS sums
-LEFT JOIN {{ intervals }} AS intervals USING (entity_number, publication_year)
 {% if funding %}LEFT JOIN {{ funding.by_home }} USING (entity_number, publication_year){% endif %}
