@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from oca_assets.indicators.percentiles import RESAMPLES, percentiles
+
 Floats = NDArray[np.float64]
 
-RESAMPLES = 1000
-_PLACES = np.array([0.025, 0.975]) * (RESAMPLES - 1)  # among the sorted resamples
-_BELOW = _PLACES.astype(int)
 _DRAWS_AT_ONCE = 1 << 16  # few enough to stay in the processor's cache
 _UNITS_AT_ONCE = 16
 _GRID = 2.0**-24
@@ -22,14 +21,6 @@ _GRID = 2.0**-24
 def on_grid(values: Floats) -> Floats:
     """On a binary grid sums are exact, whichever way a matrix product adds them up."""
     return np.round(values / _GRID) * _GRID
-
-
-def percentiles(resamples: NDArray[np.float32]) -> Floats:
-    """The lower and the upper bound among each row's resamples, which it sorts."""
-    resamples.sort()
-    low, high = resamples[:, _BELOW], resamples[:, _BELOW + 1]
-    bounds: Floats = low + (high - low) * (_PLACES - _BELOW)
-    return bounds
 
 
 def stability_intervals(units: Sequence[tuple[str, Floats]], threads: int) -> list[Floats]:

@@ -13,7 +13,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from oca_assets.indicators.bootstrap import RESAMPLES, Floats, on_grid, percentiles
+from oca_assets.indicators.bootstrap import Floats, on_grid
+from oca_assets.indicators.percentiles import RESAMPLES, percentiles
 
 Places = NDArray[np.intp]
 
