@@ -1,14 +1,20 @@
 """Work that is too large for the memory, done a share at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from oca_assets.core.database import Database, Relation
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 _MOST_OF_THE_MEMORY = 0.5
 # Each share reads its input again. Past this many, shares grow and spill instead.
 MOST_SHARES = 128
-_BYTES_A_HASH = 80  # so that a share's copies fit in the memory that is left to Python
+_BYTES_A_HASH = 32  # so that a share's copies fit in the memory that is left to Python
 
 
 def shares_to_fit(size: int, room: float) -> int:
@@ -82,17 +88,29 @@ def maybe_repeated(db: Database, rows: Relation, key: Sequence[str]) -> Relation
 
     lacking = " OR ".join(f"{column} IS NULL" for column in key)
     key_hash = f"if({lacking}, 0, hash({', '.join(key)}))"
-    found = []
+    shares = count_shares(db, db.count(rows) * _BYTES_A_HASH)
     with db.scope():
-        hashes = db.store(rows.select(f"{key_hash} AS key_hash"))
-        shares = count_shares(db, db.count(hashes) * _BYTES_A_HASH)
-        for some in in_shares(hashes, "key_hash", shares):
-            # Sorting takes half the time of grouping. A 0 is added, so that even one 0 repeats.
-            ordered = np.append(some.to_arrow_table()["key_hash"].to_numpy(), np.uint64(0))
-            ordered.sort()
-            found.append(np.unique(ordered[1:][ordered[1:] == ordered[:-1]]))
+        hashes = rows.select(f"{key_hash} AS key_hash")
+        divided = in_shares(db.store(hashes) if shares > 1 else hashes, "key_hash", shares)
+        found = [_repeats(some, db.count(some), db.threads) for some in divided]
     suspects = np.concatenate(found)
     if not len(suspects):
         return rows.limit(0)
     listed = db.store_arrow(pa.table({"key_hash": suspects}))
     return rows.filter(f"{key_hash} IN ({listed.sql_query()})")
+
+
+def _repeats(hashes: Relation, count: int, threads: int) -> "NDArray[np.uint64]":
+    """Those that stand twice, and a 0 even if once. Sorting takes half the time of grouping."""
+    import numpy as np
+
+    ordered, filled = np.zeros(1 + count, np.uint64), 1
+    for batch in hashes.to_arrow_reader(1 << 20):
+        ordered[filled : filled + len(batch)] = batch.column(0).to_numpy()
+        filled += len(batch)
+    at = [len(ordered) * n // threads for n in range(1, threads)]
+    if at:
+        ordered.partition(at)
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(np.ndarray.sort, np.split(ordered, at)))
+    return np.unique(ordered[1:][ordered[1:] == ordered[:-1]])
