@@ -23,8 +23,8 @@ from oca_assets.core.shares import count_shares, cuts, in_ranges
 
 Places = NDArray[np.int32]
 
-_CELLS_AT_ONCE = 1_000_000
-_ENTITIES_AT_ONCE = 100_000
+_CELLS_AT_ONCE = 2_000_000
+_ENTITIES_AT_ONCE = 250_000
 _BYTES_A_CELL, _BYTES_AN_ENTITY = 80, 400  # while a share of the bridge is turned into blocks
 
 

@@ -35,8 +35,16 @@ def output_entities(
     orcid: Relation,
     people: Relation,
 ) -> Iterator[Relation]:
-    numbered = db.store(organisations.select("*, row_number() OVER ()::INTEGER AS organisation"))
-    affiliations = db.store(_step(db, "affiliations", outputs=outputs, organisations=numbered))
+    numbered = db.store(
+        organisations.select(
+            "*, row_number() OVER ()::INTEGER AS organisation,"
+            " entity_number(entity_type, entity_id) AS entity_number"
+        )
+    )
+    authorships = db.store(_step(db, "authorships", outputs=outputs, organisations=numbered))
+    affiliations = authorships.filter("organisation IS NOT NULL OR country IS NOT NULL").select(
+        "output_number, publication_year, authors_count, person, organisation, country"
+    )
     is_given = bool(db.count(crossref))
     records = db.store(
         _step(db, "crossref_records", outputs=outputs, crossref=crossref, is_given=is_given)
@@ -60,7 +68,7 @@ def output_entities(
                 **_of_publication(db, share, scielo_years),
             }
             if number == 0:  # they only stream, so they need no shares
-                listed = _kind(db, "authors", outputs=outputs)
+                listed = _kind(db, "authors", authorships=authorships)
                 kinds["author"] = with_claims(db, listed, outputs, orcid, people)
             yield _step(db, "all_kinds", kinds=kinds, no_rows=no_rows)
 

@@ -23,8 +23,9 @@ CREATE MACRO real_name(id, name) AS if(stands_for_nobody(id), NULL, name);
 CREATE MACRO is_list_cut(details) AS
     coalesce(details.authors_count > coalesce(details.authorships_count, 0), false);
 CREATE MACRO count_authors(details) AS if(is_list_cut(details), details.authors_count, coalesce(
-    len(list_distinct([author_key(a.author) FOR a IN details.authorships]))
-    + len([1 FOR a IN details.authorships IF a IS NOT NULL AND author_key(a.author) IS NULL]),
+    list_unique([
+        if(a IS NULL, NULL, coalesce(author_key(a.author), 'entry ' || place)) FOR a, place IN details.authorships
+    ]),
     0
 ));
 
@@ -38,7 +39,7 @@ END;
 
 -- A number for an entity: an author's from OpenAlex, or else a negative one. The text is hashed at two
 -- offsets, as one hash mixes some of its bytes poorly. The key of `entity_keys` catches a collision.
-CREATE MACRO author_number(id) AS if(starts_with(id, 'https://openalex.org/A'), try_cast(id[23:] AS BIGINT), NULL);
+CREATE MACRO author_number(id) AS if(starts_with(id, 'https://openalex.org/A'), try_cast(substr(id, 23) AS BIGINT), NULL);
 CREATE MACRO text_number(text) AS -1 - (xor(hash(text), hash('four' || text)) >> 1)::BIGINT;
 CREATE MACRO entity_number(kind, id) AS
     coalesce(if(kind = 'author', author_number(id), NULL), text_number(kind || ':' || id));

@@ -1,6 +1,7 @@
 """The table `entity_metrics`. `metric_steps/` says what is added up, and what follows."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -62,7 +63,7 @@ def entity_metrics(
         )
 
 
-def _sums(block: Block, counts: Figures, scores: Figures) -> dict[str, NDArray[np.generic]]:
+def _sums(block: Block, counts: Figures, scores: Figures) -> dict[str, NDArray[Any]]:
     weighted = scores.sums(block, block.weights)
     has_both = (block.weights > 0) & (scores.of_cells(block, "scored_all_time") > 0)
     return (

@@ -45,8 +45,8 @@ def with_claims(
     pairs = zip(*(in_shares(r, "output_number", shares) for r in (claims, outputs)), strict=True)
     uncredited = all_of(db, (_uncredited(db, own, some, people) for own, some in pairs))
     claimed = db.sql(
-        "SELECT output_number, publication_year, entity_id, name AS entity_name, orcid,"
-        " 1 AS is_claimed FROM {{ people }} JOIN {{ uncredited }} USING (entity_number)",
+        "SELECT output_number, publication_year, entity_number, entity_id, name AS entity_name,"
+        " orcid, 1 AS is_claimed FROM {{ people }} JOIN {{ uncredited }} USING (entity_number)",
         people=people,
         uncredited=uncredited,
     )

@@ -5,6 +5,11 @@ FROM (
     FROM {{ no_rows }}
     {% for kind, rows in kinds.items() %}
     UNION ALL BY NAME
-    (SELECT {{ kind }} AS entity_type, entity_number({{ kind }}, entity_id) AS entity_number, * FROM {{ rows }})
+    (
+        SELECT {{ kind }} AS entity_type, *,
+            {% if 'entity_number' not in rows.columns %}entity_number({{ kind }}, entity_id) AS entity_number{% endif %}
+
+        FROM {{ rows }}
+    )
     {% endfor %}
 )

@@ -3,8 +3,9 @@
 WITH own AS MATERIALIZED (
     SELECT DISTINCT output_number, publication_year, authors_count, person, {{ unit | name }}
     FROM {{ rows }} WHERE {{ unit | name }} IS NOT NULL
-)
+),
+several AS (SELECT output_number, person, count(*) AS units FROM own GROUP BY ALL HAVING units > 1)
 SELECT output_number, publication_year, {{ unit | name }},
-    stable_sum(1 / authors_count / units) AS fractional_weight
-FROM own JOIN (SELECT output_number, person, count(*) AS units FROM own GROUP BY ALL) USING (output_number, person)
+    stable_sum_of_small(1 / authors_count / coalesce(units, 1)) AS fractional_weight
+FROM own LEFT JOIN several USING (output_number, person)
 GROUP BY ALL

@@ -2,8 +2,8 @@
 WITH mentions AS (
     SELECT 'institution' AS entity_type, updated_at, unnest(institution)
     FROM (
-        SELECT updated_at, unnest(flatten([a.institutions FOR a IN details.authorships])) AS institution
-        FROM {{ live_works }}
+        SELECT updated_at, unnest(entry.institutions) AS institution
+        FROM (SELECT updated_at, unnest(details.authorships) AS entry FROM {{ live_works }})
     )
     UNION ALL BY NAME
     SELECT 'funder' AS entity_type, updated_at, unnest(funder)
