@@ -65,16 +65,17 @@ def write_arrow(rows: "pa.Table", schema: "pa.Schema", path: Path) -> int:
         field.name: column if pa.types.is_dictionary(column.type) else column.cast(field.type)
         for field, column in zip(schema, rows.select(schema.names).columns, strict=True)
     }
+    plain = (pa.string(), pa.float64())
     pq.write_table(
         pa.table(columns),
         path,
         row_group_size=max(1, len(rows)),
         compression="zstd",
         compression_level=1,
-        use_dictionary=[name for name, column in columns.items() if column.type != pa.string()],
+        use_dictionary=[name for name, column in columns.items() if column.type not in plain],
         dictionary_pagesize_limit=1 << 30,
         write_batch_size=1 << 16,
-        write_statistics=False,
+        write_statistics=schema.names[:1],  # which rows are mostly chosen by
         store_schema=False,  # or Arrow's readers would give these columns another type
     )
     return len(rows)

@@ -4,13 +4,12 @@ Most of the entities' tables are this matrix times another, of what the outputs 
 turned into it once in a run, and a block then takes little memory and no join or hash table.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -23,8 +22,9 @@ from oca_assets.core.shares import count_shares, cuts, in_ranges
 
 Places = NDArray[np.int32]
 
-_CELLS_AT_ONCE = 2_000_000
-_ENTITIES_AT_ONCE = 250_000
+_KEY = ("entity_number", "publication_year")
+_CELLS_AT_ONCE = 1_000_000
+_AUTHORS_AT_ONCE, _OTHERS_AT_ONCE = 100_000, 20_000  # the others take longer, for their intervals
 _BYTES_A_CELL, _BYTES_AN_ENTITY = 80, 400  # while a share of the bridge is turned into blocks
 
 
@@ -38,20 +38,11 @@ class Block:
     outputs: Places  # by cell
     weights: NDArray[np.float64]  # by cell: the fractional weight, or 0 for none
 
-    @classmethod
-    def empty(cls, keys: Relation) -> Self:
-        none = np.zeros(0, np.int32)
-        return cls("", keys.limit(0).to_arrow_table(), np.zeros(1, np.int32), none, np.zeros(0))
-
-    def pieces(self, entities: int) -> Iterator["Block"]:
-        """Of at most so many entities."""
-        for first in range(0, len(self.entities), entities):
-            starts = self.starts[first : first + entities + 1]
-            cells = slice(starts[0], starts[-1])
-            some = self.entities.slice(first, entities)
-            yield Block(
-                self.kind, some, starts - starts[0], self.outputs[cells], self.weights[cells]
-            )
+    def look_up(self, rows: pa.Table, key: Sequence[str] = _KEY) -> dict[str, pa.ChunkedArray]:
+        """The other columns of `rows`, for each entity; null where it has no row."""
+        found = _numbered(self.entities.select(key)).join(rows, key, use_threads=False)
+        found = found.sort_by("entity")
+        return {name: found[name] for name in rows.column_names if name not in key}
 
     def count(self, is_counted: NDArray[np.bool_]) -> NDArray[np.intp]:
         """For each entity, how many of its cells are."""
@@ -129,10 +120,11 @@ def entity_cuts(db: Database, rows: Relation, bytes_each: int) -> set[int]:
     return cuts(db, rows, "entity_number", count_shares(db, db.count(rows) * bytes_each))
 
 
+def _numbered(entities: pa.Table) -> pa.Table:
+    return entities.append_column("entity", pa.array(np.arange(len(entities), dtype=np.int32)))
+
+
 def _matrix(db: Database, bridge: Relation, entities: pa.Table, places: Relation) -> csr_array:
-    numbered = entities.select(["entity_number", "publication_year"]).append_column(
-        "entity", pa.array(np.arange(len(entities), dtype=np.int32))
-    )
     with db.scope():
         cells = db.sql(
             """
@@ -141,7 +133,7 @@ def _matrix(db: Database, bridge: Relation, entities: pa.Table, places: Relation
             JOIN {{ places }} USING (output_number)
             """,
             bridge=bridge,
-            entities=db.store_arrow(numbered),
+            entities=db.store_arrow(_numbered(entities.select(_KEY))),
             places=places,
         )
         entity, place, weight = (column.to_numpy() for column in cells.to_arrow_table().columns)
@@ -151,9 +143,12 @@ def _matrix(db: Database, bridge: Relation, entities: pa.Table, places: Relation
 
 
 def _write_share(entities: pa.Table, matrix: csr_array, stem: Path, threads: int) -> None:
-    kinds = entities["entity_type"].dictionary_encode().combine_chunks().indices.to_numpy()
+    coded = entities["entity_type"].dictionary_encode().combine_chunks()
+    kinds, names = coded.indices.to_numpy(), coded.dictionary.to_pylist()
     by_cells = matrix.indptr[1:] // _CELLS_AT_ONCE
-    by_count = np.arange(len(entities)) // _ENTITIES_AT_ONCE
+    by_count = np.arange(len(entities)) // (
+        _AUTHORS_AT_ONCE if "author" in names else _OTHERS_AT_ONCE
+    )
     starts = np.flatnonzero(np.diff([kinds, by_cells, by_count], prepend=-1).any(axis=0))
 
     def write(ends: tuple[int, int]) -> None:

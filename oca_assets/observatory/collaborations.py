@@ -52,7 +52,9 @@ class _Partners:
         for some in self._slices(members):
             entities, counts = block.entities[some], members[some] @ self.of_outputs
             if stored.kind in _PARTNER_KINDS:
-                counts -= counts * self.of_family[self._places(entities)]
+                counts -= (
+                    counts * self.of_family[block.look_up(self.keys)["place"][some].to_numpy()]
+                )
             found = counts.tocoo()
             yield pa.table(
                 repeat(entities.select(_ENTITY), found.row)
@@ -65,12 +67,6 @@ class _Partners:
         most_pairs = np.minimum(members @ partners_in_output, len(self.names))
         starts = np.flatnonzero(np.diff(np.cumsum(most_pairs) // _PAIRS_AT_ONCE)) + 1
         return (slice(*ends) for ends in pairwise([0, *starts, len(most_pairs)]))
-
-    def _places(self, entities: pa.Table) -> Places:
-        key = ["entity_number", "publication_year"]
-        rows = entities.select(key).append_column("row", pa.array(np.arange(len(entities))))
-        places: Places = rows.join(self.keys, key).sort_by("row")["place"].to_numpy()
-        return places
 
 
 def collaborations(of: Entities, organisations: Relation) -> ArrowRows:

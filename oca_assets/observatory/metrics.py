@@ -1,74 +1,142 @@
-"""The table `entity_metrics`. `metric_steps/` says what is added up, and what follows."""
+"""The table `entity_metrics`, for every kind of entity. `metric_steps/` says what is added up."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
+import pyarrow.compute as pc
 
-from oca_assets.core.ahead import made_ahead
+from oca_assets.core.arrow_rows import ArrowRows
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Settings
-from oca_assets.observatory.blocks import Block, Entities
+from oca_assets.indicators.bootstrap import Floats
+from oca_assets.observatory.blocks import Block, Entities, StoredBlock
 from oca_assets.observatory.figures import Figures
 from oca_assets.observatory.funders import funding
 from oca_assets.observatory.intervals import Intervals
 from oca_assets.observatory.outputs import reference_set_of
 from oca_assets.schema.columns import Periods
-from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
+from oca_assets.schema.observatory import (
+    ACCESS_CLASSES,
+    ACCESS_MEASURES,
+    ACCESS_ROUTES,
+    LEADING_PERCENTS,
+)
+from oca_assets.schema.people import FUNDED_COUNTS
 
-_ENTITIES_AT_ONCE = 8192  # so that their sums stay in the processor's cache
+# Such a sum is null, and not 0, if its source covers none of the entity's outputs.
+_COVERED_BY = {
+    "citations_crossref": "crossref_outputs_count",
+    "citations_opencitations": "known_to_opencitations",
+    "mentions_count": "known_to_events",
+}
+
+Columns = dict[str, Any]
 
 
 def entity_metrics(
     of: Entities, organisations: Relation, settings: Settings, periods: Periods
-) -> Iterator[Relation]:
-    """The rows can be read once, and only until the next are asked for."""
+) -> ArrowRows:
     db, blocks = of.db, of.blocks()
-    common = {
-        "classes": list(ACCESS_CLASSES),
-        "routes": list(ACCESS_ROUTES),
-        "percents": LEADING_PERCENTS,
-        "periods": periods,
-        "outputs": of.outputs,
-        "funding": funding(db, of.bridge, of.keys, organisations),
-    }
 
     def step(name: str, **values: object) -> Relation:
-        return db.query(f"observatory/metric_steps/{name}.sql", **common, **values)
+        file = f"observatory/metric_steps/{name}.sql"
+        return db.query(file, outputs=of.outputs, periods=periods, **values)
 
-    international = step("international", bridge=of.bridge)
-    counts = Figures.of(db, step("counts", international=international))
-    scores = Figures.of(db, step("scores"))
-    intervals = Intervals(scores, periods)
-    reference_set = reference_set_of(of.outputs)
+    with db.scope():
+        funded = funding(db, of.bridge, of.keys, organisations)
+        counted = step(
+            "counts",
+            bridge=of.bridge,
+            classes=list(ACCESS_CLASSES),
+            routes=list(ACCESS_ROUTES),
+            funded=funded and funded.outputs,
+        )
+        scores = Figures.of(db, step("scores", percents=LEADING_PERCENTS))
+        metrics = _Metrics(
+            Figures.of(db, counted),
+            scores,
+            Intervals(scores, periods),
+            funded and funded.by_home.to_arrow_table(),
+            step("years", reference_set=reference_set_of(of.outputs)).to_arrow_table(),
+            periods,
+            settings.min_publications,
+        )
+    return ArrowRows([partial(metrics.rows, stored) for stored in blocks])
 
-    def figures(block: Block) -> pa.RecordBatch:
-        keys = {name: block.entities[name].combine_chunks() for name in block.entities.column_names}
-        return pa.record_batch(keys | _sums(block, counts, scores) | intervals.of(block))
 
-    pieces = (piece for stored in blocks for piece in stored.load().pieces(_ENTITIES_AT_ONCE))
-    with (
-        threadpool_limits(1, "blas"),  # whose own threads would only spin
-        made_ahead(figures, pieces, db.threads) as batches,
-        db.streaming(batches, figures(Block.empty(of.keys)).schema) as sums,
-    ):
-        yield step(
-            "metrics",
-            sums=sums,
-            reference_set=reference_set,
-            min_publications=settings.min_publications,
+@dataclass(frozen=True)
+class _Metrics:
+    counts: Figures
+    scores: Figures
+    intervals: Intervals
+    funded_by_home: pa.Table | None
+    years: pa.Table
+    periods: Periods
+    min_publications: int
+
+    def rows(self, stored: StoredBlock) -> Iterator[pa.Table]:
+        block = stored.load()
+        counts = self._counts(block)
+        yield pa.table(
+            dict(zip(block.entities.column_names, block.entities.columns, strict=True))
+            | block.look_up(self.years, ["publication_year"])
+            | counts
+            | self._funded_counts(block, counts)
+            | self._means(block)
+            | self.intervals.of(block)
         )
 
+    def _counts(self, block: Block) -> Columns:
+        """Of whole outputs."""
+        outputs = np.diff(block.starts).astype(np.int64)
+        found: Columns = {n: sums.astype(np.int64) for n, sums in self.counts.sums(block).items()}
+        found["open_count"] = outputs - found["closed_count"]
+        found["uncited_count"] = outputs - found["cited_count"]
+        for name in (*ACCESS_MEASURES, "international"):
+            found[f"{name}_pct"] = 100 * found[f"{name}_count"] / outputs
+        for name, covered in _COVERED_BY.items():
+            found[name] = pa.array(found[name], mask=found[covered] == 0)
+        return found
 
-def _sums(block: Block, counts: Figures, scores: Figures) -> dict[str, NDArray[Any]]:
-    weighted = scores.sums(block, block.weights)
-    has_both = (block.weights > 0) & (scores.of_cells(block, "scored_all_time") > 0)
-    return (
-        {name: sums.astype(np.int64) for name, sums in counts.sums(block).items()}
-        | scores.sums(block)
-        | {f"weighted_{name}": sums for name, sums in weighted.items()}
-        | {"weighted_count": block.count(has_both)}
-    )
+    def _funded_counts(self, block: Block, counts: Columns) -> Columns:
+        if self.funded_by_home is None:
+            return {column.name: pa.nulls(len(block.entities)) for column in FUNDED_COUNTS}
+        by_home = block.look_up(self.funded_by_home)
+        return {name: pc.coalesce(own, counts[name]) for name, own in by_home.items()}
+
+    def _means(self, block: Block) -> Columns:
+        """The scores of "Field-normalised scores" come twice: weighted by the entity's part of
+        each output, and with each output in full."""
+        in_full, in_part = self.scores.sums(block), self.scores.sums(block, block.weights)
+        is_scored = self.scores.of_cells(block, "scored_all_time") > 0
+        scored, weighted = block.count(is_scored), block.count(is_scored & (block.weights > 0))
+        found: Columns = {
+            "scored_count": scored,
+            "weighted_count": weighted,
+            "is_comparable": scored >= self.min_publications,
+            "fractional_is_comparable": weighted >= self.min_publications,
+            "fractional_count": _unless_none(in_part["outputs"]),
+            "fractional_scored_count": _unless_none(in_part["scored_all_time"]),
+        }
+        for counting, sums in (("fractional_", in_part), ("", in_full)):
+            for span in (span.name for span in self.periods.spans):
+                size = sums[f"scored_{span}"]
+                found[f"{counting}mncs_{span}"] = _mean(sums[f"score_{span}"], size, digits=9)
+                for top in (f"top_{q}pct_{span}" for q in LEADING_PERCENTS):
+                    found[f"{counting}pp_{top}"] = _mean(
+                        100 * sums[f"{top}_weight"], size, digits=7
+                    )
+        return found
+
+
+def _unless_none(weights: Floats) -> pa.Array:
+    return pa.array(weights.round(9), mask=weights == 0)
+
+
+def _mean(total: Floats, size: Floats, digits: int) -> pa.Array:
+    is_empty = size == 0
+    return pa.array((total / (size + is_empty)).round(digits), mask=is_empty)

@@ -49,13 +49,16 @@ class Writer:
 
     def write_parts(self, rows: ArrowRows, types: Mapping[str, str]) -> list[tuple[Path, int]]:
         """As `write_share` does, on all cores."""
+        from threadpoolctl import threadpool_limits
+
         schema = arrow_schema(self.db, types)
 
         def write(make: Part) -> list[tuple[Path, int]]:
             paths = ((self.scratch / f"{uuid.uuid4().hex}.parquet", some) for some in make())
             return [(path, write_arrow(some, schema, path)) for path, some in paths]
 
-        with ThreadPoolExecutor(self.db.threads) as pool:
+        # The linear algebra library's own threads would only spin.
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(self.db.threads) as pool:
             shares = [share for of_part in pool.map(write, rows.parts) for share in of_part]
         return shares or write(lambda: [schema.empty_table()])
 

@@ -162,7 +162,7 @@ class Observatory(Method):
     @cached_property
     def entity_metrics(self):
         rows = entity_metrics(self.entities, self.organisations, self.settings, self.periods)
-        return self.in_shares(tables.ENTITY_METRICS, rows)
+        return rows.relation(self.db, tables.ENTITY_METRICS.types(self.periods))
 
     def check_world(self, metrics=None, outputs=None):
         return checks.check_world(

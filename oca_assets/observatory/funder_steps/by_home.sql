@@ -7,8 +7,9 @@ WITH homes AS (
     SELECT entity_number, entity_id FROM {{ keys }} WHERE entity_type = 'country'
 )
 SELECT entity_number, publication_year,
-    count(*) FILTER (list_contains(funder_countries, home)) AS funded_at_home,
-    count(*) FILTER (len(funder_countries) > list_contains(funder_countries, home)::INTEGER) AS funded_abroad
+    count(*) FILTER (list_contains(funder_countries, home)) AS domestic_funded_count,
+    count(*) FILTER (len(funder_countries) > list_contains(funder_countries, home)::INTEGER)
+        AS international_funded_count
 FROM (FROM {{ bridge }} WHERE entity_type IN ('country', 'institution'))
 JOIN {{ outputs }} USING (output_number)
 JOIN homes USING (entity_number)

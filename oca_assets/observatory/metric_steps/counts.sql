@@ -18,7 +18,7 @@ SELECT
     mentions_count > 0 AS mentioned_outputs_count,
     citations_opencitations IS NOT NULL AS known_to_opencitations,
     mentions_count IS NOT NULL AS known_to_events,
-    {% if funding %}
+    {% if funded is not none %}
     -- A funder is domestic if it is of the country of one of the output's authors.
     funder_countries IS NOT NULL AS funded_count,
     has_domestic_funder AS domestic_funded_count,
@@ -27,5 +27,8 @@ SELECT
     has_private_funder AS private_funded_count,
     {% endif %}
 FROM {{ outputs }}
-LEFT JOIN {{ international }} USING (output_number)
-{% if funding %}LEFT JOIN {{ funding.outputs }} USING (output_number){% endif %}
+LEFT JOIN (
+    SELECT output_number, true AS is_international
+    FROM {{ bridge }} WHERE entity_type = 'country' GROUP BY output_number HAVING count(*) > 1
+) USING (output_number)
+{% if funded is not none %}LEFT JOIN {{ funded }} USING (output_number){% endif %}
