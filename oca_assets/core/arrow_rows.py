@@ -4,12 +4,12 @@ DuckDB copies and hashes a text for each row that it writes. Arrow can keep it o
 in each row, and writes those several times faster.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from oca_assets.core.database import Database, Relation
+from oca_assets.core.database import Relation
 
 if TYPE_CHECKING:
     import numpy as np
@@ -18,24 +18,25 @@ if TYPE_CHECKING:
 
 Part = Callable[[], Iterable["pa.Table"]]
 
+_ROWS_AT_ONCE = 400_000
 _WORTH_A_DICTIONARY = 4  # uses of each text
 
 
 @dataclass(frozen=True)
 class ArrowRows:
-    """A table's rows, in parts that can be made side by side. Other columns are ignored."""
+    """A table's rows, in parts that are made side by side. Other columns are ignored.
 
-    parts: Sequence[Part]
+    Only listing the parts may use the database, since that alone stays on the caller's thread.
+    """
 
-    def relation(self, db: Database, types: Mapping[str, str]) -> Relation:
-        schema = arrow_schema(db, types)
-        tables = (rows.select(schema.names).cast(schema) for make in self.parts for rows in make())
-        with db.streaming((b for rows in tables for b in rows.to_batches()), schema) as streamed:
-            return db.store(streamed)
+    parts: Iterable[Part]
 
 
-def arrow_schema(db: Database, types: Mapping[str, str]) -> "pa.Schema":
-    return db.empty(types).to_arrow_table().schema
+def in_batches(rows: Relation) -> Iterator["pa.Table"]:
+    """The rows of a query, which is running until the last is taken."""
+    import pyarrow as pa
+
+    return map(pa.table, rows.to_arrow_reader(_ROWS_AT_ONCE))
 
 
 def repeat(rows: "pa.Table", places: "NDArray[np.int32]") -> dict[str, "pa.Array"]:
@@ -56,8 +57,13 @@ def repeat(rows: "pa.Table", places: "NDArray[np.int32]") -> dict[str, "pa.Array
     return columns
 
 
-def write_arrow(rows: "pa.Table", schema: "pa.Schema", path: Path) -> int:
-    """The columns of `schema`, as one row group, since each group has its own copy of the texts."""
+def write_arrow(
+    rows: "pa.Table", schema: "pa.Schema", path: Path, chosen_by: Collection[str]
+) -> int:
+    """The columns of `schema`, as one row group, since each group has its own copy of the texts.
+
+    Only the columns `chosen_by` get the statistics by which a reader skips the group.
+    """
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -75,7 +81,7 @@ def write_arrow(rows: "pa.Table", schema: "pa.Schema", path: Path) -> int:
         use_dictionary=[name for name, column in columns.items() if column.type not in plain],
         dictionary_pagesize_limit=1 << 30,
         write_batch_size=1 << 16,
-        write_statistics=schema.names[:1],  # which rows are mostly chosen by
+        write_statistics=[name for name in columns if name in chosen_by],
         store_schema=False,  # or Arrow's readers would give these columns another type
     )
     return len(rows)

@@ -207,7 +207,6 @@ class Database:
         path: Path,
         metadata: Mapping[str, str] | None = None,
         rows_per_group: int | None = None,
-        largest_dictionary: int | None = None,
         packs_integers: bool = False,
     ) -> int:
         """Returns the number of rows. Packing is the fastest form for ids that seldom repeat."""
@@ -215,14 +214,12 @@ class Database:
             "COPY {{ rows }} TO {{ path }} (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1,"
             " ROW_GROUP_SIZE_BYTES '64MB', USE_TMP_FILE false"
             " {% if rows_per_group %}, ROW_GROUP_SIZE {{ rows_per_group }}{% endif %}"
-            " {% if dictionary %}, DICTIONARY_SIZE_LIMIT {{ dictionary }}{% endif %}"
             " {% if packs_integers %}, PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 0{% endif %}"
             " {% if metadata %}, KV_METADATA {{ metadata }}{% endif %})",
             rows=rows,
             path=path,
             metadata=metadata,
             rows_per_group=rows_per_group,
-            dictionary=largest_dictionary,
             packs_integers=packs_integers,
         )
         return int(count)

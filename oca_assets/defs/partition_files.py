@@ -1,9 +1,8 @@
 """Getting a table's partitions into checked files: write those that are out of date, check all."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from oca_assets.core.arrow_rows import ArrowRows
 from oca_assets.core.database import Database, Relation
@@ -27,6 +26,7 @@ from oca_assets.storage.partitions import Partition
 # No setting changes what these find, so a partition whose checksum is right has passed them.
 _OF_THE_ROWS_ALONE = ("schema", "unique_key", "conservation", "normalisation")
 _PASSED_BEFORE = Finding(True, "Passed when it was written, and unchanged since")
+_CHOSEN_BY = ("publication_year", "entity_type", "entity_number")
 _SUMS_OVER_UNITS = ("conservation", "normalisation")
 _NOT_SUMMED = Finding(True, "Does not apply: only what was fetched in whole has rows")
 
@@ -47,8 +47,8 @@ class Batch:
 
 
 # A table that is partitioned by level gives a relation for each of the batch's levels.
-# One that is too large for one query gives its rows a share at a time.
-_Result = Relation | Loaded | Mapping[Level, Relation] | Iterator[Relation] | ArrowRows
+# One that is too large for one query gives its rows in parts.
+_Result = Relation | Loaded | Mapping[Level, Relation] | ArrowRows
 Rows = Callable[[Batch], _Result]
 
 
@@ -186,23 +186,17 @@ def _write_batch(
         for each in (p for p in partitions if p.level == level):
             yield each, cast.filter(f"publication_year = {each.year}") if each.year else cast
 
-    with db.scope():
+    with db.scope(), ExitStack() as afterwards:
         result = rows(batch)
         if isinstance(result, Loaded):
             return [writer.write_input(table, result, origin)]
         if isinstance(result, ArrowRows):
-            types = table.types(periods_of(origin))
-            if len(partitions) == 1 and not leaves_units_out(table, origin):  # needs no query
-                parts = writer.write_parts(result, types)
-                return [writer.join_shares(table, partitions[0], parts, origin)]
-            result = result.relation(db, types)
-        if isinstance(result, Iterator):
-            shares: dict[Partition, list[tuple[Path, int]]] = defaultdict(list)
-            for share in result:
-                with db.scope():
-                    for partition, own in by_partition(share, None):
-                        shares[partition].append(writer.write_share(own))
-            return [writer.join_shares(table, p, shares[p], origin) for p in partitions]
+            parts = writer.write_parts(result, table.types(periods_of(origin)), _CHOSEN_BY)
+            if len(partitions) == 1 and not leaves_units_out(table, origin):
+                return [writer.join_parts(table, partitions[0], parts, origin)]
+            for part in parts:
+                afterwards.callback(part.unlink)
+            result = db.parquet(*parts)
         by_level = result.items() if isinstance(result, Mapping) else [(None, result)]
         return [
             writer.write(table, partition, own, origin)

@@ -164,19 +164,3 @@ def _write_share(entities: pa.Table, matrix: csr_array, stem: Path, threads: int
 
     with ThreadPoolExecutor(threads) as pool:
         list(pool.map(write, pairwise([*starts, len(entities)])))
-
-
-def cells_as_matrix(cells: Relation, rows: int, columns: int) -> csr_array:
-    """`cells` has a row's place, a column's place and a value."""
-    row, column, value = (each.to_numpy() for each in cells.to_arrow_table().columns)
-    return csr_array((value, (row, column)), (rows, columns))
-
-
-def placed(db: Database, rows: Relation) -> Relation:
-    """With a `place` for each: its row or column in a matrix."""
-    return db.store(rows.select("*, (row_number() OVER () - 1)::INTEGER AS place"))
-
-
-def in_order(rows: Relation, columns: str = "* EXCLUDE (place)") -> pa.Table:
-    """Rows that are `placed`."""
-    return rows.order("place").select(columns).to_arrow_table()

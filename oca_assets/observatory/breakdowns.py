@@ -7,7 +7,8 @@ import pyarrow as pa
 
 from oca_assets.core.arrow_rows import ArrowRows, repeat
 from oca_assets.core.database import Relation
-from oca_assets.observatory.blocks import Entities, StoredBlock, cells_as_matrix, in_order
+from oca_assets.observatory.blocks import Entities, StoredBlock
+from oca_assets.observatory.matrices import cells_as_matrix, in_order
 
 _ENTITY = ["entity_type", "entity_id", "entity_name", "publication_year"]
 
@@ -23,7 +24,7 @@ def breakdown(
     places = of.places()
     cells = rows.join(categories, f"publication_year, {by}").join(places, "output_number")
     shape = len(places), len(categories)
-    counts = cells_as_matrix(cells.select("place, category, 1"), *shape)
+    counts = cells_as_matrix(cells.select("place, category"), *shape)
     amounts = amount and cells_as_matrix(cells.select(f"place, category, {amount}"), *shape)
     names = in_order(
         categories.select("* RENAME (category AS place)"), "* EXCLUDE (place, publication_year)"

@@ -1,29 +1,26 @@
 """The bridge from each output to its entities, a share of the outputs at a time.
 
-`bridge_steps/` works out, in numbers alone, which organisations and countries an output has.
-`entity_kinds/` has a query for each kind, which gives `output_number`, `publication_year`,
-`entity_id`, `entity_name`, and whichever other columns of the bridge apply to it.
+`entity_kinds/` has a query for each kind. Most give the bridge's rows themselves: `output_number`,
+`publication_year`, `entity_id`, `entity_name`, and whichever other columns apply. Those of
+organisations and places give numbers, from which `credits.py` works out weights and ancestors.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from functools import partial
 
+import numpy as np
+import pyarrow as pa
+
+from oca_assets.core.arrow_rows import ArrowRows, Part, in_batches, repeat
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shares import count_shares, in_shares
-from oca_assets.observatory.geography import countries
+from oca_assets.core.shares import in_shares, shares_to_fit
+from oca_assets.observatory.credits import Credits, Wholes
+from oca_assets.observatory.geography import countries as all_countries
+from oca_assets.observatory.matrices import cells_as_matrix, in_order, placed
 from oca_assets.observatory.people import with_claims
-from oca_assets.schema.observatory import OUTPUT_ENTITIES
 
-_BYTES_AN_AFFILIATION = 400  # while its output's rows are worked out
-
-
-@dataclass(frozen=True)
-class _Share:
-    """Some outputs. Their lists of authors are not read again: `affiliations` stands for those."""
-
-    outputs: Relation
-    affiliations: Relation
-    crossref_records: Relation
+_AUTHORSHIPS_AT_ONCE = 2_000_000  # about 300 MB, outside the limit that DuckDB keeps
+_WITH_OUTPUT_ID = "*, openalex_url('W', output_number) AS output_id"
 
 
 def output_entities(
@@ -34,43 +31,33 @@ def output_entities(
     groups: Relation,
     orcid: Relation,
     people: Relation,
-) -> Iterator[Relation]:
-    numbered = db.store(
-        organisations.select(
-            "*, row_number() OVER ()::INTEGER AS organisation,"
-            " entity_number(entity_type, entity_id) AS entity_number"
-        )
-    )
+) -> ArrowRows:
+    numbered = placed(db, organisations).select("* RENAME (place AS organisation)")
     authorships = db.store(_step(db, "authorships", outputs=outputs, organisations=numbered))
-    affiliations = authorships.filter("organisation IS NOT NULL OR country IS NOT NULL").select(
-        "output_number, publication_year, authors_count, person, organisation, country"
-    )
     is_given = bool(db.count(crossref))
     records = db.store(
         _step(db, "crossref_records", outputs=outputs, crossref=crossref, is_given=is_given)
     )
-    scielo_years = db.store(
-        outputs.filter("article_id IS NOT NULL").select("publication_year").distinct()
-    )
-    geography = countries(db)
-    # So that a share has every column, whichever kinds are in it.
-    no_rows = db.empty(OUTPUT_ENTITIES.types()).select("* EXCLUDE (output_id)")
+    listed = _kind(db, "authors", authorships=authorships)
+    articles = outputs.filter("article_id IS NOT NULL")
+    by_query = {
+        "author": with_claims(db, listed, outputs, orcid, people),
+        "journal": _kind(db, "journals", outputs=outputs),
+        "book": _kind(db, "books", crossref_records=records),
+        "language": _kind(db, "languages", outputs=outputs),
+        "scielo": _kind(
+            db, "scielo", outputs=outputs, years=articles.select("publication_year").distinct()
+        ),
+        "collection": _kind(db, "collections", outputs=articles),
+        "scielo_language": _kind(db, "languages", outputs=articles),
+    }
 
-    shares = count_shares(db, db.count(affiliations) * _BYTES_AN_AFFILIATION)
-    divided = (in_shares(r, "output_number", shares) for r in (outputs, affiliations, records))
-    for number, (some, own_affiliations, own_records) in enumerate(zip(*divided, strict=True)):
-        with db.scope():
-            stored = db.store(own_affiliations) if shares > 1 else own_affiliations
-            share = _Share(some, stored, own_records)
-            kinds = {
-                **_of_organisations(db, share, numbered, groups),
-                **_of_places(db, share, numbered, geography),
-                **_of_publication(db, share, scielo_years),
-            }
-            if number == 0:  # they only stream, so they need no shares
-                listed = _kind(db, "authors", authorships=authorships)
-                kinds["author"] = with_claims(db, listed, outputs, orcid, people)
-            yield _step(db, "all_kinds", kinds=kinds, no_rows=no_rows)
+    def parts() -> Iterator[Part]:
+        yield from _credited(db, outputs, authorships, records, numbered, groups)
+        for kind, rows in by_query.items():
+            yield from _as_queried(db, kind, rows)
+
+    return ArrowRows(parts())
 
 
 def _step(db: Database, name: str, **values: object) -> Relation:
@@ -81,46 +68,88 @@ def _kind(db: Database, name: str, **values: object) -> Relation:
     return db.query(f"observatory/entity_kinds/{name}.sql", **values)
 
 
-def _of_organisations(
-    db: Database, share: _Share, organisations: Relation, groups: Relation
-) -> dict[str, Relation]:
-    of_share = {"outputs": share.outputs, "crossref_records": share.crossref_records}
+def _as_queried(db: Database, kind: str, rows: Relation) -> Iterator[Part]:
+    if "entity_number" not in rows.columns:
+        rows = _with_numbers(db, kind, rows)
+    for batch in in_batches(rows.select(_WITH_OUTPUT_ID)):
+        yield partial(_completed, [(kind, batch)])
+
+
+def _with_numbers(db: Database, kind: str, rows: Relation) -> Relation:
+    number = "SELECT *, entity_number({{ kind }}, entity_id) AS entity_number FROM {{ rows }}"
+    return db.sql(number, kind=kind, rows=rows)
+
+
+def _completed(found: Iterable[tuple[str, pa.Table]]) -> Iterator[pa.Table]:
+    """With the columns that a kind has no use for."""
+    for kind, rows in found:
+        zeros = np.zeros(len(rows), np.int32)
+        yield pa.table(
+            repeat(pa.table({"entity_type": [kind]}), zeros)
+            | dict.fromkeys(("is_inherited", "is_claimed"), zeros)
+            | dict.fromkeys(("fractional_weight", "orcid", "ror"), pa.nulls(len(rows)))
+            | dict(zip(rows.column_names, rows.columns, strict=True))
+        )
+
+
+def _credited(
+    db: Database,
+    outputs: Relation,
+    authorships: Relation,
+    crossref_records: Relation,
+    organisations: Relation,
+    groups: Relation,
+) -> Iterator[Part]:
+    """The rows of organisations, groups and places."""
+    known = {"authorships": authorships, "organisations": organisations}
+    countries = placed(db, _step(db, "countries", geography=all_countries(db), **known))
+    count = len(organisations)
+    names = "entity_number(entity_type, entity_id) AS entity_number, entity_id, entity_name, ror"
+    credits_of = partial(
+        Credits,
+        organisations=organisations.order("organisation").select(names).to_arrow_table(),
+        ancestors=cells_as_matrix(_step(db, "ancestry", **known), count, count),
+        groups=_wholes(db, "group", _kind(db, "groups", groups=groups, **known), count),
+        areas={
+            kind: _wholes(
+                db, kind, _kind(db, "areas", kind=kind, countries=countries), len(countries)
+            )
+            for kind in ("country", "subregion", "region")
+        },
+    )
+    first_seats = db.store(
+        authorships.filter("may_repeat").aggregate("output_number, person, min(seat) AS first_seat")
+    )
     named = {
-        "institution": _step(db, "weights", rows=share.affiliations, unit="organisation"),
-        "funder": _step(db, "funders", organisations=organisations, **of_share),
-        "publisher": _step(db, "publishers", organisations=organisations, **of_share),
+        kind: db.store(
+            _kind(db, f"{kind}s", outputs=outputs, crossref_records=crossref_records, **known)
+        )
+        for kind in ("funder", "publisher")
     }
-    credited = {
-        kind: _step(db, "inherited", direct=db.store(rows), organisations=organisations, kind=kind)
-        for kind, rows in named.items()
-    }
-    institutions = credited["institution"] = db.store(credited["institution"])
-    return {
-        kind: _kind(db, "organisations", rows=rows, organisations=organisations, kind=kind)
-        for kind, rows in credited.items()
-    } | {
-        "group": _kind(db, "groups", rows=institutions, organisations=organisations, groups=groups)
-    }
+    narrow = outputs.select("output_number, publication_year, authors_count")
+    shares = shares_to_fit(len(authorships), _AUTHORSHIPS_AT_ONCE)
+    for some in in_shares(narrow, "output_number", shares):
+        with db.scope():
+            own = placed(db, some)
+            credits = credits_of(in_order(own, _WITH_OUTPUT_ID).combine_chunks())
+            affiliations = db.store(
+                _step(db, "affiliations", outputs=own, first_seats=first_seats, **known)
+            )
+            institutions = affiliations.filter("organisation IS NOT NULL")
+            institutions = institutions.select("place, seat, organisation").to_arrow_table()
+            yield partial(_completed, credits.institutions(institutions))
+            places = _kind(db, "countries", affiliations=affiliations, countries=countries, **known)
+            yield partial(_completed, credits.places(places.to_arrow_table()))
+            for kind, rows in named.items():
+                cells = rows.join(own, "output_number").select("place, organisation")
+                yield partial(
+                    _completed, credits.named(kind, cells_as_matrix(cells, len(own), count))
+                )
 
 
-def _of_places(
-    db: Database, share: _Share, organisations: Relation, geography: Relation
-) -> dict[str, Relation]:
-    own = _step(db, "author_countries", rows=share.affiliations, organisations=organisations)
-    weights = db.store(_step(db, "weights", rows=own, unit="country"))
-    return {
-        kind: _kind(db, "places", kind=kind, country_weights=weights, countries=geography)
-        for kind in ("country", "subregion", "region")
-    }
-
-
-def _of_publication(db: Database, share: _Share, scielo_years: Relation) -> dict[str, Relation]:
-    outputs, articles = share.outputs, share.outputs.filter("article_id IS NOT NULL")
-    return {
-        "journal": _kind(db, "journals", outputs=outputs),
-        "book": _kind(db, "books", crossref_records=share.crossref_records),
-        "language": _kind(db, "languages", outputs=outputs),
-        "scielo": _kind(db, "scielo", outputs=outputs, years=scielo_years),
-        "collection": _kind(db, "collections", outputs=articles),
-        "scielo_language": _kind(db, "languages", outputs=articles),
-    }
+def _wholes(db: Database, kind: str, members: Relation, parts: int) -> Wholes:
+    """`members` has the place of a `part`, with the id and the name of an entity that it is in."""
+    entities = placed(db, members.select("entity_id, entity_name").distinct())
+    cells = members.join(entities, "entity_id").select("part, place")
+    names = in_order(_with_numbers(db, kind, entities))
+    return Wholes(names, cells_as_matrix(cells, parts, len(entities)))

@@ -16,14 +16,8 @@ from scipy.sparse import csr_array
 
 from oca_assets.core.arrow_rows import ArrowRows, repeat
 from oca_assets.core.database import Relation
-from oca_assets.observatory.blocks import (
-    Entities,
-    Places,
-    StoredBlock,
-    cells_as_matrix,
-    in_order,
-    placed,
-)
+from oca_assets.observatory.blocks import Entities, Places, StoredBlock
+from oca_assets.observatory.matrices import cells_as_matrix, in_order, placed
 
 # An output with more of a kind than this makes no pairs of that kind, so it adds at most some tens
 # of thousands of pairs, and not millions.

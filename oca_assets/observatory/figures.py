@@ -7,7 +7,8 @@ import numpy as np
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.indicators.bootstrap import Floats
-from oca_assets.observatory.blocks import Block, Places, in_order, placed
+from oca_assets.observatory.blocks import Block, Places
+from oca_assets.observatory.matrices import in_order, placed
 
 
 @dataclass(frozen=True)

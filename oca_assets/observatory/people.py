@@ -50,7 +50,8 @@ def with_claims(
         people=people,
         uncredited=uncredited,
     )
-    return db.sql("FROM {{ a }} UNION ALL BY NAME FROM {{ b }}", a=authors, b=db.store(claimed))
+    listed = authors.select("*, 0 AS is_claimed")
+    return db.sql("FROM {{ a }} UNION ALL BY NAME FROM {{ b }}", a=listed, b=db.store(claimed))
 
 
 def _uncredited(db: Database, claims: Relation, outputs: Relation, people: Relation) -> Relation:

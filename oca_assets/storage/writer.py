@@ -1,14 +1,15 @@
 """Rows to files. Nobody sees such a file until it is published."""
 
 import uuid
-from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from oca_assets.core.arrow_rows import ArrowRows, Part, arrow_schema, write_arrow
+from oca_assets.core.arrow_rows import ArrowRows, Part, write_arrow
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.sql import literal
+from oca_assets.core.threads import on_threads
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.storage.cache import checksum_in
@@ -19,6 +20,9 @@ from oca_assets.storage.manifest import Accounts, File, StoredPartition
 from oca_assets.storage.origins import Origin
 from oca_assets.storage.partitions import WHOLE, Partition
 from oca_assets.storage.queries import select
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 
 @dataclass(frozen=True)
@@ -35,51 +39,49 @@ class Writer:
             table=table.name, key=partition.key, origin=origin, file=file, rows=count
         )
 
-    def write_share(self, rows: Relation) -> tuple[Path, int]:
-        path = self.scratch / f"{uuid.uuid4().hex}.parquet"
-        # DuckDB declares a column as required where it can tell that it has no nulls. All shares
-        # need one schema, so each gets a row of nulls that it cannot tell is never there.
-        rows = self.db.sql(
-            "FROM {{ rows }} UNION ALL BY NAME SELECT NULL AS {{ one | name }} WHERE random() < 0",
-            rows=rows,
-            one=rows.columns[0],
-        )
-        # Ids and names are too many for a dictionary. Giving up on it early saves a quarter.
-        return path, self.db.write_parquet(rows, path, largest_dictionary=1000)
-
-    def write_parts(self, rows: ArrowRows, types: Mapping[str, str]) -> list[tuple[Path, int]]:
-        """As `write_share` does, on all cores."""
+    def write_parts(
+        self, rows: ArrowRows, types: Mapping[str, str], chosen_by: Collection[str] = ()
+    ) -> dict[Path, int]:
+        """Temporary files, at least one, each with its number of rows."""
         from threadpoolctl import threadpool_limits
 
-        schema = arrow_schema(self.db, types)
+        schema, threads = self.db.empty(types).to_arrow_table().schema, self.db.threads
+        written: dict[Path, int] = {}
 
-        def write(make: Part) -> list[tuple[Path, int]]:
-            paths = ((self.scratch / f"{uuid.uuid4().hex}.parquet", some) for some in make())
-            return [(path, write_arrow(some, schema, path)) for path, some in paths]
+        def write(make: Part) -> None:
+            for some in filter(len, make()):
+                save(some)
+
+        def save(some: "pa.Table") -> None:
+            path = self.scratch / f"{uuid.uuid4().hex}.parquet"
+            written[path] = write_arrow(some, schema, path, chosen_by)
 
         # The linear algebra library's own threads would only spin.
-        with threadpool_limits(1, "blas"), ThreadPoolExecutor(self.db.threads) as pool:
-            shares = [share for of_part in pool.map(write, rows.parts) for share in of_part]
-        return shares or write(lambda: [schema.empty_table()])
+        with threadpool_limits(1, "blas"):
+            on_threads(write, rows.parts, threads)
+        if not written:
+            save(schema.empty_table())
+        return written
 
-    def join_shares(
-        self, table: Table, partition: Partition, shares: Sequence[tuple[Path, int]], origin: Origin
+    def join_parts(
+        self, table: Table, partition: Partition, parts: Mapping[Path, int], origin: Origin
     ) -> StoredPartition:
-        """One file from those of `write_share`, whose bytes are copied as they are."""
-        path, paths = shares[0][0], [path for path, _ in shares]
+        """One file from those of `write_parts`, whose bytes are copied as they are."""
+        paths = list(parts)
+        path = paths[0]
         if len(paths) > 1:
             import pq_glue
 
             path = path.with_suffix(".all.parquet")
             pq_glue.concat(paths, path)
-            for share in paths:
-                share.unlink()
+            for part in paths:
+                part.unlink()
         return StoredPartition(
             table=table.name,
             key=partition.key,
             origin=origin,
             file=self._file(path),
-            rows=sum(count for _, count in shares),
+            rows=sum(parts.values()),
         )
 
     def write_input(

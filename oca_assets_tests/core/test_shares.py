@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from oca_assets.core.arrow_rows import ArrowRows
 from oca_assets.schema import checks
 from oca_assets.schema.columns import Table
 from oca_assets.storage.home import Home
@@ -28,12 +29,14 @@ def test_a_large_table_has_its_key_checked_in_shares(db, monkeypatch, extra, sum
     assert checks.check_unique_key(db, table, rows).summary == summary
 
 
-def test_shares_with_and_without_nulls_or_rows_make_one_file(db):
+def test_parts_with_and_without_nulls_or_rows_make_one_file(db):
     folder = Path.cwd()
     writer = Writer(Home(folder, is_synthetic=False), db, folder)
     rows = db.sql("SELECT range AS n, nullif(n, 0) AS maybe, [n] AS items FROM range(5)")
-    shares = [writer.write_share(db.store(rows.filter(f))) for f in ("n > 1", "n > 9", "n <= 1")]
-    stored = writer.join_shares(Table("numbers", "", (), key=("n",)), WHOLE, shares, {})
+    some = [rows.filter(f).to_arrow_table() for f in ("n > 1", "n > 9", "n <= 1")]
+    types = {"n": "BIGINT", "maybe": "BIGINT", "items": "BIGINT[]"}
+    parts = writer.write_parts(ArrowRows([lambda: some[:2], lambda: some[2:]]), types)
+    stored = writer.join_parts(Table("numbers", "", (), key=("n",)), WHOLE, parts, {})
     (file,) = folder.glob("*.parquet")
     assert (stored.rows, stored.file.path) == (5, file.name)
     assert db.parquet(file).order("n").fetchall() == [(n, n or None, [n]) for n in range(5)]

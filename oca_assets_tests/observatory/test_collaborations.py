@@ -78,7 +78,7 @@ def test_the_files_hold_the_plain_count_however_many_pairs_are_made_at_once(
 
     writer = Writer(Home(tmp_path, is_synthetic=False), db, tmp_path)
     parts = writer.write_parts(pairs_of(db, outputs, tmp_path), ENTITY_COLLABORATIONS.types())
-    paths = [path for path, _ in parts]
+    paths = list(parts)
 
     written = db.parquet(*paths)
     assert Counter(written.fetchall()) == Counter((*pair, n) for pair, n in expected.items())

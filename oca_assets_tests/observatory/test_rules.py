@@ -119,7 +119,7 @@ def test_what_is_an_output_and_a_doi_counts_once(db):
         *("opencitations_outputs_count", "mentioned_outputs_count"),
     ) == (2, 5, 1, 1, 1)
     mentions = breakdowns.mentions(found.entities, found.dumps["crossref_events"])
-    mentions = mentions.relation(db, ENTITY_MENTIONS.types())
+    mentions = found.written(ENTITY_MENTIONS, mentions)
     assert by("entity_id", mentions)["A1"]["mentions_count"] == 1
     assert checks.check_outputs(db, found.outputs, found.merged).passed
     assert found.check_world().passed

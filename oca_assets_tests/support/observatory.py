@@ -3,8 +3,6 @@
 from functools import cached_property
 from pathlib import Path
 
-import pyarrow as pa
-
 from oca_assets.core.files import Location
 from oca_assets.linking.outputs import lone_works
 from oca_assets.observatory import checks
@@ -22,6 +20,8 @@ from oca_assets.schema.people import PEOPLE
 from oca_assets.sources.groups import load_groups
 from oca_assets.sources.linked.dumps import LinkedDump
 from oca_assets.sources.linked.xml_sources import XML_SOURCES, parsed_dump
+from oca_assets.storage.home import Home
+from oca_assets.storage.writer import Writer
 from oca_assets_tests.support.inputs import URL, write
 from oca_assets_tests.support.method import Method
 
@@ -84,10 +84,9 @@ class Observatory(Method):
         dump = LinkedDump(table, Location.parse(str(path)), self.folder / table.name)
         return self._table(table, dump.load(self.db, self.folder).rows)
 
-    def in_shares(self, table, shares):
-        """Each share is valid only until the next is asked for."""
-        rows = [table.cast(share, self.periods).to_arrow_table() for share in shares]
-        return self.db.store_arrow(pa.concat_tables(rows))
+    def written(self, table, rows):
+        writer = Writer(Home(self.folder, is_synthetic=False), self.db, self.folder)
+        return self.db.store(self.db.parquet(*writer.write_parts(rows, table.types(self.periods))))
 
     @cached_property
     def dumps(self):
@@ -145,24 +144,24 @@ class Observatory(Method):
             self.dumps["orcid"],
             self.people,
         )
-        return self.in_shares(tables.OUTPUT_ENTITIES, rows)
+        return self.written(tables.OUTPUT_ENTITIES, rows)
 
     @cached_property
     def entities(self):
         directory = Directory(self.people, self.organisations, self.ror)
         rows = entity_keys(self.db, self.bridge, directory)
-        keys = self.in_shares(tables.ENTITY_KEYS, rows)
+        keys = self.written(tables.ENTITY_KEYS, rows)
         return Entities(self.db, self.outputs, self.bridge, keys, self.folder)
 
     @cached_property
     def collaborations(self):
         rows = collaborations(self.entities, self.organisations)
-        return rows.relation(self.db, tables.ENTITY_COLLABORATIONS.types())
+        return self.written(tables.ENTITY_COLLABORATIONS, rows)
 
     @cached_property
     def entity_metrics(self):
         rows = entity_metrics(self.entities, self.organisations, self.settings, self.periods)
-        return rows.relation(self.db, tables.ENTITY_METRICS.types(self.periods))
+        return self.written(tables.ENTITY_METRICS, rows)
 
     def check_world(self, metrics=None, outputs=None):
         return checks.check_world(

@@ -3,13 +3,13 @@
 WITH entries AS (
     SELECT output_number, publication_year, authors_count::INTEGER AS authors_count,
         authors_count <> details.authorships_count AS may_repeat,
-        generate_subscripts(details.authorships, 1) AS place, unnest(details.authorships) AS entry
+        generate_subscripts(details.authorships, 1)::INTEGER AS seat, unnest(details.authorships) AS entry
     FROM {{ outputs }}
 ),
 -- The lists run side by side, and the shorter ones end in nulls.
 side_by_side AS (
-    SELECT output_number, publication_year, authors_count, may_repeat,
-        if(author_id IS NULL, -place, entity_number('author', author_id)) AS person,
+    SELECT output_number, publication_year, authors_count, may_repeat, seat,
+        if(author_id IS NULL, -seat, entity_number('author', author_id)) AS person,
         unnest([author_id]) AS author_id,
         unnest([real_name(entry.author.id, entry.author.display_name)]) AS author_name,
         unnest([entry.author.orcid]) AS orcid,

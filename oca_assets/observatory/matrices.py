@@ -1,0 +1,24 @@
+"""From rows to sparse matrices."""
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse import csr_array
+
+from oca_assets.core.database import Database, Relation
+
+
+def placed(db: Database, rows: Relation) -> Relation:
+    """With a `place` for each: its row or column in a matrix."""
+    return db.store(rows.select("*, (row_number() OVER () - 1)::INTEGER AS place"))
+
+
+def in_order(rows: Relation, columns: str = "* EXCLUDE (place)") -> pa.Table:
+    """Rows that are `placed`."""
+    return rows.order("place").select(columns).to_arrow_table()
+
+
+def cells_as_matrix(cells: Relation, rows: int, columns: int) -> csr_array:
+    """`cells` has a row's place, a column's place, and a value unless that is 1. Repeats add up."""
+    row, column, *value = (each.to_numpy() for each in cells.to_arrow_table().columns)
+    values = value[0] if value else np.ones(len(row), np.int32)
+    return csr_array((values, (row, column)), (rows, columns))
