@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Part = Callable[[], Iterable["pa.Table"]]
 
-_ROWS_AT_ONCE = 400_000
+_ROWS_AT_ONCE = 120_000
 _WORTH_A_DICTIONARY = 4  # uses of each text
 
 
@@ -71,14 +71,13 @@ def write_arrow(
         field.name: column if pa.types.is_dictionary(column.type) else column.cast(field.type)
         for field, column in zip(schema, rows.select(schema.names).columns, strict=True)
     }
-    plain = (pa.string(), pa.float64())
     pq.write_table(
         pa.table(columns),
         path,
         row_group_size=max(1, len(rows)),
         compression="zstd",
         compression_level=1,
-        use_dictionary=[name for name, column in columns.items() if column.type not in plain],
+        use_dictionary=[name for name, column in columns.items() if pa.types.is_dictionary(column.type)],
         dictionary_pagesize_limit=1 << 30,
         write_batch_size=1 << 16,
         write_statistics=[name for name in columns if name in chosen_by],
