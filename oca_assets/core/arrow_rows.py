@@ -39,21 +39,35 @@ def in_batches(rows: Relation) -> Iterator["pa.Table"]:
     return map(pa.table, rows.to_arrow_reader(_ROWS_AT_ONCE))
 
 
+def coded(rows: "pa.Table") -> "pa.Table":
+    """With each text once, and its number in the rows."""
+    import pyarrow as pa
+
+    columns = (c.dictionary_encode() if c.type == pa.string() else c for c in rows.columns)
+    return pa.table(list(columns), rows.column_names).combine_chunks()
+
+
 def repeat(rows: "pa.Table", places: "NDArray[np.int32]") -> dict[str, "pa.Array"]:
     """The columns of `rows.take(places)`. Texts that stand often are in them only once."""
     import numpy as np
     import pyarrow as pa
+    import pyarrow.compute as pc
 
     is_used = np.zeros(len(rows), bool)
     is_used[places] = True
-    used = rows.filter(is_used).combine_chunks()
-    places = (np.cumsum(is_used, dtype=np.int32) - 1)[places]
-    are_frequent = len(places) >= _WORTH_A_DICTIONARY * len(used)
+    used = rows.filter(is_used)
+    places = (np.cumsum(is_used, dtype=np.int32) - 1).take(places)
+    if len(places) >= _WORTH_A_DICTIONARY * len(used):
+        used = coded(used)
     columns = {}
     for name, column in zip(used.column_names, used.columns, strict=True):
-        is_coded = are_frequent and column.type == pa.string()
-        coded = column.dictionary_encode() if is_coded else column
-        columns[name] = coded.combine_chunks().take(places)
+        column = column.combine_chunks()
+        if pa.types.is_dictionary(column.type):
+            codes = column.indices.dictionary_encode()
+            column = pa.DictionaryArray.from_arrays(
+                codes.indices, column.dictionary.take(codes.dictionary), safe=False
+            )
+        columns[name] = pc.take(column, places, boundscheck=False)
     return columns
 
 
@@ -77,7 +91,9 @@ def write_arrow(
         row_group_size=max(1, len(rows)),
         compression="zstd",
         compression_level=1,
-        use_dictionary=[name for name, column in columns.items() if pa.types.is_dictionary(column.type)],
+        use_dictionary=[
+            name for name, column in columns.items() if pa.types.is_dictionary(column.type)
+        ],
         dictionary_pagesize_limit=1 << 30,
         write_batch_size=1 << 16,
         write_statistics=[name for name in columns if name in chosen_by],

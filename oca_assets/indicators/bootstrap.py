@@ -13,7 +13,7 @@ from oca_assets.indicators.percentiles import RESAMPLES, percentiles
 
 Floats = NDArray[np.float64]
 
-_DRAWS_AT_ONCE = 1 << 16  # few enough to stay in the processor's cache
+DRAWS_AT_ONCE = 1 << 16  # few enough to stay in the processor's cache
 _UNITS_AT_ONCE = 16
 _GRID = 2.0**-24
 
@@ -21,6 +21,12 @@ _GRID = 2.0**-24
 def on_grid(values: Floats) -> Floats:
     """On a binary grid sums are exact, whichever way a matrix product adds them up."""
     return np.round(values / _GRID) * _GRID
+
+
+def times_drawn(draws: NDArray[np.int64]) -> Floats:
+    """By resample and row, from each resample's draws of as many rows as there are."""
+    draws += np.arange(0, draws.size, draws.shape[1])[:, None]
+    return np.bincount(draws.ravel(), minlength=draws.size).astype(float).reshape(draws.shape)
 
 
 def stability_intervals(units: Sequence[tuple[str, Floats]], threads: int) -> list[Floats]:
@@ -35,7 +41,7 @@ def stability_intervals(units: Sequence[tuple[str, Floats]], threads: int) -> li
     # Small units go together, or the threads would spend their time handing over Python's lock.
     batches = []
     for size, alike in sorted(by_size.items(), reverse=True):
-        count = min(1 + 2 * _DRAWS_AT_ONCE // (size * RESAMPLES), _UNITS_AT_ONCE)
+        count = min(1 + 2 * DRAWS_AT_ONCE // (size * RESAMPLES), _UNITS_AT_ONCE)
         batches += [alike[first : first + count] for first in range(0, len(alike), count)]
 
     def resample(batch: list[int]) -> dict[int, Floats]:
@@ -61,13 +67,11 @@ def _of_one_size(units: list[tuple[str, Floats]]) -> list[Floats]:
 
     generators = [_generator(unit_id) for unit_id, _ in units]
     sums = np.empty((len(columns), RESAMPLES))
-    step = max(1, _DRAWS_AT_ONCE // size)
+    step = max(1, DRAWS_AT_ONCE // size)
     for first in range(0, RESAMPLES, step):
         shape = min(step, RESAMPLES - first), size
         draws = np.concatenate([random.integers(size, size=shape) for random in generators])
-        draws += np.arange(0, draws.size, size)[:, None]
-        times_drawn = np.bincount(draws.ravel(), minlength=draws.size).astype(float)
-        for own, times in zip(own_columns, times_drawn.reshape(-1, *shape), strict=True):
+        for own, times in zip(own_columns, times_drawn(draws).reshape(-1, *shape), strict=True):
             np.matmul(columns[own], times.T, out=sums[own, first : first + step])
     bounds = percentiles(sums.astype(np.float32)).T / size  # float32 sorts twice as fast
     return [bounds[:, own] for own in places]

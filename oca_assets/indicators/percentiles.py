@@ -29,8 +29,8 @@ def percentiles(resamples: NDArray[np.float32]) -> NDArray[np.float64]:
     low, high = ends[:, [0, 1], places], ends[:, [0, 1], places + 1]
 
     # Where a run has more of a tail than its end holds.
-    is_missed = resamples[:, _FIRSTS + _END].min(axis=1) < high[:, 0]
-    is_missed |= resamples[:, _LASTS - _END].max(axis=1) > low[:, 1]
+    is_missed = resamples.take(_FIRSTS + _END, axis=1).min(axis=1) < high[:, 0]
+    is_missed |= resamples.take(_LASTS - _END, axis=1).max(axis=1) > low[:, 1]
     if is_missed.any():
         whole = np.sort(resamples[is_missed])
         low[is_missed], high[is_missed] = whole[:, _BELOW], whole[:, _BELOW + 1]

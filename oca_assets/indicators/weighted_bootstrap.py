@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from oca_assets.indicators.bootstrap import Floats, on_grid
+from oca_assets.indicators.bootstrap import DRAWS_AT_ONCE, Floats, on_grid, times_drawn
 from oca_assets.indicators.percentiles import RESAMPLES, percentiles
 
 Places = NDArray[np.intp]
@@ -52,14 +52,12 @@ def weighted_intervals(samples: Samples) -> Floats:
         own = starts[units, None] + np.minimum(places, sizes[units, None] - 1)
         weights = samples.weights[own] * (places < sizes[units, None]) / heaviest[units, None]
         weights = on_grid(weights)[:, None]
-        values = samples.values[samples.rows[own]].transpose(0, 2, 1)
+        values = samples.values.take(samples.rows[own], axis=0).transpose(0, 2, 1)
         return np.concatenate([on_grid(values * weights), weights], axis=1)
 
     def resample_small(units: Places) -> None:
         size = sizes[units[0]]
-        draws = np.random.default_rng(size).integers(size, size=(RESAMPLES, size))
-        draws += np.arange(0, RESAMPLES * size, size)[:, None]
-        drawn = np.bincount(draws.ravel(), minlength=draws.size).reshape(draws.shape).astype(float)
+        drawn = _times_drawn(size)
         for some in _batches(units):
             bounds[some] = _of_small(terms(some, 0, size), drawn)
 
@@ -83,6 +81,14 @@ def weighted_intervals(samples: Samples) -> Floats:
     return bounds
 
 
+def _times_drawn(size: int) -> Floats:
+    """By resample and row."""
+    random, drawn = np.random.default_rng(size), np.empty((RESAMPLES, size))
+    for some in np.array_split(drawn, 1 + drawn.size // DRAWS_AT_ONCE):
+        some[:] = times_drawn(random.integers(size, size=some.shape))
+    return drawn
+
+
 def _batches(units: Places) -> list[Places]:
     return [units[n : n + _UNITS_AT_ONCE] for n in range(0, len(units), _UNITS_AT_ONCE)]
 
@@ -96,6 +102,6 @@ def _of_small(terms: Floats, drawn: Floats) -> Floats:
         return bounds
     units, columns = np.nonzero(bounds[..., 0] < bounds[..., 1])
     means = (weighted[units, columns] @ drawn.T).astype(np.float32)
-    means /= (weights @ drawn.T).astype(np.float32)[units]
+    means /= (weights @ drawn.T).astype(np.float32).take(units, axis=0)
     bounds[units, columns] = percentiles(means)
     return bounds

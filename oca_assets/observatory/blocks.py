@@ -23,6 +23,7 @@ from oca_assets.core.shares import count_shares, cuts, in_ranges
 Places = NDArray[np.int32]
 
 _KEY = ("entity_number", "publication_year")
+_NAMES = ["entity_type", "entity_id", "entity_name", "publication_year"]
 _CELLS_AT_ONCE = 1_000_000
 _AUTHORS_AT_ONCE, _OTHERS_AT_ONCE = 100_000, 20_000  # the others take longer, for their intervals
 _BYTES_A_CELL, _BYTES_AN_ENTITY = 80, 400  # while a share of the bridge is turned into blocks
@@ -48,10 +49,6 @@ class Block:
         """For each entity, how many of its cells are."""
         return np.diff(np.concatenate([[0], np.cumsum(is_counted)])[self.starts])
 
-    def members(self, outputs: int) -> csr_array:
-        """A 1 for each of an entity's outputs, of which there are `outputs` in all."""
-        return self.matrix(np.ones(len(self.outputs), np.int32), self.outputs, outputs)
-
     def matrix(self, values: NDArray[np.generic], columns: Places, width: int) -> csr_array:
         """With a value and a column for each cell. Values in one column count as their sum."""
         return csr_array((values, columns, self.starts), (len(self.entities), width))
@@ -64,6 +61,13 @@ class StoredBlock:
     @property
     def kind(self) -> str:
         return self.path.suffix[1:]
+
+    def members(self, outputs: int) -> tuple[pa.Table, csr_array]:
+        """The entities as every table names them, and a 1 for each of their outputs."""
+        rows = feather.read_table(self.path, [*_NAMES, "outputs"], use_threads=False)
+        own = rows["outputs"].chunk(0)
+        cells = np.ones(len(own.values), np.int32), own.values.to_numpy(), own.offsets.to_numpy()
+        return rows.select(_NAMES), csr_array(cells, (len(rows), outputs))
 
     def load(self) -> Block:
         rows = feather.read_table(self.path, use_threads=False)

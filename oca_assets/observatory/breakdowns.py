@@ -10,8 +10,6 @@ from oca_assets.core.database import Relation
 from oca_assets.observatory.blocks import Entities, StoredBlock
 from oca_assets.observatory.matrices import cells_as_matrix, in_order
 
-_ENTITY = ["entity_type", "entity_id", "entity_name", "publication_year"]
-
 
 def breakdown(
     of: Entities, rows: Relation, by: str, name: str | None = None, amount: str | None = None
@@ -31,10 +29,9 @@ def breakdown(
     )
 
     def counted(stored: StoredBlock) -> Iterator[pa.Table]:
-        block = stored.load()
-        members = block.members(shape[0])
+        entities, members = stored.members(shape[0])
         found = (members @ counts).tocoo()
-        columns = repeat(block.entities.select(_ENTITY), found.row) | repeat(names, found.col)
+        columns = repeat(entities, found.row) | repeat(names, found.col)
         if amount and found.nnz:
             columns[amount] = (members @ amounts)[found.row, found.col]
         if found.nnz:

@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from oca_assets.core.arrow_rows import ArrowRows, repeat
+from oca_assets.core.arrow_rows import ArrowRows, coded, repeat
 from oca_assets.core.database import Relation
 from oca_assets.observatory.blocks import Entities, Places, StoredBlock
 from oca_assets.observatory.matrices import cells_as_matrix, in_order, placed
@@ -24,7 +24,6 @@ from oca_assets.observatory.matrices import cells_as_matrix, in_order, placed
 MOST_PARTNERS = 100
 _CROWDED_KINDS = ("author", "institution", "funder")
 _PARTNER_KINDS = ("country", "institution", "funder")
-_ENTITY = ["entity_type", "entity_id", "entity_name", "publication_year"]
 _AS_PARTNER = "entity_type AS partner_type, entity_id AS partner_id, entity_name AS partner_name"
 _PAIRS_AT_ONCE = 4_000_000  # about 200 MB, outside the limit that DuckDB keeps
 
@@ -38,20 +37,21 @@ class _Partners:
     crowds: Mapping[str, Places]
 
     def pairs(self, stored: StoredBlock) -> Iterator[pa.Table]:
-        block = stored.load()
-        members = block.members(self.of_outputs.shape[0]).copy()
-        if stored.kind in self.crowds:
+        entities, members = stored.members(self.of_outputs.shape[0])
+        if len(self.crowds.get(stored.kind, ())):
+            members = members.copy()
             members.data[np.isin(members.indices, self.crowds[stored.kind], kind="table")] = 0
             members.eliminate_zeros()
         for some in self._slices(members):
-            entities, counts = block.entities[some], members[some] @ self.of_outputs
+            counts = members[some] @ self.of_outputs
             if stored.kind in _PARTNER_KINDS:
                 counts -= (
-                    counts * self.of_family[block.look_up(self.keys)["place"][some].to_numpy()]
+                    counts
+                    * self.of_family[stored.load().look_up(self.keys)["place"][some].to_numpy()]
                 )
             found = counts.tocoo()
             yield pa.table(
-                repeat(entities.select(_ENTITY), found.row)
+                repeat(entities[some], found.row)
                 | repeat(self.names, found.col)
                 | {"outputs_count": found.data}
             )
@@ -82,7 +82,7 @@ def collaborations(of: Entities, organisations: Relation) -> ArrowRows:
     )
     family = step("family", organisations=organisations, partners=keys)
     partners = _Partners(
-        in_order(keys, _AS_PARTNER),
+        coded(in_order(keys, _AS_PARTNER)),
         keys.select("entity_number, publication_year, place").to_arrow_table(),
         cells_as_matrix(named, len(outputs), len(keys)),
         cells_as_matrix(family, len(keys), len(keys)),
