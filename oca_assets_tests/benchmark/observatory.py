@@ -21,13 +21,16 @@ def _run(work, works, *flags):
 
 
 def observatory(work):
-    without, run = (_run(work, 1_000_000, *flags)[0] for flags in ((), ("--observatory",)))
+    # In turns, so that a slow spell of the machine does not fall on one side alone.
+    turns = [[_run(work, 1_000_000, *f)[0] for f in ((), ("--observatory",))] for _ in range(3)]
+    without, run = (min(runs, key=lambda run: run.seconds) for runs in zip(*turns, strict=True))
     report(
         "`--observatory` on a year of 1,000,000",
-        f"{run.seconds / without.seconds:.1f} × the time without it, {run.peak_gb:.1f} GB",
+        f"{run.seconds / without.seconds:.2f} × the time without it, {run.peak_gb:.1f} GB",
         "at most 3 ×",
         f"{without.seconds:.0f} s, {run.seconds:.0f} s; of the processor, "
-        f"{without.cpu_seconds:.0f} s, {run.cpu_seconds:.0f} s",
+        f"{without.cpu_seconds:.0f} s, {run.cpu_seconds:.0f} s; in each turn, "
+        + ", ".join(f"{on.seconds / off.seconds:.2f} ×" for off, on in turns),
     )
 
 
