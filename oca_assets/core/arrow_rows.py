@@ -1,10 +1,10 @@
-"""Rows that are made with NumPy and written by Arrow.
+"""Large tables that come in parts, and are written by Arrow.
 
 DuckDB copies and hashes a text for each row that it writes. Arrow can keep it once, with a number
 in each row, and writes those several times faster.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from numpy.typing import NDArray
 
-Part = Callable[[], Iterable["pa.Table"]]
+Part = Iterable["pa.Table"]
 
 _ROWS_AT_ONCE = 120_000
 _WORTH_A_DICTIONARY = 4  # uses of each text
@@ -24,9 +24,10 @@ _WORTH_A_DICTIONARY = 4  # uses of each text
 
 @dataclass(frozen=True)
 class ArrowRows:
-    """A table's rows, in parts that are made side by side. Other columns are ignored.
+    """A table's rows, in parts. Columns that the table lacks are ignored.
 
-    Only listing the parts may use the database, since that alone stays on the caller's thread.
+    Each part is read on a thread of its own, so one that is a generator does its work there, and
+    must not use the database. Listing the parts may.
     """
 
     parts: Iterable[Part]
@@ -50,7 +51,6 @@ def coded(rows: "pa.Table") -> "pa.Table":
 def repeat(rows: "pa.Table", places: "NDArray[np.int32]") -> dict[str, "pa.Array"]:
     """The columns of `rows.take(places)`. Texts that stand often are in them only once."""
     import numpy as np
-    import pyarrow as pa
     import pyarrow.compute as pc
 
     is_used = np.zeros(len(rows), bool)
@@ -59,16 +59,20 @@ def repeat(rows: "pa.Table", places: "NDArray[np.int32]") -> dict[str, "pa.Array
     places = (np.cumsum(is_used, dtype=np.int32) - 1).take(places)
     if len(places) >= _WORTH_A_DICTIONARY * len(used):
         used = coded(used)
-    columns = {}
-    for name, column in zip(used.column_names, used.columns, strict=True):
-        column = column.combine_chunks()
-        if pa.types.is_dictionary(column.type):
-            codes = column.indices.dictionary_encode()
-            column = pa.DictionaryArray.from_arrays(
-                codes.indices, column.dictionary.take(codes.dictionary), safe=False
-            )
-        columns[name] = pc.take(column, places, boundscheck=False)
-    return columns
+    return {
+        name: pc.take(_compact(column.combine_chunks()), places, boundscheck=False)
+        for name, column in zip(used.column_names, used.columns, strict=True)
+    }
+
+
+def _compact(column: "pa.Array") -> "pa.Array":
+    """Without the texts that no row has any more, which would be written too."""
+    import pyarrow as pa
+
+    if not pa.types.is_dictionary(column.type):
+        return column
+    used = column.indices.dictionary_encode()
+    return pa.DictionaryArray.from_arrays(used.indices, column.dictionary.take(used.dictionary))
 
 
 def write_arrow(

@@ -26,6 +26,9 @@ if TYPE_CHECKING:
 __all__ = ["Database", "Relation", "query_digest", "records", "scratch_database"]
 
 
+# Of the memory. The rest is for Python, Arrow buffers and what DuckDB does not count.
+DUCKDB_SHARE = 0.7
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -72,8 +75,7 @@ class Database:
     @classmethod
     def connect(cls, settings: Settings, spill: Path) -> Self:
         config: dict[str, Any] = {
-            # The rest is for Python, Arrow buffers and what DuckDB does not count.
-            "memory_limit": f"{int(settings.memory * 0.7)}B",
+            "memory_limit": f"{int(settings.memory * DUCKDB_SHARE)}B",
             "threads": settings.threads,
             "temp_directory": str(spill),
             "preserve_insertion_order": False,

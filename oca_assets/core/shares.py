@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from oca_assets.core.database import Database, Relation
+from oca_assets.core.database import DUCKDB_SHARE, Database, Relation
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,8 +24,16 @@ def shares_to_fit(size: int, room: float) -> int:
 
 def count_shares(db: Database, size: int) -> int:
     """How many shares work of `size` bytes takes in this database's memory."""
-    (limit,) = db.row("SELECT parse_formatted_bytes(current_setting('memory_limit'))")
-    return shares_to_fit(size, _MOST_OF_THE_MEMORY * limit)
+    return shares_to_fit(size, _MOST_OF_THE_MEMORY * _memory(db))
+
+
+def tasks_at_once(db: Database, size: int) -> int:
+    """How many tasks of `size` bytes each can run in the memory that is left to Python."""
+    return max(1, min(db.threads, int(_memory(db) * (1 / DUCKDB_SHARE - 1) / size)))
+
+
+def _memory(db: Database) -> int:
+    return int(db.row("SELECT parse_formatted_bytes(current_setting('memory_limit'))")[0])
 
 
 def in_shares(rows: Relation, key: str, shares: int) -> list[Relation]:

@@ -1,14 +1,14 @@
 """Each entity's outputs by category: entities by outputs, times outputs by categories."""
 
 from collections.abc import Iterator
-from functools import partial
 
 import pyarrow as pa
 
 from oca_assets.core.arrow_rows import ArrowRows, repeat
 from oca_assets.core.database import Relation
-from oca_assets.observatory.blocks import Entities, StoredBlock
-from oca_assets.observatory.matrices import cells_as_matrix, in_order
+from oca_assets.observatory.blocks import StoredBlock
+from oca_assets.observatory.entities import Entities
+from oca_assets.observatory.matrices import cells_as_matrix
 
 
 def breakdown(
@@ -24,20 +24,20 @@ def breakdown(
     shape = len(places), len(categories)
     counts = cells_as_matrix(cells.select("place, category"), *shape)
     amounts = amount and cells_as_matrix(cells.select(f"place, category, {amount}"), *shape)
-    names = in_order(
-        categories.select("* RENAME (category AS place)"), "* EXCLUDE (place, publication_year)"
-    )
+    names = categories.order("category").select("* EXCLUDE (category, publication_year)")
+    labels = names.to_arrow_table()
 
     def counted(stored: StoredBlock) -> Iterator[pa.Table]:
         entities, members = stored.members(shape[0])
         found = (members @ counts).tocoo()
-        columns = repeat(entities, found.row) | repeat(names, found.col)
-        if amount and found.nnz:
+        if not found.nnz:
+            return
+        columns = repeat(entities, found.row) | repeat(labels, found.col)
+        if amount:
             columns[amount] = (members @ amounts)[found.row, found.col]
-        if found.nnz:
-            yield pa.table(columns | {"outputs_count": found.data})
+        yield pa.table(columns | {"outputs_count": found.data})
 
-    return ArrowRows([partial(counted, stored) for stored in of.blocks()])
+    return ArrowRows(map(counted, of.blocks()))
 
 
 def mentions(of: Entities, events: Relation) -> ArrowRows:

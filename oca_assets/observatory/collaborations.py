@@ -7,7 +7,6 @@ times outputs by partners. `collaboration_steps/` gives the cells of the second.
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -16,7 +15,8 @@ from scipy.sparse import csr_array
 
 from oca_assets.core.arrow_rows import ArrowRows, coded, repeat
 from oca_assets.core.database import Relation
-from oca_assets.observatory.blocks import Entities, Places, StoredBlock
+from oca_assets.observatory.blocks import Places, StoredBlock
+from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.matrices import cells_as_matrix, in_order, placed
 
 # An output with more of a kind than this makes no pairs of that kind, so it adds at most some tens
@@ -34,7 +34,7 @@ class _Partners:
     keys: pa.Table
     of_outputs: csr_array
     of_family: csr_array  # by partner: itself, its ancestors and its descendants
-    crowds: Mapping[str, Places]
+    crowds: Mapping[str, Places]  # by kind, the outputs that have too many of it
 
     def pairs(self, stored: StoredBlock) -> Iterator[pa.Table]:
         entities, members = stored.members(self.of_outputs.shape[0])
@@ -42,13 +42,12 @@ class _Partners:
             members = members.copy()
             members.data[np.isin(members.indices, self.crowds[stored.kind], kind="table")] = 0
             members.eliminate_zeros()
+        is_partner = stored.kind in _PARTNER_KINDS
+        own = stored.load().look_up(self.keys)["place"].to_numpy() if is_partner else None
         for some in self._slices(members):
             counts = members[some] @ self.of_outputs
-            if stored.kind in _PARTNER_KINDS:
-                counts -= (
-                    counts
-                    * self.of_family[stored.load().look_up(self.keys)["place"][some].to_numpy()]
-                )
+            if own is not None:
+                counts -= counts * self.of_family[own[some]]
             found = counts.tocoo()
             yield pa.table(
                 repeat(entities[some], found.row)
@@ -91,4 +90,4 @@ def collaborations(of: Entities, organisations: Relation) -> ArrowRows:
             for kind in _CROWDED_KINDS
         },
     )
-    return ArrowRows([partial(partners.pairs, stored) for stored in blocks])
+    return ArrowRows(map(partners.pairs, blocks))

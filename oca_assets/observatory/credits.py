@@ -1,6 +1,6 @@
 """Which organisations and places outputs count for, as sparse matrices: outputs by entities."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,8 @@ import pyarrow as pa
 from scipy.sparse import csr_array
 
 from oca_assets.core.arrow_rows import repeat
+
+RowsByKind = Iterable[tuple[str, pa.Table]]
 
 _GRID = 2.0**-36  # on which sums are exact, in whatever order they are taken
 
@@ -22,7 +24,7 @@ class Wholes:
 
 @dataclass(frozen=True)
 class Credits:
-    """Each method gives the bridge's rows for `outputs`, with their kind."""
+    """Each method gives rows of the bridge for `outputs`, and works only as they are taken."""
 
     outputs: pa.Table  # in the order of their places, with `authors_count`
     organisations: pa.Table
@@ -30,7 +32,7 @@ class Credits:
     groups: Wholes
     areas: Mapping[str, Wholes]
 
-    def institutions(self, affiliations: pa.Table) -> Iterator[tuple[str, pa.Table]]:
+    def institutions(self, affiliations: pa.Table) -> RowsByKind:
         weights = self._fractional(affiliations, len(self.organisations))
         inherited = self._inherited(weights)
         yield "institution", self._rows(weights, self.organisations, is_weighted=True)
@@ -38,12 +40,12 @@ class Credits:
         # A group has the outputs of its members and of their descendants.
         yield "group", self._rows((weights + inherited) @ self.groups.of_parts, self.groups.names)
 
-    def named(self, kind: str, cells: csr_array) -> Iterator[tuple[str, pa.Table]]:
+    def named(self, kind: str, cells: csr_array) -> RowsByKind:
         """Funders or publishers."""
         yield kind, self._rows(cells, self.organisations)
         yield kind, self._rows(self._inherited(cells), self.organisations, is_inherited=True)
 
-    def places(self, affiliations: pa.Table) -> Iterator[tuple[str, pa.Table]]:
+    def places(self, affiliations: pa.Table) -> RowsByKind:
         """Each weighs what its countries' weights add up to."""
         weights = self._fractional(affiliations, self.areas["country"].of_parts.shape[0])
         for kind, areas in self.areas.items():
@@ -58,7 +60,8 @@ class Credits:
         output, seat, entity = (column.to_numpy() for column in affiliations.columns)
         seats = int(seat.max(initial=0)) + 1
         author = output.astype(np.int64) * seats + seat
-        pairs, _ = np.unique(author * entities + entity, return_counts=True)  # so that it sorts
+        # With the counts NumPy sorts, which is several times faster than its hashing.
+        pairs, _ = np.unique(author * entities + entity, return_counts=True)
         author, entity = np.divmod(pairs, entities)
         _, own = np.unique(author, return_counts=True)
         output = author // seats

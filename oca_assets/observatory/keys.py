@@ -1,11 +1,9 @@
 """The entities of a year, each with its number, id and name."""
 
-from functools import partial
-
 from oca_assets.core.arrow_rows import ArrowRows, in_batches
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.shares import in_ranges
-from oca_assets.observatory.blocks import entity_cuts
+from oca_assets.observatory.entities import entity_cuts
 from oca_assets.observatory.people import Directory
 
 
@@ -14,4 +12,4 @@ def entity_keys(db: Database, bridge: Relation, directory: Directory) -> ArrowRo
     at = entity_cuts(db, authors, 200 + directory.bytes_a_row(db))
     shares = in_ranges(bridge, "entity_number", at)
     keys = directory.named(db, [db.query("observatory/entity_keys.sql", bridge=b) for b in shares])
-    return ArrowRows(partial(list, [batch]) for share in keys for batch in in_batches(share))
+    return ArrowRows([batch] for share in keys for batch in in_batches(share))

@@ -2,7 +2,7 @@
 
 from oca_assets.core.database import Relation
 from oca_assets.core.shares import all_of, count_shares, in_shares
-from oca_assets.observatory.blocks import Entities
+from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.outputs import reference_set_of
 
 LEADERS = 25

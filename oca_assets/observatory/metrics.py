@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,8 @@ from oca_assets.core.arrow_rows import ArrowRows
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Settings
 from oca_assets.indicators.bootstrap import Floats
-from oca_assets.observatory.blocks import Block, Entities, StoredBlock
+from oca_assets.observatory.blocks import Block, StoredBlock
+from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.figures import Figures
 from oca_assets.observatory.funders import funding
 from oca_assets.observatory.intervals import Intervals
@@ -65,7 +65,7 @@ def entity_metrics(
             periods,
             settings.min_publications,
         )
-    return ArrowRows([partial(metrics.rows, stored) for stored in blocks])
+    return ArrowRows(map(metrics.rows, blocks))
 
 
 @dataclass(frozen=True)

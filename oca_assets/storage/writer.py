@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from oca_assets.core.arrow_rows import ArrowRows, Part, write_arrow
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.shares import tasks_at_once
 from oca_assets.core.sql import literal
 from oca_assets.core.threads import on_threads
 from oca_assets.schema.columns import Table
@@ -23,6 +24,8 @@ from oca_assets.storage.queries import select
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+_BYTES_A_PART = 350_000_000
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,11 @@ class Writer:
         """Temporary files, at least one, each with its number of rows."""
         from threadpoolctl import threadpool_limits
 
-        schema, threads = self.db.empty(types).to_arrow_table().schema, self.db.threads
+        schema = self.db.empty(types).to_arrow_table().schema
         written: dict[Path, int] = {}
 
-        def write(make: Part) -> None:
-            for some in filter(len, make()):
+        def write(part: Part) -> None:
+            for some in filter(len, part):
                 save(some)
 
         def save(some: "pa.Table") -> None:
@@ -58,7 +61,7 @@ class Writer:
 
         # The linear algebra library's own threads would only spin.
         with threadpool_limits(1, "blas"):
-            on_threads(write, rows.parts, threads)
+            on_threads(write, rows.parts, tasks_at_once(self.db, _BYTES_A_PART))
         if not written:
             save(schema.empty_table())
         return written

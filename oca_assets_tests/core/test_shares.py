@@ -35,7 +35,7 @@ def test_parts_with_and_without_nulls_or_rows_make_one_file(db):
     rows = db.sql("SELECT range AS n, nullif(n, 0) AS maybe, [n] AS items FROM range(5)")
     some = [rows.filter(f).to_arrow_table() for f in ("n > 1", "n > 9", "n <= 1")]
     types = {"n": "BIGINT", "maybe": "BIGINT", "items": "BIGINT[]"}
-    parts = writer.write_parts(ArrowRows([lambda: some[:2], lambda: some[2:]]), types)
+    parts = writer.write_parts(ArrowRows([some[:2], some[2:]]), types)
     stored = writer.join_parts(Table("numbers", "", (), key=("n",)), WHOLE, parts, {})
     (file,) = folder.glob("*.parquet")
     assert (stored.rows, stored.file.path) == (5, file.name)

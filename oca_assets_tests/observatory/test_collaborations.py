@@ -7,6 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from oca_assets.observatory import blocks, collaborations
+from oca_assets.observatory.entities import Entities
 from oca_assets.schema.observatory import ENTITY_COLLABORATIONS, ENTITY_KEYS, OUTPUT_ENTITIES
 from oca_assets.storage.home import Home
 from oca_assets.storage.writer import Writer
@@ -55,7 +56,7 @@ def pairs_of(db, outputs, scratch):
         ),
         {"entity_type": "VARCHAR", "entity_id": "VARCHAR", "ancestors": "VARCHAR[]"},
     )
-    entities = blocks.Entities(db, bridge.select("output_number").distinct(), bridge, keys, scratch)
+    entities = Entities(db, bridge.select("output_number").distinct(), bridge, keys, scratch)
     return collaborations.collaborations(entities, organisations)
 
 

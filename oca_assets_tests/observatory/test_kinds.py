@@ -115,7 +115,7 @@ def test_shares_give_the_same_rows(monkeypatch):
     monkeypatch.setattr(shares, "_MOST_OF_THE_MEMORY", 1e-12)
     monkeypatch.setattr(shares, "MOST_SHARES", 2)
     monkeypatch.setattr(blocks, "_CELLS_AT_ONCE", 300)
-    monkeypatch.setattr("oca_assets.observatory.bridge._AUTHORSHIPS_AT_ONCE", 10)
+    monkeypatch.setattr("oca_assets.observatory.credit_shares._AUTHORSHIPS_AT_ONCE", 10)
     monkeypatch.setattr("oca_assets.core.arrow_rows._ROWS_AT_ONCE", 50)
     monkeypatch.setattr("oca_assets.defs.resources._SMALL_SNAPSHOT", 0)  # so, a year at a time
     oca(*small_run("shared", *inputs, years=(2019, 2020)))

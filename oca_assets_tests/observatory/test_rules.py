@@ -240,6 +240,18 @@ def test_only_fractional_counting_puts_the_world_at_one(db):
     ).passed
 
 
+def test_a_tiny_weight_costs_a_mean_no_digits(db):
+    crowd = {"authors_count": 5000, "is_authors_truncated": True}
+    works = [
+        work(1, cited=1, authorships=[by_(1, institution(1, "BR"))], **crowd),
+        work(2, cited=6),
+    ]
+    weighted = Observatory(db, works).entity_metrics.filter("weighted_count > 0")
+    found = columns(weighted, "entity_type", "fractional_mncs_all_time")
+    kinds = ("author", "institution", "country", "subregion", "region")
+    assert found == dict.fromkeys(kinds, (round(1 / 3.5, 9),))
+
+
 def test_a_window_with_no_year_in_the_data_has_no_means(db):
     works = [work(n, 2026, cited=n, authorships=[by_(1, institution(1, "BR"))]) for n in (1, 2)]
     found = Observatory(db, works)

@@ -6,9 +6,9 @@ from pathlib import Path
 from oca_assets.core.files import Location
 from oca_assets.linking.outputs import lone_works
 from oca_assets.observatory import checks
-from oca_assets.observatory.blocks import Entities
 from oca_assets.observatory.bridge import output_entities
 from oca_assets.observatory.collaborations import collaborations
+from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.keys import entity_keys
 from oca_assets.observatory.metrics import entity_metrics
 from oca_assets.observatory.organisations import organisations

@@ -11,9 +11,9 @@ from oca_assets.defs.partition_files import Batch
 from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators.cohorts import reference_set
 from oca_assets.observatory import checks
-from oca_assets.observatory.blocks import Entities
 from oca_assets.observatory.breakdowns import breakdown, mentions
 from oca_assets.observatory.collaborations import collaborations
+from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.leaders import topic_leaders as find_leaders
 from oca_assets.observatory.metrics import entity_metrics as find_metrics
 from oca_assets.schema import observatory as tables

@@ -1,6 +1,7 @@
 -- An output's publisher is the one that OpenAlex names, or else Crossref's.
 WITH named AS (
-    SELECT output_number, organisation_key(details.publisher.id, NULL, details.publisher.display_name) AS alias
+    SELECT output_number,
+        organisation_key(details.publisher.id, NULL, details.publisher.display_name) AS alias
     FROM {{ outputs }}
     UNION ALL
     SELECT output_number, min(publisher_key)

@@ -3,4 +3,4 @@ SELECT output_number, publication_year,
     if(article_id IS NULL, 'other', 'scielo') AS entity_id,
     if(article_id IS NULL, 'Outside SciELO', 'SciELO') AS entity_name
 FROM {{ outputs }}
-SEMI JOIN {{ years }} USING (publication_year)
+SEMI JOIN (SELECT DISTINCT publication_year FROM {{ articles }}) USING (publication_year)

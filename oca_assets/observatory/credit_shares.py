@@ -1,0 +1,87 @@
+"""The bridge's rows of organisations, groups and places, a share of the outputs at a time.
+
+The queries here say, in numbers, what each output names. `credits.py` says what it counts for.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.shares import in_shares, shares_to_fit
+from oca_assets.observatory.bridge_queries import (
+    WITH_OUTPUT_ID,
+    of_kind,
+    step,
+    with_entity_numbers,
+)
+from oca_assets.observatory.credits import Credits, RowsByKind, Wholes
+from oca_assets.observatory.geography import countries as geography
+from oca_assets.observatory.matrices import cells_as_matrix, in_order, placed
+
+_AUTHORSHIPS_AT_ONCE = 2_000_000  # about 300 MB, outside the limit that DuckDB keeps
+_AS_ENTITY = "entity_number(entity_type, entity_id) AS entity_number, entity_id, entity_name, ror"
+
+
+def credited(
+    db: Database,
+    outputs: Relation,
+    authorships: Relation,
+    crossref_records: Relation,
+    organisations: Relation,
+    groups: Relation,
+) -> Iterator[RowsByKind]:
+    """`organisations` are numbered from 0, in `organisation`."""
+    known = {"authorships": authorships, "organisations": organisations}
+    countries = placed(db, step(db, "countries", geography=geography(db), **known))
+    credits_of = _credits(db, organisations, groups, countries)
+    first_seats = db.store(
+        authorships.filter("may_repeat").aggregate("output_number, person, min(seat) AS first_seat")
+    )
+    records = {"outputs": outputs, "crossref_records": crossref_records}
+    named = {
+        "funder": db.store(of_kind(db, "funders", **records, **known)),
+        "publisher": db.store(of_kind(db, "publishers", **records, **known)),
+    }
+    narrow = outputs.select("output_number, publication_year, authors_count")
+    shares = shares_to_fit(len(authorships), _AUTHORSHIPS_AT_ONCE)
+    for some in in_shares(narrow, "output_number", shares):
+        with db.scope():
+            own = placed(db, some)
+            credits = credits_of(in_order(own, WITH_OUTPUT_ID).combine_chunks())
+            listed = db.store(
+                step(db, "affiliations", outputs=own, first_seats=first_seats, **known)
+            )
+            institutions = of_kind(db, "institutions", affiliations=listed)
+            yield credits.institutions(institutions.to_arrow_table())
+            places = of_kind(db, "countries", affiliations=listed, countries=countries, **known)
+            yield credits.places(places.to_arrow_table())
+            for kind, rows in named.items():
+                cells = rows.join(own, "output_number").select("place, organisation")
+                yield credits.named(kind, cells_as_matrix(cells, len(own), len(organisations)))
+
+
+def _credits(
+    db: Database, organisations: Relation, groups: Relation, countries: Relation
+) -> partial[Credits]:
+    """With all that is the same for every share."""
+    count = len(organisations)
+    members = of_kind(db, "groups", groups=groups, organisations=organisations)
+    areas = {
+        kind: of_kind(db, "areas", kind=kind, countries=countries)
+        for kind in ("country", "subregion", "region")
+    }
+    return partial(
+        Credits,
+        organisations=organisations.order("organisation").select(_AS_ENTITY).to_arrow_table(),
+        ancestors=cells_as_matrix(step(db, "ancestry", organisations=organisations), count, count),
+        groups=_wholes(db, "group", members, count),
+        areas={kind: _wholes(db, kind, rows, len(countries)) for kind, rows in areas.items()},
+    )
+
+
+def _wholes(db: Database, kind: str, members: Relation, parts: int) -> Wholes:
+    """`members` has the place of a `part`, with the id and the name of an entity that it is in."""
+    entities = placed(db, members.select("entity_id, entity_name").distinct())
+    cells = members.join(entities, "entity_id").select("part, place")
+    names = in_order(with_entity_numbers(db, kind, entities))
+    return Wholes(names, cells_as_matrix(cells, parts, len(entities)))
