@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from oca_assets.core.database import DUCKDB_SHARE, Database, Relation
@@ -34,6 +36,19 @@ def tasks_at_once(db: Database, size: int) -> int:
 
 def _memory(db: Database) -> int:
     return int(db.row("SELECT parse_formatted_bytes(current_setting('memory_limit'))")[0])
+
+
+@contextmanager
+def set_aside(db: Database, rows: Relation, size: int, scratch: Path) -> Iterator[Relation]:
+    """As `db.store`, but rows of a large `size` go to a file. A table that spills keeps all of
+    DuckDB's memory full, which leaves too little for work in Python beside it."""
+    if count_shares(db, size) == 1:
+        yield db.store(rows)
+        return
+    with TemporaryDirectory(dir=scratch) as folder:
+        path = Path(folder, "rows.parquet")
+        db.write_parquet(rows, path, packs_integers=True)
+        yield db.parquet(path)
 
 
 def in_shares(rows: Relation, key: str, shares: int) -> list[Relation]:

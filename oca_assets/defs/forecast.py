@@ -26,7 +26,8 @@ from oca_assets.storage.manifest import Tables
 _CACHE = {"always": 110, "observatory": 140, "citations": 30}  # for each work of the snapshot
 _WHILE_BUILDING = {"always": 30, "citations": 120}  # the same
 _TABLES = {"always": 130, "observatory": 900}  # for each work of the years that are built
-_SPILL = {"observatory": 200}  # for each work of one year, beyond what its tables will take
+_BLOCKS = {"observatory": 150}  # the same, until the run ends
+_SPILL = {"observatory": 100}  # for each work of one year, beyond what its tables will take
 _YEARS_IN_A_RELEASE = 40  # if all were as large as the recent ones
 # What is kept of the other inputs, as a share of their size.
 _KEPT_OF_ENTITIES, _KEPT_OF_DUMPS = 0.5, 0.1
@@ -53,7 +54,8 @@ def forecast(settings: Settings, home: Home) -> None:
         in_a_year = works / _YEARS_IN_A_RELEASE
     left = sum(file.size for file in unread)
     share_left = min(1, left / max(1, sum(file.size for file in files)))
-    needed = works * share_left * per_work(_CACHE) + years * in_a_year * per_work(_TABLES)
+    needed = works * share_left * per_work(_CACHE)
+    needed += years * in_a_year * (per_work(_TABLES) + per_work(_BLOCKS))
     needed += (works * per_work(_WHILE_BUILDING) + in_a_year * per_work(_SPILL)) * bool(years)
     needed += sum(file.size * share for file, share in other)
     if settings.citations:  # what a stopped run has written of the graph has its room already

@@ -6,17 +6,21 @@ places have weights and ancestors to be worked out, so they go through `credit_s
 """
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
 from oca_assets.core.arrow_rows import ArrowRows, in_batches, repeat
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.shares import set_aside
 from oca_assets.observatory.bridge_queries import WITH_OUTPUT_ID, of_kind, step, with_entity_numbers
 from oca_assets.observatory.credit_shares import credited
 from oca_assets.observatory.credits import RowsByKind
 from oca_assets.observatory.matrices import placed
 from oca_assets.observatory.people import with_claims
+
+_BYTES_AN_AUTHORSHIP = 240
 
 
 def output_entities(
@@ -27,17 +31,30 @@ def output_entities(
     groups: Relation,
     orcid: Relation,
     people: Relation,
+    scratch: Path,
 ) -> ArrowRows:
     numbered = placed(db, organisations).select("* RENAME (place AS organisation)")
-    authorships = db.store(step(db, "authorships", outputs=outputs, organisations=numbered))
     is_given = bool(db.count(crossref))
     records = db.store(
         step(db, "crossref_records", outputs=outputs, crossref=crossref, is_given=is_given)
     )
-    listed = of_kind(db, "authors", authorships=authorships)
+    entries = step(db, "authorships", outputs=outputs, organisations=numbered)
+    (count,) = db.row("SELECT sum(details.authorships_count) FROM {{ rows }}", rows=outputs)
+
+    def parts() -> Iterator[RowsByKind]:
+        with set_aside(db, entries, (count or 0) * _BYTES_AN_AUTHORSHIP, scratch) as authorships:
+            yield from credited(db, outputs, authorships, records, numbered, groups)
+            listed = of_kind(db, "authors", authorships=authorships)
+            yield from _as_queried(db, "author", with_claims(db, listed, outputs, orcid, people))
+        for kind, rows in _of_publication(db, outputs, records).items():
+            yield from _as_queried(db, kind, rows)
+
+    return ArrowRows(map(_completed, parts()))
+
+
+def _of_publication(db: Database, outputs: Relation, records: Relation) -> dict[str, Relation]:
     articles = outputs.filter("article_id IS NOT NULL")
-    by_query = {
-        "author": with_claims(db, listed, outputs, orcid, people),
+    return {
         "journal": of_kind(db, "journals", outputs=outputs),
         "book": of_kind(db, "books", crossref_records=records),
         "language": of_kind(db, "languages", outputs=outputs),
@@ -46,13 +63,10 @@ def output_entities(
         "scielo_language": of_kind(db, "languages", outputs=articles),
     }
 
-    def parts() -> Iterator[RowsByKind]:
-        yield from credited(db, outputs, authorships, records, numbered, groups)
-        for kind, rows in by_query.items():
-            for batch in in_batches(with_entity_numbers(db, kind, rows).select(WITH_OUTPUT_ID)):
-                yield [(kind, batch)]
 
-    return ArrowRows(map(_completed, parts()))
+def _as_queried(db: Database, kind: str, rows: Relation) -> Iterator[RowsByKind]:
+    for batch in in_batches(with_entity_numbers(db, kind, rows).select(WITH_OUTPUT_ID)):
+        yield [(kind, batch)]
 
 
 def _completed(found: RowsByKind) -> Iterator[pa.Table]:

@@ -143,6 +143,7 @@ class Observatory(Method):
             groups,
             self.dumps["orcid"],
             self.people,
+            self.folder,
         )
         return self.written(tables.OUTPUT_ENTITIES, rows)
 

@@ -202,6 +202,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 institution_groups,
                 orcid,
                 people,
+                home.scratch,
             ),
             checks={"weights": lambda it: checks.check_weights(it.db, it.rows)},
         )
