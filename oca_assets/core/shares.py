@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _MOST_OF_THE_MEMORY = 0.5
 # Each share reads its input again. Past this many, shares grow and spill instead.
 MOST_SHARES = 128
-_BYTES_A_HASH = 32  # so that a share's copies fit in the memory that is left to Python
+# For sorting a hash in Python; and with more to spare, for when DuckDB's memory is full of them.
+_BYTES_A_HASH, _BYTES_A_STORED_HASH = 32, 80
 
 
 def shares_to_fit(size: int, room: float) -> int:
@@ -111,10 +112,12 @@ def maybe_repeated(db: Database, rows: Relation, key: Sequence[str]) -> Relation
 
     lacking = " OR ".join(f"{column} IS NULL" for column in key)
     key_hash = f"if({lacking}, 0, hash({', '.join(key)}))"
-    shares = count_shares(db, db.count(rows) * _BYTES_A_HASH)
+    count, hashes = db.count(rows), rows.select(f"{key_hash} AS key_hash")
     with db.scope():
-        hashes = rows.select(f"{key_hash} AS key_hash")
-        divided = in_shares(db.store(hashes) if shares > 1 else hashes, "key_hash", shares)
+        divided = [hashes]
+        if count_shares(db, count * _BYTES_A_HASH) > 1:
+            shares = count_shares(db, count * _BYTES_A_STORED_HASH)
+            divided = in_shares(db.store(hashes), "key_hash", shares)
         found = [_repeats(some, db.count(some), db.threads) for some in divided]
     suspects = np.concatenate(found)
     if not len(suspects):
