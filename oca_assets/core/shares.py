@@ -1,13 +1,13 @@
 """Work that is too large for the memory, done a share at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from oca_assets.core.database import DUCKDB_SHARE, Database, Relation
+from oca_assets.core.threads import on_threads
 
 if TYPE_CHECKING:
     import numpy as np
@@ -137,6 +137,5 @@ def _repeats(hashes: Relation, count: int, threads: int) -> "NDArray[np.uint64]"
     at = [len(ordered) * n // threads for n in range(1, threads)]
     if at:
         ordered.partition(at)
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(np.ndarray.sort, np.split(ordered, at)))
+    on_threads(np.ndarray.sort, np.split(ordered, at), threads)
     return np.unique(ordered[1:][ordered[1:] == ordered[:-1]])
