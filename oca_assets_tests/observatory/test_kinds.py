@@ -121,6 +121,7 @@ def test_shares_give_the_same_rows(monkeypatch):
     oca(*small_run("shared", *inputs, years=(2019, 2020)))
     assert all_rows("shared") == all_rows("whole")
     assert pq.read_metadata("shared/tables/output_entities/2020.parquet").num_row_groups > 1
+    assert pq.read_metadata("shared/tables/entity_metrics/2020.parquet").num_row_groups > 1
 
 
 def test_a_publisher_has_the_real_outputs_of_its_imprints(db, real_data):
