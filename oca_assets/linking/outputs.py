@@ -19,18 +19,11 @@ def output_versions(db: Database, live_works: Relation, links: Relation) -> Rela
         SELECT work_number, doi, publication_year, title, output_type, output_journal
         FROM {{ works }} WHERE doi IS NOT NULL AND publication_year IS NOT NULL
         """,
-        works=lone_works(db, live_works, linked),
+        works=output_works(db, live_works, linked).filter("is_alone"),
     )
     candidates = db.store(maybe_repeated(db, others, ["doi", "publication_year"]))
     db.define(normal_title)
     return db.store(db.query("linking/output_versions.sql", linked=linked, candidates=candidates))
-
-
-def lone_works(
-    db: Database, live_works: Relation, versions: Relation, years: Sequence[int] | None = None
-) -> Relation:
-    """The works that are an output of their own, with the columns of `versions`."""
-    return db.query("linking/lone_works.sql", live_works=live_works, versions=versions, years=years)
 
 
 def output_works(
@@ -42,9 +35,5 @@ def output_works(
     only the columns that are asked for are read.
     """
     return db.query(
-        "linking/output_works.sql",
-        lone_works=lone_works(db, live_works, versions, years),
-        live_works=live_works,
-        versions=versions,
-        years=years,
+        "linking/output_works.sql", live_works=live_works, versions=versions, years=years
     )

@@ -4,22 +4,33 @@ from collections.abc import Mapping, Sequence
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.indicators.cohorts import Reference, cohorts
-from oca_assets.linking.outputs import lone_works, output_versions
+from oca_assets.linking.outputs import output_versions, output_works
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES
+from oca_assets.schema.work_details import VERSION_DETAILS
 
 _COUNTING_SOURCES = ("crossref", "opencitations", "crossref_events", "orcid")
 
 
-def versions_in_full(db: Database, live_works: Relation, links: Relation) -> Relation:
-    """Set aside once, so that each year then reads the scan's wide columns only once."""
-    return live_works.join(output_versions(db, live_works, links), "work_number")
+def described_versions(db: Database, live_works: Relation, links: Relation) -> Relation:
+    """With all that an output takes from its versions, but the lists of authors."""
+    details = ", ".join(f"{name}: details.{name}" for name in VERSION_DETAILS)
+    works = live_works.select(f"* REPLACE ({{{details}}} AS details)")
+    return works.join(output_versions(db, live_works, links), "work_number")
+
+
+def works_of_outputs(
+    db: Database, live_works: Relation, versions: Relation, years: Sequence[int]
+) -> Relation:
+    """Each in its output's year."""
+    works = output_works(db, live_works, versions, years)
+    return works.select("* REPLACE (output_year AS publication_year)")
 
 
 def outputs(
     db: Database,
     live_works: Relation,
-    lone: Relation,
+    works: Relation,
     versions: Relation,
     links: Relation,
     merged: Relation,
@@ -28,7 +39,7 @@ def outputs(
     years: Sequence[int],
     periods: Periods,
 ) -> Relation:
-    """`lone` has the `lone_works` of those years.
+    """`works` has the `works_of_outputs` of those years.
 
     `dumps` holds `crossref`, `unpaywall`, `opencitations`, `crossref_events` and `orcid`.
     """
@@ -47,10 +58,10 @@ def outputs(
     subfields = cohorts(db, merged, "subfield", periods, reference)
     numbered = db.store(subfields.figures.select("*, row_number() OVER ()::INTEGER AS cohort"))
     scored_rows = query("scored_rows", rows=subfields.rows, cohorts=numbered, versions=wanted)
+    alone = query("alone", works=query("judged", works=works, from_dumps=from_dumps))
     return query(
         "outputs",
-        alone=query("alone", works=query("judged", works=lone, from_dumps=from_dumps)),
-        gathered=db.store(gathered),
+        described=query("described", alone=alone, gathered=db.store(gathered)),
         scored_rows=db.store(scored_rows),
         cohorts=numbered,
         reference_set=reference.kind,
@@ -71,8 +82,7 @@ def _from_dumps(
 ) -> Relation:
     # An empty dump is refused when it is read, so an empty table means that none was given.
     given = [name for name, rows in dumps.items() if rows.select("1").limit(1).fetchall()]
-    narrow = "work_number, doi, output_year, citations_total"
-    works = lone_works(db, live_works, versions).select(narrow).union(versions.select(narrow))
+    works = output_works(db, live_works, versions)
     dois = db.sql(
         """
         SELECT work_number, doi FROM {{ works }}

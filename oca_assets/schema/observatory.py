@@ -8,7 +8,7 @@ from oca_assets.schema.indicators import REFERENCE_SET
 from oca_assets.schema.linked import COUNTRY_CODE, MENTION_SOURCE, ROR_ID
 from oca_assets.schema.people import EMPLOYERS, FUNDED_COUNTS, IS_CLAIMED, OF_A_FUNDER
 from oca_assets.schema.sources import OPENALEX_SCAN
-from oca_assets.schema.work_details import DETAILS
+from oca_assets.schema.work_details import DETAILS, VERSION_DETAILS, details_type
 
 ENTITY_TYPES = (
     *("author", "institution", "country", "subregion", "region"),
@@ -85,7 +85,7 @@ ORGANISATIONS = Table(
 _OF_A_VERSION = {
     *("work_number", "is_xpac", "is_retracted", "language", "title", "doi", "journals"),
     *(column.name for column in c.CATEGORY),
-    *("citations_total", "citations_by_year", "details"),
+    *("citations_total", "citations_by_year"),
 }
 OUTPUT_VERSIONS = Table(
     "output_versions",
@@ -99,6 +99,11 @@ OUTPUT_VERSIONS = Table(
         replace(c.ARTICLE_ID, meaning="The work's SciELO article, if it has one."),
         Column("place", c.COUNT, "Orders the versions of one output."),
         *(column for column in OPENALEX_SCAN.columns if column.name in _OF_A_VERSION),
+        Column(
+            "details",
+            details_type(VERSION_DETAILS),
+            "How many authors it lists, and its funders, publisher and access.",
+        ),
     ),
     key=("work_number",),
 )

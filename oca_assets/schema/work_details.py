@@ -1,5 +1,7 @@
 """The type of `openalex_scan.details`: what only the observatory needs of a work."""
 
+from collections.abc import Iterable
+
 _NAMED = "id VARCHAR, display_name VARCHAR"
 _INSTITUTION = f"STRUCT({_NAMED}, ror VARCHAR, country_code VARCHAR, lineage VARCHAR[])"
 _AUTHORSHIP = (
@@ -10,8 +12,20 @@ ACCESS = (
     "STRUCT(oa_status VARCHAR, is_oa BOOLEAN, best_is_publisher BOOLEAN,"
     " best_has_licence BOOLEAN, has_repository_copy BOOLEAN)"
 )
-DETAILS = (
-    f"STRUCT(authorships {_AUTHORSHIP}[], authorships_count INTEGER, authors_count INTEGER,"
-    f" is_authors_truncated BOOLEAN, funders STRUCT({_NAMED}, ror VARCHAR)[],"
-    f" publisher STRUCT({_NAMED}, lineage VARCHAR[], lineage_names VARCHAR[]), access {ACCESS})"
-)
+_FIELDS = {
+    "authorships": f"{_AUTHORSHIP}[]",
+    "authorships_count": "INTEGER",
+    "authors_count": "INTEGER",
+    "is_authors_truncated": "BOOLEAN",
+    "funders": f"STRUCT({_NAMED}, ror VARCHAR)[]",
+    "publisher": f"STRUCT({_NAMED}, lineage VARCHAR[], lineage_names VARCHAR[])",
+    "access": ACCESS,
+}
+VERSION_DETAILS = ("authorships_count", "funders", "publisher", "access")
+
+
+def details_type(fields: Iterable[str]) -> str:
+    return f"STRUCT({', '.join(f'{name} {_FIELDS[name]}' for name in fields)})"
+
+
+DETAILS = details_type(_FIELDS)

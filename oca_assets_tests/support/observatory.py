@@ -4,7 +4,6 @@ from functools import cached_property
 from pathlib import Path
 
 from oca_assets.core.files import Location
-from oca_assets.linking.outputs import lone_works
 from oca_assets.observatory import checks
 from oca_assets.observatory.bridge import output_entities
 from oca_assets.observatory.collaborations import collaborations
@@ -12,7 +11,7 @@ from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.keys import entity_keys
 from oca_assets.observatory.metrics import entity_metrics
 from oca_assets.observatory.organisations import organisations
-from oca_assets.observatory.outputs import outputs, versions_in_full
+from oca_assets.observatory.outputs import described_versions, outputs, works_of_outputs
 from oca_assets.observatory.people import Directory, people
 from oca_assets.schema import linked
 from oca_assets.schema import observatory as tables
@@ -116,12 +115,12 @@ class Observatory(Method):
     def outputs(self):
         years = self.settings.years
         versions = self._table(
-            tables.OUTPUT_VERSIONS, versions_in_full(self.db, self.live, self.links)
+            tables.OUTPUT_VERSIONS, described_versions(self.db, self.live, self.links)
         )
         rows = outputs(
             self.db,
             self.live,
-            lone_works(self.db, self.live, versions, years),
+            works_of_outputs(self.db, self.live, versions, years),
             versions,
             self.links,
             self.merged,

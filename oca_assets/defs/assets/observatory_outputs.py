@@ -17,13 +17,12 @@ from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators.cohorts import Reference, reference_set
 from oca_assets.linking.changes import years_of_changed_versions
 from oca_assets.linking.journals import identified_works
-from oca_assets.linking.outputs import lone_works
 from oca_assets.observatory import checks
 from oca_assets.observatory.bridge import output_entities as find_entities
 from oca_assets.observatory.keys import entity_keys as find_keys
 from oca_assets.observatory.organisations import organisations as find_organisations
+from oca_assets.observatory.outputs import described_versions, works_of_outputs
 from oca_assets.observatory.outputs import outputs as find_outputs
-from oca_assets.observatory.outputs import versions_in_full
 from oca_assets.observatory.people import Directory
 from oca_assets.observatory.people import people as find_people
 from oca_assets.schema import observatory as tables
@@ -93,7 +92,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     ) -> Events:
         def rows(_: Batch) -> Relation:
             live = identified_works(home.db, _with_details(home, openalex_scan), journal_identities)
-            return versions_in_full(home.db, live, article_links)
+            return described_versions(home.db, live, article_links)
 
         def years_touched(old: Relation, new: Relation) -> list[int]:
             return years_of_changed_versions(home.db, old, new, openalex_scan)
@@ -134,7 +133,9 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         def live() -> Relation:
             return identified_works(home.db, _with_details(home, openalex_scan), journal_identities)
 
-        lone = in_one_pass(home, lambda of: lone_works(home.db, live(), output_versions, of.years))
+        works = in_one_pass(
+            home, lambda of: works_of_outputs(home.db, live(), output_versions, of.years)
+        )
 
         def rows(batch: Batch) -> Relation:
             dumps = {
@@ -149,7 +150,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             return find_outputs(
                 home.db,
                 live(),
-                lone(batch),
+                works(batch),
                 output_versions,
                 article_links,
                 merged,

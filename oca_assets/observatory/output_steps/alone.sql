@@ -1,11 +1,12 @@
--- The outputs that have one work, in the columns of gathered.sql.
+-- Each work as if it were an output of its own, in the columns of gathered.sql.
 SELECT
-    output_number, output_year, output_type, output_journal, article_id,
+    work_number, output_number, output_year, output_type, output_journal, article_id,
     [openalex_url('W', work_number)] AS all_work_ids,
     if(doi IS NULL, [], [doi]) AS dois,
-    is_retracted, details,
+    is_retracted, details, details.funders, details.publisher, details.access,
     access_class, is_diamond, is_green, is_in_unpaywall, is_open IS NOT NULL AS is_access_known,
     if(is_credited, [doi], NULL) AS credited_dois,
     citations_crossref, citations_opencitations, mentions_count,
-    title, language, doi, category_of(works) AS category, citations_total AS citations_openalex
+    title, language, doi, category_of(works) AS category, citations_total AS citations_openalex,
+    NULL::VARCHAR[] AS scielo_collection
 FROM {{ works }} AS works

@@ -2,21 +2,16 @@
 WITH gathered AS (
     SELECT
         output_number,
-        any_value(output_year) AS output_year,
-        any_value(output_type) AS output_type,
-        any_value(output_journal) AS output_journal,
         any_value(article_id) AS article_id,
         list(openalex_url('W', work_number) ORDER BY work_number <> output_number, is_xpac, place)
             AS all_work_ids,
         as_set(list(doi)) AS dois,
         bool_or(is_retracted) AS is_retracted,
         -- A translation or a copy often lacks what the original has.
-        struct_update(
-            arg_min(details, (coalesce(details.authorships_count, 0) = 0, place)),
-            funders := as_set(flatten(list(details.funders))),
-            publisher := arg_min(details.publisher, place),
-            access := arg_min(details.access, place)
-        ) AS details,
+        arg_min(work_number, (coalesce(details.authorships_count, 0) = 0, place)) AS authors_from,
+        as_set(flatten(list(details.funders))) AS funders,
+        arg_min(details.publisher, place) AS publisher,
+        arg_min(details.access, place) AS access,
         -- An output is as open as its most open version.
         arg_min(access_class, list_position({{ classes }}, access_class)) AS access_class,
         bool_or(is_diamond) AS is_diamond,
@@ -48,5 +43,5 @@ articles AS (
     } AS article
     FROM {{ links }}
 )
-SELECT * EXCLUDE (copies, article), unnest(coalesce(article, copies))
+SELECT * EXCLUDE (article_id, copies, article), unnest(coalesce(article, copies))
 FROM gathered LEFT JOIN articles USING (article_id)

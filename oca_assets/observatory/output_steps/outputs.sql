@@ -24,6 +24,6 @@ SELECT
     flag(is_list_cut(details) OR details.is_authors_truncated) AS is_authors_truncated,
     {{ periods.release_date }}::DATE AS release_date,
     {{ reference_set }} AS reference_set
-FROM (FROM {{ alone }} UNION ALL BY NAME FROM {{ gathered }}) AS described
+FROM {{ described }} AS described
 LEFT JOIN {{ scored_rows }} USING (output_number)
 LEFT JOIN (SELECT cohort, COLUMNS('^(expected|top)_') FROM {{ cohorts }}) USING (cohort)
