@@ -19,7 +19,7 @@ from oca_assets.indicators.percentiles import RESAMPLES, percentiles
 Places = NDArray[np.intp]
 
 LARGE = 512  # rows, of which the draws are made at once
-_UNITS_AT_ONCE = 64
+_UNITS_AT_ONCE, _COLUMNS_AT_ONCE, _SMALL_ROWS_AT_ONCE = 64, 256, 32_768
 # The Poisson count, with a mean of 1, that each 16-bit number stands for.
 _POISSON = np.searchsorted(
     np.cumsum([math.exp(-1) / math.factorial(k) for k in range(12)]),
@@ -43,42 +43,56 @@ def weighted_intervals(samples: Samples) -> Floats:
     starts = np.cumsum(sizes) - sizes
     bounds = np.full((len(sizes), samples.values.shape[1], 2), np.nan)
     by_size = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
-    heaviest = np.ones(len(sizes))
-    heaviest[sizes > 0] = np.maximum.reduceat(samples.weights, starts[sizes > 0])
-
-    def terms(units: Places, first: int, last: int) -> Floats:
-        """By unit and row: the weighted values, and then the weights. Zeros pad a short unit."""
-        places = np.arange(first, last)
-        own = starts[units, None] + np.minimum(places, sizes[units, None] - 1)
-        weights = samples.weights[own] * (places < sizes[units, None]) / heaviest[units, None]
-        weights = on_grid(weights)[:, None]
-        values = samples.values.take(samples.rows[own], axis=0).transpose(0, 2, 1)
-        return np.concatenate([on_grid(values * weights), weights], axis=1)
-
-    def resample_small(units: Places) -> None:
-        size = sizes[units[0]]
-        drawn = _times_drawn(size)
-        for some in _batches(units):
-            bounds[some] = _of_small(terms(some, 0, size), drawn)
-
-    def resample_large(units: Places) -> None:
-        sums = np.zeros((len(units), samples.values.shape[1] + 1, RESAMPLES))
-        for first in range(0, sizes[units[0]], LARGE):
-            bits = np.random.default_rng([LARGE, first]).bytes(2 * LARGE * RESAMPLES)
-            drawn = _POISSON.take(np.frombuffer(bits, "<u2")).reshape(LARGE, -1).astype(float)
-            some = units[sizes[units] > first]
-            part = terms(some, first, first + LARGE).reshape(-1, LARGE) @ drawn
-            sums[: len(some)] += part.reshape(len(some), -1, RESAMPLES)
-        means = (sums[:, :-1] / sums[:, -1:]).astype(np.float32)
-        bounds[units] = percentiles(means.reshape(-1, RESAMPLES)).reshape(len(units), -1, 2)
-
     large, small = by_size[sizes[by_size] > LARGE], by_size[sizes[by_size] <= LARGE]
-    alike = np.split(small, np.flatnonzero(np.diff(sizes[small])) + 1) if len(small) else []
-    for units in _batches(large):
-        resample_large(units)
-    for units in alike:
-        resample_small(units)
+    for units in _batches(large, _UNITS_AT_ONCE):
+        bounds[units] = _of_large(samples, starts[units], sizes[units])
+    for alike in filter(len, np.split(small, np.flatnonzero(np.diff(sizes[small])) + 1)):
+        size = sizes[alike[0]]
+        drawn = _times_drawn(size)
+        for units in _batches(alike, _SMALL_ROWS_AT_ONCE // size):
+            own = starts[units, None] + np.arange(size)
+            weights = samples.weights[own]
+            weights /= weights.max(axis=1, keepdims=True)
+            bounds[units] = _of_small(_terms(samples.values, samples.rows[own], weights), drawn)
     return bounds
+
+
+def _batches(items: Places, size: int) -> list[Places]:
+    return [items[n : n + size] for n in range(0, len(items), size)]
+
+
+def _terms(values: Floats, rows: Places, weights: Floats) -> Floats:
+    """By unit, column and row: the weighted values, and as a last column the weights."""
+    weights = on_grid(weights)[:, None]
+    weighted = values.take(rows, axis=0).transpose(0, 2, 1) * weights
+    return np.concatenate([on_grid(weighted), weights], axis=1)
+
+
+def _of_large(samples: Samples, starts: Places, sizes: Places) -> Floats:
+    """The largest unit comes first. Most of the time goes into adding up, and most values of a top
+    share are 0. So rows with the same zeros go together, and a stretch of zeros is left out."""
+    zeros = np.packbits(samples.values[:, -8:] == 0, axis=1, bitorder="little")[:, 0]
+    firsts = np.cumsum(sizes) - sizes
+    own = np.concatenate(
+        [
+            start + np.argsort(zeros[samples.rows[start : start + size]], kind="stable")
+            for start, size in zip(starts, sizes, strict=True)
+        ]
+    )
+    rows, weights = samples.rows[own], samples.weights[own]
+    weights /= np.repeat(np.maximum.reduceat(weights, firsts), sizes)
+
+    sums = np.zeros((len(sizes), samples.values.shape[1] + 1, RESAMPLES))
+    for first in range(0, sizes[0], LARGE):
+        bits = np.random.default_rng([LARGE, first]).bytes(2 * LARGE * RESAMPLES)
+        drawn = _POISSON.take(np.frombuffer(bits, "<u2")).reshape(LARGE, -1).astype(float)
+        places, ends = np.arange(first, first + LARGE), sizes[sizes > first, None]
+        some = firsts[: len(ends), None] + np.minimum(places, ends - 1)
+        terms = _terms(samples.values, rows[some], weights[some] * (places < ends))
+        counted = np.nonzero(terms.any(axis=2))
+        sums[counted] += terms[counted] @ drawn
+    means = (sums[:, :-1] / sums[:, -1:]).astype(np.float32)
+    return percentiles(means.reshape(-1, RESAMPLES)).reshape(len(sizes), -1, 2)
 
 
 def _times_drawn(size: int) -> Floats:
@@ -89,19 +103,45 @@ def _times_drawn(size: int) -> Floats:
     return drawn
 
 
-def _batches(units: Places) -> list[Places]:
-    return [units[n : n + _UNITS_AT_ONCE] for n in range(0, len(units), _UNITS_AT_ONCE)]
-
-
 def _of_small(terms: Floats, drawn: Floats) -> Floats:
-    """Sorting the resamples takes most of the time, so a column with one value is spared it."""
+    """Sorting the resamples takes most of the time, so a column with one value is spared it, and
+    so is one that is the same as another."""
     weighted, weights = terms[:, :-1], terms[:, -1]
     values = weighted / weights[:, None]
     bounds = np.stack([values.min(axis=2), values.max(axis=2)], axis=2)
     if terms.shape[2] <= 3:  # over 2.5% of the resamples draw only the lowest row, or the highest
         return bounds
-    units, columns = np.nonzero(bounds[..., 0] < bounds[..., 1])
-    means = (weighted[units, columns] @ drawn.T).astype(np.float32)
-    means /= (weights @ drawn.T).astype(np.float32).take(units, axis=0)
-    bounds[units, columns] = percentiles(means)
+    varies = bounds[..., 0] < bounds[..., 1]
+    is_even = (weights == 1).all(axis=1, keepdims=True)
+    bounds[varies & is_even] = _with_equal_weights(weighted[varies & is_even], drawn)
+    units, columns = np.nonzero(varies & ~is_even)
+    bounds[units, columns] = _with_weights(weighted[units, columns], units, weights, drawn)
     return bounds
+
+
+def _with_equal_weights(columns: Floats, drawn: Floats) -> Floats:
+    """The order of the rows is then of no account, and many units have the same top shares."""
+    columns = np.sort(columns)
+    distinct, places = _distinct(columns)
+    bounds = np.empty((len(columns), 2))
+    for some in _batches(distinct, _COLUMNS_AT_ONCE):
+        bounds[some] = percentiles((columns[some] @ drawn.T).astype(np.float32))
+    return bounds[distinct[places]] / columns.shape[1]
+
+
+def _with_weights(columns: Floats, units: Places, weights: Floats, drawn: Floats) -> Floats:
+    distinct, places = _distinct(np.column_stack([units, columns]))
+    bounds = np.empty((len(columns), 2))
+    for some in _batches(np.sort(distinct), _COLUMNS_AT_ONCE):
+        own, unit = np.unique(units[some], return_inverse=True)
+        means = (columns[some] @ drawn.T).astype(np.float32)
+        means /= (weights[own] @ drawn.T).astype(np.float32).take(unit, axis=0)
+        bounds[some] = percentiles(means)
+    return bounds[distinct[places]]
+
+
+def _distinct(rows: Floats) -> tuple[Places, Places]:
+    """The first of each set of equal rows, and for each row its set. Bytes compare fastest."""
+    as_bytes = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+    _, firsts, sets = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return firsts, sets
