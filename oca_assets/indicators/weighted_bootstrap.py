@@ -126,7 +126,8 @@ def _with_equal_weights(columns: Floats, drawn: Floats) -> Floats:
     bounds = np.empty((len(columns), 2))
     for some in _batches(distinct, _COLUMNS_AT_ONCE):
         bounds[some] = percentiles((columns[some] @ drawn.T).astype(np.float32))
-    return bounds[distinct[places]] / columns.shape[1]
+    bounds /= columns.shape[1]
+    return bounds[distinct[places]]
 
 
 def _with_weights(columns: Floats, units: Places, weights: Floats, drawn: Floats) -> Floats:

@@ -16,7 +16,7 @@ from oca_assets.core.threads import on_threads
 Places = NDArray[np.int32]
 
 KEY = ("entity_number", "publication_year")
-_NAMES = ["entity_type", "entity_id", "entity_name", "publication_year"]
+_NAMES = ["entity_type", "entity_id", "entity_name", *KEY]
 _CELLS_AT_ONCE = 1_000_000
 
 
@@ -29,12 +29,6 @@ class Block:
     starts: Places  # of each entity's cells, and last their end
     outputs: Places  # by cell
     weights: NDArray[np.float64]  # by cell: the fractional weight, or 0 for none
-
-    def look_up(self, rows: pa.Table, key: Sequence[str] = KEY) -> dict[str, pa.ChunkedArray]:
-        """The other columns of `rows`, for each entity; null where it has no row."""
-        found = numbered(self.entities.select(key)).join(rows, key, use_threads=False)
-        found = found.sort_by("entity")
-        return {name: found[name] for name in rows.column_names if name not in key}
 
     def count(self, is_counted: NDArray[np.bool_]) -> NDArray[np.intp]:
         """For each entity, how many of its cells are."""
@@ -54,7 +48,7 @@ class StoredBlock:
         return self.path.suffix[1:]
 
     def members(self, outputs: int) -> tuple[pa.Table, csr_array]:
-        """The entities as every table names them, and a 1 for each of their outputs."""
+        """The entities' keys and names, and a 1 for each of their outputs."""
         rows = feather.read_table(self.path, [*_NAMES, "outputs"], use_threads=False)
         own = rows["outputs"].chunk(0)
         cells = np.ones(len(own.values), np.int32), own.values.to_numpy(), own.offsets.to_numpy()
@@ -65,6 +59,14 @@ class StoredBlock:
         outputs, weights = (rows[name].chunk(0) for name in ("outputs", "weights"))
         cells = (part.to_numpy() for part in (outputs.offsets, outputs.values, weights.values))
         return Block(self.kind, rows.drop_columns(["outputs", "weights"]), *cells)
+
+
+def look_up(
+    entities: pa.Table, rows: pa.Table, key: Sequence[str] = KEY
+) -> dict[str, pa.ChunkedArray]:
+    """The other columns of `rows`, for each entity; null where it has no row."""
+    found = numbered(entities.select(key)).join(rows, key, use_threads=False).sort_by("entity")
+    return {name: found[name] for name in rows.column_names if name not in key}
 
 
 def numbered(entities: pa.Table) -> pa.Table:
@@ -90,7 +92,7 @@ def write_blocks(
         for name, cells in (("outputs", own.indices), ("weights", own.data)):
             rows = rows.append_column(name, pa.ListArray.from_arrays(own.indptr, cells))
         path = folder / f"{number:06d}.{rows['entity_type'][0]}"
-        feather.write_feather(rows, path, compression="zstd", chunksize=len(rows))
+        feather.write_feather(rows, path, compression="lz4", chunksize=len(rows))
 
     earlier = len(list(folder.iterdir()))
     on_threads(write, enumerate(pairwise([*starts, len(entities)]), earlier), threads)

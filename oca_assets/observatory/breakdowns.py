@@ -5,18 +5,22 @@ from collections.abc import Iterator
 import pyarrow as pa
 
 from oca_assets.core.arrow_rows import ArrowRows, repeat
-from oca_assets.core.database import Relation
+from oca_assets.core.database import Database, Relation
 from oca_assets.observatory.blocks import StoredBlock
 from oca_assets.observatory.entities import Entities
-from oca_assets.observatory.matrices import cells_as_matrix
+from oca_assets.observatory.matrices import cells_as_matrix, placed
 
 
-def breakdown(
+def breakdown(of: Entities, by: str, name: str | None = None) -> ArrowRows:
+    """By the outputs' column `by`, whose values the column `name` names."""
+    return _counted(of, of.outputs, by, name)
+
+
+def _counted(
     of: Entities, rows: Relation, by: str, name: str | None = None, amount: str | None = None
 ) -> ArrowRows:
-    """`rows` are outputs, once for each value of `by`, which `name` names. `amount` is added up."""
-    db = of.db
-    categories = db.store(db.query("observatory/categories.sql", outputs=rows, by=by, name=name))
+    """`rows` are outputs, once for each value of `by`. `amount` is added up."""
+    categories = numbered_categories(of.db, rows, by, name)
     if not len(categories):
         return ArrowRows([])
     places = of.places()
@@ -40,6 +44,12 @@ def breakdown(
     return ArrowRows(map(counted, of.blocks()))
 
 
+def numbered_categories(db: Database, rows: Relation, by: str, name: str | None) -> Relation:
+    """A `category`, from 0, for each year and value of the column `by`."""
+    found = db.query("observatory/categories.sql", outputs=rows, by=by, name=name)
+    return placed(db, found, "category")
+
+
 def mentions(of: Entities, events: Relation) -> ArrowRows:
     mentioned = of.db.sql(
         """
@@ -54,4 +64,4 @@ def mentions(of: Entities, events: Relation) -> ArrowRows:
         outputs=of.outputs,
         events=events,
     )
-    return breakdown(of, of.db.store(mentioned), "mention_source", amount="mentions_count")
+    return _counted(of, of.db.store(mentioned), "mention_source", amount="mentions_count")

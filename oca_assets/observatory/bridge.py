@@ -33,7 +33,7 @@ def output_entities(
     people: Relation,
     scratch: Path,
 ) -> ArrowRows:
-    numbered = placed(db, organisations).select("* RENAME (place AS organisation)")
+    numbered = placed(db, organisations, "organisation")
     is_given = bool(db.count(crossref))
     records = db.store(
         step(db, "crossref_records", outputs=outputs, crossref=crossref, is_given=is_given)

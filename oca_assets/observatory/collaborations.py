@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 
 from oca_assets.core.arrow_rows import ArrowRows, coded, repeat
 from oca_assets.core.database import Relation
-from oca_assets.observatory.blocks import Places, StoredBlock
+from oca_assets.observatory.blocks import Places, StoredBlock, look_up
 from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.matrices import cells_as_matrix, in_order, placed
 
@@ -43,7 +43,8 @@ class _Partners:
             members.data[np.isin(members.indices, self.crowds[stored.kind], kind="table")] = 0
             members.eliminate_zeros()
         is_partner = stored.kind in _PARTNER_KINDS
-        own = stored.load().look_up(self.keys)["place"].to_numpy() if is_partner else None
+        own = look_up(entities, self.keys)["place"].to_numpy() if is_partner else None
+        entities = entities.drop_columns("entity_number")
         for some in self._slices(members):
             counts = members[some] @ self.of_outputs
             if own is not None:

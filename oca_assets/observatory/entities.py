@@ -16,6 +16,7 @@ from oca_assets.core.database import Database, Relation, query_digest
 from oca_assets.core.shares import count_shares, cuts, in_ranges
 from oca_assets.observatory.blocks import KEY, StoredBlock, numbered, write_blocks
 
+_PLACES, _BLOCKS = "places.parquet", "blocks"
 _BYTES_A_CELL, _BYTES_AN_ENTITY = 80, 400  # while a share of the bridge is turned into blocks
 # For the other kinds and for authors: the order of the entities, and how many make a block.
 # Intervals take long, and entities of one size share their draws. Authors have none.
@@ -37,20 +38,25 @@ class Entities:
 
     def places(self) -> Relation:
         """The `place` of each `output_number`: its column in the matrix."""
-        place = "(row_number() OVER (ORDER BY output_number) - 1)::INTEGER AS place"
-        return self.db.store(self.outputs.select(f"output_number, {place}"))
+        return self.db.parquet(self._folder() / _PLACES)
 
     def blocks(self) -> list[StoredBlock]:
-        folder = self.scratch / f"blocks-{query_digest(self.outputs, self.bridge, self.keys)}"
+        return [StoredBlock(path) for path in sorted((self._folder() / _BLOCKS).iterdir())]
+
+    def _folder(self) -> Path:
+        folder = self.scratch / f"matrix-{query_digest(self.outputs, self.bridge, self.keys)}"
         if not folder.exists():
             unfinished = Path(mkdtemp(dir=self.scratch))
             with self.db.scope():
-                self._write_blocks(unfinished)
+                place = "(row_number() OVER (ORDER BY output_number) - 1)::INTEGER AS place"
+                places = self.db.store(self.outputs.select(f"output_number, {place}"))
+                self.db.write_parquet(places, unfinished / _PLACES, packs_integers=True)
+                self._write_blocks(places, unfinished / _BLOCKS)
             unfinished.rename(folder)
-        return [StoredBlock(path) for path in sorted(folder.iterdir())]
+        return folder
 
-    def _write_blocks(self, folder: Path) -> None:
-        places = self.places()
+    def _write_blocks(self, places: Relation, folder: Path) -> None:
+        folder.mkdir()
         for kinds, (order, at_once) in _LAYOUTS.items():
             for bridge, keys in self._shares(kinds):
                 entities = (keys.order(order) if order else keys).to_arrow_table()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.indicators.bootstrap import Floats
@@ -20,7 +21,7 @@ class Figures:
     row_of_output: Places
 
     @classmethod
-    def of(cls, db: Database, outputs: Relation) -> Self:
+    def of(cls, db: Database, outputs: Relation, places: Relation) -> Self:
         """`outputs` has `output_number` and the numbers, for every output. Null counts as 0."""
         names = [name for name in outputs.columns if name != "output_number"]
         with db.scope():
@@ -28,26 +29,42 @@ class Figures:
             distinct = placed(db, rows.select("* EXCLUDE (output_number)").distinct())
             found = db.sql(
                 """
-                SELECT place FROM {{ rows }} AS own JOIN {{ distinct }} AS kept ON true
+                SELECT places.place, kept.place FROM {{ rows }} AS own
+                JOIN {{ places }} AS places USING (output_number)
+                JOIN {{ distinct }} AS kept ON true
                 {% for name in names %}
                 AND own.{{ name | name }} IS NOT DISTINCT FROM kept.{{ name | name }}
                 {% endfor %}
-                ORDER BY output_number
                 """,
                 rows=rows,
+                places=places,
                 distinct=distinct,
                 names=names,
             )
             columns = in_order(distinct, "coalesce(COLUMNS(* EXCLUDE (place))::DOUBLE, 0)").columns
             values = np.column_stack([column.to_numpy() for column in columns])
-            return cls(names, values, found.to_arrow_table()["place"].to_numpy())
+            place, row = (column.to_numpy() for column in found.to_arrow_table().columns)
+        row_of_output = np.empty_like(row)
+        row_of_output[place] = row
+        return cls(names, values, row_of_output)
 
-    def of_cells(self, block: Block, name: str) -> Floats:
-        return self.values[:, self.names.index(name)][self.row_of_output[block.outputs]]
+    def in_block(self, block: Block) -> "CellFigures":
+        return CellFigures(self, block, self.row_of_output.take(block.outputs))
 
-    def sums(self, block: Block, weights: Floats | None = None) -> dict[str, Floats]:
+
+@dataclass(frozen=True)
+class CellFigures:
+    figures: Figures
+    block: Block
+    rows: Places  # of the figures, by cell
+
+    def has(self, name: str) -> NDArray[np.bool_]:
+        """By cell, whether that number is above 0."""
+        return (self.figures.values[:, self.figures.names.index(name)] > 0).take(self.rows)
+
+    def sums(self, weights: Floats | None = None) -> dict[str, Floats]:
         """For each of the block's entities. `weights` has one for each cell."""
-        rows = self.row_of_output[block.outputs]
-        times = np.ones(len(rows)) if weights is None else weights
-        sums = block.matrix(times, rows, len(self.values)) @ self.values
-        return dict(zip(self.names, np.ascontiguousarray(sums.T), strict=True))
+        names, values = self.figures.names, self.figures.values
+        times = np.ones(len(self.rows)) if weights is None else weights
+        sums = self.block.matrix(times, self.rows, len(values)) @ values
+        return dict(zip(names, np.ascontiguousarray(sums.T), strict=True))

@@ -7,8 +7,7 @@ import pyarrow as pa
 
 from oca_assets.indicators.bootstrap import Floats
 from oca_assets.indicators.weighted_bootstrap import Samples, weighted_intervals
-from oca_assets.observatory.blocks import Block
-from oca_assets.observatory.figures import Figures
+from oca_assets.observatory.figures import CellFigures, Figures
 from oca_assets.schema.columns import Periods
 
 _KINDS = ("country", "institution", "collection", "scielo_language", "scielo")
@@ -19,7 +18,6 @@ class Intervals:
         sources = {f"mncs_{span.name}": f"score_{span.name}" for span in periods.spans} | {
             f"pp_top_10pct_{span.name}": f"top_10pct_{span.name}_weight" for span in periods.spans
         }
-        self._scores = scores
         self._values = scores.values.take([scores.names.index(n) for n in sources.values()], axis=1)
         self._scales = np.array([[100 if name.startswith("pp_") else 1] for name in sources])
         self._names = [
@@ -27,22 +25,22 @@ class Intervals:
             for counting, name, side in product(("", "fractional_"), sources, ("lower", "upper"))
         ]
 
-    def of(self, block: Block) -> dict[str, pa.Array]:
+    def of(self, scores: CellFigures) -> dict[str, pa.Array]:
         """The columns `…_lower` and `…_upper` of the block's entities."""
-        if block.kind not in _KINDS:
-            return dict.fromkeys(self._names, pa.nulls(len(block.entities), pa.float64()))
-        in_full, in_part = np.split((self._bounds(block) * self._scales).round(4), 2)
+        if scores.block.kind not in _KINDS:
+            return dict.fromkeys(self._names, pa.nulls(len(scores.block.entities), pa.float64()))
+        in_full, in_part = np.split((self._bounds(scores) * self._scales).round(4), 2)
         ends = np.hstack([in_full, in_part]).reshape(-1, len(self._names)).T
         return {n: pa.array(e, from_pandas=True) for n, e in zip(self._names, ends, strict=True)}
 
-    def _bounds(self, block: Block) -> Floats:
-        in_full = self._scores.of_cells(block, "scored_all_time") > 0
+    def _bounds(self, scores: CellFigures) -> Floats:
+        block, rows = scores.block, scores.rows
+        in_full = scores.has("scored_all_time")
         if block.kind == "scielo":  # and not all the rest of the world
             is_scielo = block.entities["entity_id"].to_numpy() == "scielo"
             in_full &= np.repeat(is_scielo, np.diff(block.starts))
         # With fractional counting, an entity's rows are those in which it has a weight.
         in_part = in_full & (block.weights > 0)
-        rows = self._scores.row_of_output[block.outputs]
         samples = Samples(
             self._values,
             rows=np.concatenate([rows[in_full], rows[in_part]]),

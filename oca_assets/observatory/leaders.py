@@ -2,6 +2,7 @@
 
 from oca_assets.core.database import Relation
 from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.observatory.breakdowns import numbered_categories
 from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.outputs import reference_set_of
 
@@ -10,9 +11,7 @@ LEADERS = 25
 
 def topic_leaders(of: Entities) -> Relation:
     db, outputs = of.db, of.outputs
-    topics = db.store(
-        db.query("observatory/categories.sql", outputs=outputs, by="topic_id", name="topic")
-    )
+    topics = numbered_categories(db, outputs, "topic_id", "topic")
     placed = db.store(
         db.sql(
             """

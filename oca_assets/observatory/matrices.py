@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 from oca_assets.core.database import Database, Relation
 
 
-def placed(db: Database, rows: Relation) -> Relation:
-    """With a `place` for each: its row or column in a matrix."""
-    return db.store(rows.select("*, (row_number() OVER () - 1)::INTEGER AS place"))
+def placed(db: Database, rows: Relation, name: str = "place") -> Relation:
+    """With a number for each: its row or column in a matrix."""
+    return db.store(rows.select(f"*, (row_number() OVER () - 1)::INTEGER AS {name}"))
 
 
 def in_order(rows: Relation, columns: str = "* EXCLUDE (place)") -> pa.Table:

@@ -12,9 +12,9 @@ from oca_assets.core.arrow_rows import ArrowRows
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Settings
 from oca_assets.indicators.bootstrap import Floats
-from oca_assets.observatory.blocks import Block, StoredBlock
+from oca_assets.observatory.blocks import Block, StoredBlock, look_up
 from oca_assets.observatory.entities import Entities
-from oca_assets.observatory.figures import Figures
+from oca_assets.observatory.figures import CellFigures, Figures
 from oca_assets.observatory.funders import funding
 from oca_assets.observatory.intervals import Intervals
 from oca_assets.observatory.outputs import reference_set_of
@@ -40,7 +40,7 @@ Columns = dict[str, Any]
 def entity_metrics(
     of: Entities, organisations: Relation, settings: Settings, periods: Periods
 ) -> ArrowRows:
-    db, blocks = of.db, of.blocks()
+    db, blocks, places = of.db, of.blocks(), of.places()
 
     def step(name: str, **values: object) -> Relation:
         file = f"observatory/metric_steps/{name}.sql"
@@ -55,9 +55,9 @@ def entity_metrics(
             routes=list(ACCESS_ROUTES),
             funded=funded and funded.outputs,
         )
-        scores = Figures.of(db, step("scores", percents=LEADING_PERCENTS))
+        scores = Figures.of(db, step("scores", percents=LEADING_PERCENTS), places)
         metrics = _Metrics(
-            Figures.of(db, counted),
+            Figures.of(db, counted, places),
             scores,
             Intervals(scores, periods),
             funded and funded.by_home.to_arrow_table(),
@@ -80,20 +80,21 @@ class _Metrics:
 
     def rows(self, stored: StoredBlock) -> Iterator[pa.Table]:
         block = stored.load()
-        counts = self._counts(block)
+        counts, scores = self._counts(block), self.scores.in_block(block)
         yield pa.table(
             dict(zip(block.entities.column_names, block.entities.columns, strict=True))
-            | block.look_up(self.years, ["publication_year"])
+            | look_up(block.entities, self.years, ["publication_year"])
             | counts
             | self._funded_counts(block, counts)
-            | self._means(block)
-            | self.intervals.of(block)
+            | self._means(scores)
+            | self.intervals.of(scores)
         )
 
     def _counts(self, block: Block) -> Columns:
         """Of whole outputs."""
         outputs = np.diff(block.starts).astype(np.int64)
-        found: Columns = {n: sums.astype(np.int64) for n, sums in self.counts.sums(block).items()}
+        sums = self.counts.in_block(block).sums()
+        found: Columns = {name: own.astype(np.int64) for name, own in sums.items()}
         found["open_count"] = outputs - found["closed_count"]
         found["uncited_count"] = outputs - found["cited_count"]
         for name in (*ACCESS_MEASURES, "international"):
@@ -105,14 +106,15 @@ class _Metrics:
     def _funded_counts(self, block: Block, counts: Columns) -> Columns:
         if self.funded_by_home is None:
             return {column.name: pa.nulls(len(block.entities)) for column in FUNDED_COUNTS}
-        by_home = block.look_up(self.funded_by_home)
+        by_home = look_up(block.entities, self.funded_by_home)
         return {name: pc.coalesce(own, counts[name]) for name, own in by_home.items()}
 
-    def _means(self, block: Block) -> Columns:
+    def _means(self, scores: CellFigures) -> Columns:
         """The scores of "Field-normalised scores" come twice: weighted by the entity's part of
         each output, and with each output in full."""
-        in_full, in_part = self.scores.sums(block), self.scores.sums(block, block.weights)
-        is_scored = self.scores.of_cells(block, "scored_all_time") > 0
+        block = scores.block
+        in_full, in_part = scores.sums(), scores.sums(block.weights)
+        is_scored = scores.has("scored_all_time")
         scored, weighted = block.count(is_scored), block.count(is_scored & (block.weights > 0))
         found: Columns = {
             "scored_count": scored,
@@ -138,5 +140,6 @@ def _unless_none(weights: Floats) -> pa.Array:
 
 
 def _mean(total: Floats, size: Floats, digits: int) -> pa.Array:
+    """As the macro `unit_mean`."""
     is_empty = size == 0
     return pa.array((total / (size + is_empty)).round(digits), mask=is_empty)

@@ -46,8 +46,6 @@ class Writer:
         self, rows: ArrowRows, types: Mapping[str, str], chosen_by: Collection[str] = ()
     ) -> dict[Path, int]:
         """Temporary files, at least one, each with its number of rows."""
-        from threadpoolctl import threadpool_limits
-
         schema = self.db.empty(types).to_arrow_table().schema
         written: dict[Path, int] = {}
 
@@ -59,9 +57,7 @@ class Writer:
             path = self.scratch / f"{uuid.uuid4().hex}.parquet"
             written[path] = write_arrow(some, schema, path, chosen_by)
 
-        # The linear algebra library's own threads would only spin.
-        with threadpool_limits(1, "blas"):
-            on_threads(write, rows.parts, tasks_at_once(self.db, _BYTES_A_PART))
+        on_threads(write, rows.parts, tasks_at_once(self.db, _BYTES_A_PART))
         if not written:
             save(schema.empty_table())
         return written

@@ -179,7 +179,5 @@ def _breakdown(
     yield from materialize_in_shares(
         context,
         home,
-        lambda batch: breakdown(
-            _entities(home, batch, outputs, bridge, keys), batch.of(outputs), by, name
-        ),
+        lambda batch: breakdown(_entities(home, batch, outputs, bridge, keys), by, name),
     )
