@@ -143,6 +143,6 @@ def _with_weights(columns: Floats, units: Places, weights: Floats, drawn: Floats
 
 def _distinct(rows: Floats) -> tuple[Places, Places]:
     """The first of each set of equal rows, and for each row its set. Bytes compare fastest."""
-    as_bytes = rows.view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+    as_bytes = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}").ravel()
     _, firsts, sets = np.unique(as_bytes, return_index=True, return_inverse=True)
     return firsts, sets

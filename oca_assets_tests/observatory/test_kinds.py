@@ -1,15 +1,13 @@
-"""SciELO's kinds of entity, parents, international outputs, intervals, and work in shares."""
+"""SciELO's kinds of entity, parents, international outputs, versions, and work in shares."""
 
-import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
 from oca_assets.core import shares
 from oca_assets.core.database import records
-from oca_assets.indicators.weighted_bootstrap import LARGE, Samples, weighted_intervals
 from oca_assets.observatory import blocks
 from oca_assets_tests.observatory.test_rules import columns, random_world
-from oca_assets_tests.support.commands import all_rows, oca, small_run
+from oca_assets_tests.support.commands import all_rows, catalog, oca, small_run
 from oca_assets_tests.support.inputs import URL, record, source, work, write, write_snapshot
 from oca_assets_tests.support.method import by, pick, short
 from oca_assets_tests.support.observatory import Observatory, by_, institution, ror, ror_record
@@ -77,26 +75,31 @@ def test_kinds_parents_and_international_outputs(db):
     assert set(of("author", *ends).values()) == {(None,) * 4}
 
 
-@pytest.mark.parametrize("size", [40, LARGE, 3 * LARGE + 7])
-def test_intervals_are_those_of_a_plain_bootstrap_whatever_is_beside_them(size):
-    random = np.random.default_rng(size)
-    values = np.column_stack([random.lognormal(size=size), random.random(size) < 0.3])
-    weights = 1 / random.integers(1, 9, size)
-    drawn = random.integers(size, size=(4000, size))
-    means = (values[drawn] * weights[drawn, None]).sum(1) / weights[drawn].sum(1)[:, None]
-    expected = np.percentile(means, [2.5, 97.5], axis=0).T
+@pytest.mark.slow
+@pytest.mark.parametrize("is_large", [False, True])
+def test_an_output_has_the_authors_of_its_first_version_with_any(monkeypatch, is_large):
+    def versions(name, first, second):
+        return record(name, f"10.1/w{first}", v337=[{"l": "pt", "d": f"10.1/w{second}"}])
 
-    rows = np.arange(size)
-    (alone,) = weighted_intervals(Samples(values, rows, weights, np.array([size])))
-    assert (abs(alone - expected) < 0.1 * np.diff(expected)).all()
+    works = [
+        # The authors are on a version of a year that is not built, or of another that is.
+        *(work(1, **funded_by(1)), work(2, 2022, authorships=[by_(2)], **funded_by(2))),
+        *(work(3), work(4, 2019, authorships=[by_(4)])),
+        *(work(5, authorships=[by_(5)]), work(6, authorships=[by_(5), by_(6)])),
+        *(work(7, 2019), work(8, 2019, doi="10.1/w7", title="Work 7", authorships=[by_(8)])),
+        work(9, 2019, authorships=[by_(9)]),
+    ]
+    dump = write("dump.jsonl", [versions("A", 1, 2), versions("B", 3, 4), versions("C", 5, 6)])
+    if is_large:
+        monkeypatch.setattr("oca_assets.defs.resources._SMALL_SNAPSHOT", 0)
+    inputs = write_snapshot("snapshot", works), "--observatory", "--scielo", dump
+    oca(*small_run("home", *inputs, years=(2019, 2020)))
 
-    sizes = np.array([3, 0, size, 2 * size])
-    among = Samples(
-        values, np.r_[:3, rows, rows, rows], np.r_[weights[:3], np.tile(weights, 3)], sizes
-    )
-    bounds = weighted_intervals(among)
-    assert (bounds[2] == alone).all()
-    assert np.isnan(bounds[1]).all()
+    rows = catalog("home", "FROM output_entities WHERE entity_type IN ('author', 'funder')")
+    assert sorted(pick(row, "output_id", "publication_year", "entity_id") for row in rows) == [
+        *(("W1", 2020, "A2"), ("W1", 2020, "F1"), ("W1", 2020, "F2"), ("W3", 2020, "A4")),
+        *(("W5", 2020, "A5"), ("W7", 2019, "A8"), ("W9", 2019, "A9")),
+    ]
 
 
 @pytest.mark.slow
