@@ -26,7 +26,7 @@ from oca_assets.storage.manifest import Tables
 _CACHE = {"always": 110, "observatory": 140, "citations": 30}  # for each work of the snapshot
 _WHILE_BUILDING = {"always": 30, "citations": 120}  # the same
 _TABLES = {"always": 130, "observatory": 900}  # for each work of the years that are built
-_BLOCKS = {"observatory": 190}  # the same, until the run ends
+_BLOCKS = {"observatory": 170}  # the same, until the run ends
 _SPILL = {"observatory": 150}  # for each work of one year, beyond what its tables will take
 _YEARS_IN_A_RELEASE = 40  # if all were as large as the recent ones
 # What is kept of the other inputs, as a share of their size.
