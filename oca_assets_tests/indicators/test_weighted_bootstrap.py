@@ -9,7 +9,7 @@ from oca_assets.indicators.weighted_bootstrap import LARGE, Samples, weighted_in
 SIZES = [40, LARGE, 3 * LARGE + 7]
 
 
-def alone(values, weights):
+def of_one(values, weights):
     (bounds,) = weighted_intervals(
         Samples(values, np.arange(len(values)), weights, np.array([len(values)]))
     )
@@ -23,9 +23,31 @@ def scores_and_shares(random, size):
     return np.column_stack([scores, np.zeros(size), is_top, is_top, random.random(size) < 0.2])
 
 
+@pytest.mark.parametrize("size", SIZES)
+def test_intervals_are_those_of_a_plain_bootstrap_whatever_is_beside_them(size):
+    random = np.random.default_rng(size)
+    values = np.column_stack([random.lognormal(size=size), random.random(size) < 0.3])
+    weights = 1 / random.integers(1, 9, size)
+    drawn = random.integers(size, size=(4000, size))
+    means = (values[drawn] * weights[drawn, None]).sum(1) / weights[drawn].sum(1)[:, None]
+    expected = np.percentile(means, [2.5, 97.5], axis=0).T
+
+    rows = np.arange(size)
+    (alone,) = weighted_intervals(Samples(values, rows, weights, np.array([size])))
+    assert (abs(alone - expected) < 0.1 * np.diff(expected)).all()
+
+    sizes = np.array([3, 0, size, 2 * size])
+    among = Samples(
+        values, np.r_[:3, rows, rows, rows], np.r_[weights[:3], np.tile(weights, 3)], sizes
+    )
+    bounds = weighted_intervals(among)
+    assert (bounds[2] == alone).all()
+    assert np.isnan(bounds[1]).all()
+
+
 @pytest.mark.parametrize("most_authors", [1, 8])
 @pytest.mark.parametrize("size", SIZES)
-def test_intervals_are_those_of_a_plain_bootstrap(size, most_authors):
+def test_so_are_those_of_repeated_columns_zeros_and_equal_weights(size, most_authors):
     random = np.random.default_rng(size)
     values = scores_and_shares(random, size)
     weights = 1 / random.integers(1, most_authors + 1, size)
@@ -33,7 +55,7 @@ def test_intervals_are_those_of_a_plain_bootstrap(size, most_authors):
     times = np.array([np.bincount(resample, minlength=size) for resample in drawn]) * weights
     expected = np.percentile(times @ values / times.sum(1)[:, None], [2.5, 97.5], axis=0).T
 
-    assert (abs(alone(values, weights) - expected) <= 0.12 * np.diff(expected)).all()
+    assert (abs(of_one(values, weights) - expected) <= 0.1 * np.diff(expected)).all()
 
 
 @pytest.mark.parametrize("size", [12, 200, 5 * LARGE])
@@ -42,7 +64,7 @@ def test_a_share_with_equal_weights_has_the_binomial_interval(size):
     values = np.column_stack([np.arange(size)[::-1] < count for count in tops]).astype(float)
     expected = np.array([binom.ppf([0.025, 0.975], size, count / size) for count in tops])
 
-    found = alone(values, np.full(size, 0.25)) * size
+    found = of_one(values, np.full(size, 0.25)) * size
     assert (abs(found - expected) <= 1.01 + 0.08 * np.diff(expected)).all()
 
 
@@ -68,4 +90,4 @@ def test_an_interval_is_the_same_whatever_is_beside_it(size):
 
     assert np.isnan(empty).all()
     for bounds, (own, own_weights) in zip(found, units, strict=True):
-        assert (bounds == alone(values[own], own_weights)).all()
+        assert (bounds == of_one(values[own], own_weights)).all()
