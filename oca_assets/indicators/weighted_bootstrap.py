@@ -125,8 +125,8 @@ def _with_equal_weights(columns: Floats, drawn: Floats) -> Floats:
     distinct, places = _distinct(columns)
     bounds = np.empty((len(columns), 2))
     for some in _batches(distinct, _COLUMNS_AT_ONCE):
-        bounds[some] = percentiles((columns[some] @ drawn.T).astype(np.float32))
-    bounds /= columns.shape[1]
+        sums = (columns[some] @ drawn.T).astype(np.float32)
+        bounds[some] = percentiles(sums) / columns.shape[1]
     return bounds[distinct[places]]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from oca_assets.core.database import Database, Relation
 from oca_assets.indicators.cohorts import Reference, cohorts
 from oca_assets.linking.outputs import output_versions, output_works
+from oca_assets.observatory.matrices import placed
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES
 from oca_assets.schema.work_details import VERSION_DETAILS
@@ -56,7 +57,7 @@ def outputs(
         classes=list(ACCESS_CLASSES),
     )
     subfields = cohorts(db, merged, "subfield", periods, reference)
-    numbered = db.store(subfields.figures.select("*, row_number() OVER ()::INTEGER AS cohort"))
+    numbered = placed(db, subfields.figures, "cohort")
     scored_rows = query("scored_rows", rows=subfields.rows, cohorts=numbered, versions=wanted)
     alone = query("alone", works=query("judged", works=works, from_dumps=from_dumps))
     return query(
