@@ -11,15 +11,22 @@ from pathlib import Path
 
 from oca_assets.citations.shares import Share, Shares, in_buckets, tally_of
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Settings
 from oca_assets.linking.journals import identified_works
 from oca_assets.linking.outputs import output_versions, output_works
 from oca_assets.schema.citations import BUCKETS, CITATION_LINKS, CITATION_NODES, DROP_REASONS
+from oca_assets.sources.openalex.countable import is_countable
+from oca_assets.sources.openalex.merged_works import surviving_works
 from oca_assets.sources.openalex.scanned_files import ScannedFiles
 from oca_assets.storage.loaded import Loaded
 
 
 def citation_nodes(
-    shares: Shares, scan: ScannedFiles, identities: Relation, article_links: Relation
+    shares: Shares,
+    scan: ScannedFiles,
+    identities: Relation,
+    article_links: Relation,
+    settings: Settings,
 ) -> Loaded:
     """Beside the nodes it keeps one file, with the works that are not simply their own output."""
     db = shares.db
@@ -33,7 +40,7 @@ def citation_nodes(
     versions = db.parquet(*versions_file)
 
     def nodes_of(files: Sequence[Path]) -> Relation:
-        works = _graph_works(db, scan.live_works(db, files), identities, versions)
+        works = _graph_works(db, scan.live_works(db, files), identities, versions, settings)
         nodes = db.query("citations/nodes.sql", works=works, versions=versions, buckets=BUCKETS)
         return CITATION_NODES.cast(nodes).order("bucket")
 
@@ -42,18 +49,23 @@ def citation_nodes(
 
 
 def citation_links(
-    shares: Shares, scan: ScannedFiles, identities: Relation, nodes: Relation, versions: Relation
+    shares: Shares,
+    scan: ScannedFiles,
+    identities: Relation,
+    nodes: Relation,
+    versions: Relation,
+    settings: Settings,
 ) -> Loaded:
     """With the accounts of the references. `versions` is the file that `citation_nodes` keeps."""
     db = shares.db
-    merged = db.store(
-        versions.filter("other_work_numbers IS NOT NULL").select("work_number, output_number")
-    )
+    cited = db.parquet(*scan.files).select("unnest(referenced_works) AS work_number")
+    survivors = surviving_works(db, scan.lists, cited)
+    merged = db.store(db.query("citations/cited_as.sql", versions=versions, survivors=survivors))
 
     def references_of(files: Sequence[Path]) -> Share:
         live = scan.live_works(db, files)
         citing = db.store(
-            _graph_works(db, live, identities, versions).select(
+            _graph_works(db, live, identities, versions, settings).select(
                 "work_number, output_number, publication_year, journal_number, is_citable,"
                 " is_dataset, len(referenced_works) AS listed_count,"
                 " list_count(referenced_works) AS ids_count,"
@@ -88,10 +100,15 @@ def citation_links(
 
 
 def _graph_works(
-    db: Database, live_works: Relation, identities: Relation, versions: Relation
+    db: Database, live_works: Relation, identities: Relation, versions: Relation, settings: Settings
 ) -> Relation:
     works = output_works(db, identified_works(db, live_works, identities), versions)
-    return db.query("citations/graph_works.sql", output_works=works)
+    return db.query(
+        "citations/graph_works.sql",
+        output_works=works,
+        versions=versions,
+        is_countable=is_countable(settings),
+    )
 
 
 def _counts(one_row: Relation) -> dict[str, int]:

@@ -4,9 +4,17 @@ SELECT
     output_number,
     output_year AS publication_year,
     output_journal.number AS journal_number,
-    coalesce(output_type IN ('article', 'review') AND journal_number IS NOT NULL, false) AS is_citable,
+    journal_number IS NOT NULL AND {{ is_countable }} AS is_citable,
     coalesce(output_type = 'dataset', false) AS is_dataset,
     field_id,
     citations_total,
     referenced_works
-FROM {{ output_works }}
+-- It is the output that counts or not. That is never paratext or in the expansion pack.
+FROM (
+    SELECT works.* REPLACE (
+        output_type AS type, false AS is_paratext, false AS is_xpac,
+        coalesce(output_is_retracted, is_retracted) AS is_retracted
+    )
+    FROM {{ output_works }} AS works
+    LEFT JOIN (SELECT work_number, output_is_retracted FROM {{ versions }}) USING (work_number)
+)

@@ -4,7 +4,8 @@ WITH gathered AS (
         output_number,
         list_sort(list(work_number) FILTER (work_number <> output_number)) AS other_work_numbers,
         of_first_classified(field_id, works, place) AS output_field_id,
-        sum(citations_total)::BIGINT AS output_citations
+        sum(citations_total)::BIGINT AS output_citations,
+        bool_or(is_retracted) AS output_is_retracted
     FROM {{ live_works }} AS works JOIN {{ versions }} USING (work_number)
     GROUP BY output_number
 )

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from oca_assets import __version__
-from oca_assets.core.errors import OcaError, machine_errors, without_credentials
+from oca_assets.core.errors import OcaError, machine_errors, require_utf8, without_credentials
 from oca_assets.core.progress import log
-from oca_assets.core.settings import LEVELS, Settings, load_settings
+from oca_assets.core.settings import ARTICLES_ALONE, LEVELS, Settings, load_settings
 
 if TYPE_CHECKING:
     from oca_assets.api import OpenHome
@@ -79,6 +79,13 @@ def settings_from(arguments: argparse.Namespace) -> Settings:
     return load_settings(**setting_flags(arguments))
 
 
+def drop_in_settings(arguments: argparse.Namespace) -> Settings:
+    """Unless a variable says otherwise, they count what SciELO's oca-metrics counts."""
+    settings = settings_from(arguments)
+    old = {name: v for name, v in ARTICLES_ALONE.items() if name not in settings.model_fields_set}
+    return settings.model_copy(update=old)
+
+
 def repaired_home(path: Path) -> "OpenHome":
     from oca_assets.api import open_home
     from oca_assets.storage.commits import repair
@@ -100,6 +107,8 @@ def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> 
     log.setLevel(logging.INFO)
     try:
         with machine_errors():
+            for typed in sys.argv[1:] if argv is None else argv:
+                require_utf8(typed)
             arguments.command(arguments)
             sys.stdout.flush()
     except OcaError as error:

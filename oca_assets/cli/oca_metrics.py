@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from oca_assets.cli.common import Parser, add_years, run_command, settings_from
+from oca_assets.cli.common import Parser, add_years, drop_in_settings, run_command
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import LEVELS
 
@@ -40,7 +40,7 @@ def _compute(arguments: argparse.Namespace) -> None:
         arguments.start_year = arguments.end_year = arguments.year or date.today().year
     elif arguments.year:
         raise OcaError("give --year, or --start-year and --end-year, but not both")
-    settings, level = settings_from(arguments), arguments.level
+    settings, level = drop_in_settings(arguments), arguments.level
     out = arguments.output_file or Path(
         f"indicators_{level}_{settings.start_year}-{settings.end_year}.csv"
     )

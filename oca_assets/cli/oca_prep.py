@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
-from oca_assets.cli.common import Parser, add_years, positive, run_command, settings_from
+from oca_assets.cli.common import Parser, add_years, drop_in_settings, positive, run_command
 from oca_assets.core.settings import STRATEGIES
 
 
@@ -47,7 +47,7 @@ def _extract(arguments: argparse.Namespace) -> None:
     from oca_assets.drop_in.extract import extract_works
 
     extract_works(
-        settings_from(arguments), arguments.base_dir, arguments.output_dir, arguments.batch_size
+        drop_in_settings(arguments), arguments.base_dir, arguments.output_dir, arguments.batch_size
     )
 
 
@@ -55,7 +55,7 @@ def _prepare(arguments: argparse.Namespace) -> None:
     from oca_assets.drop_in.prepare import prepare_articles
 
     prepare_articles(
-        settings_from(arguments), arguments.input, arguments.output_jsonl, arguments.audit_log
+        drop_in_settings(arguments), arguments.input, arguments.output_jsonl, arguments.audit_log
     )
 
 
@@ -63,7 +63,7 @@ def _integrate(arguments: argparse.Namespace) -> None:
     from oca_assets.drop_in.integrate import integrate
 
     integrate(
-        settings_from(arguments),
+        drop_in_settings(arguments),
         arguments.scielo_jsonl,
         arguments.oa_parquet_dir,
         arguments.output_parquet,

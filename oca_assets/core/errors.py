@@ -1,6 +1,7 @@
 """Errors that a user can act on. Commands print them as one line, without a traceback."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -42,6 +43,14 @@ def machine_errors() -> Iterator[None]:
         # DuckDB wraps the message of a background write in JSON.
         wrapped = re.search(r'"exception_message":("(?:[^"\\]|\\.)*")', str(error))
         raise OcaError(first_line(json.loads(wrapped[1]) if wrapped else error)) from None
+
+
+def require_utf8(name: str | os.PathLike[str]) -> None:
+    """Arrow and DuckDB take no other names. Old archives and shared drives have Latin-1 ones."""
+    stored = os.fsencode(name)
+    if stored.decode(errors="replace").encode() != stored:
+        shown = stored.decode(errors="backslashreplace")
+        raise InputError(shown, "has accents that are not in UTF-8; rename it, or type it again")
 
 
 def first_line(message: object) -> str:

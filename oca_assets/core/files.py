@@ -15,7 +15,7 @@ import pyarrow as pa
 from pyarrow import fs
 
 from oca_assets.core.compression import COMPRESSED, decompressed, read_errors
-from oca_assets.core.errors import InputError
+from oca_assets.core.errors import InputError, require_utf8
 from oca_assets.core.progress import Progress
 from oca_assets.core.s3 import outlast_outage, s3_filesystem
 
@@ -44,7 +44,9 @@ class Location:
     def parse(cls, text: str | Path, s3_anonymous: bool | None = None) -> Self:
         scheme, separator, rest = str(text).partition("://")
         if not separator:
-            return cls(fs.LocalFileSystem(), str(Path(os.path.expanduser(text)).absolute()))
+            path = str(Path(os.path.expanduser(text)).absolute())
+            require_utf8(path)
+            return cls(fs.LocalFileSystem(), path)
         bucket = rest.partition("/")[0]
         if scheme != "s3" or not bucket or "@" in bucket:
             raise InputError(text, "expected a path or s3://BUCKET/PATH")
@@ -78,11 +80,10 @@ class Location:
             found = self.patiently(lambda: self.filesystem.get_file_info(everything))
         except (OSError, pa.ArrowInvalid) as error:
             raise InputError(self, error) from None
-        named = {
+        named = {} if self.is_on_s3 else dict.fromkeys(_broken_links(self.path), (0, 0))
+        named |= {
             posixpath.relpath(i.path, self.path): (i.size, i.mtime_ns) for i in found if i.is_file
         }
-        if not self.is_on_s3:
-            named |= dict.fromkeys(_broken_links(self.path), (0, 0))
         homes = tuple(n.removesuffix(HOME_MARKER) for n in named if n.endswith(f"/{HOME_MARKER}"))
         return [
             SourceFile(self / name, name, size, modified_ns)
@@ -95,6 +96,7 @@ def _broken_links(folder: str) -> Iterator[str]:
     """Arrow's listing leaves them out, and so would lose the files of a disk that is not there."""
     for parent, _, names in os.walk(folder):
         for path in (os.path.join(parent, name) for name in names):
+            require_utf8(path)
             if not os.path.exists(path):
                 yield os.path.relpath(path, folder)
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from oca_assets.core.atomic import move_into_place, passing_lock, sha256, temporary_folder
-from oca_assets.core.errors import InputError
+from oca_assets.core.errors import InputError, require_utf8
 
 LEDGER = ".written-by-oca.json"
 _FLUSHES_AT_ONCE = 16
@@ -135,6 +135,7 @@ class Output:
     @staticmethod
     def _check_place(folder: Path) -> None:
         resolved = folder.resolve()
+        require_utf8(resolved)
         for above in (resolved, *resolved.parents):
             if above.exists() and not above.is_dir():
                 raise InputError(above, "is a file, where a folder is needed")

@@ -137,10 +137,20 @@ class _Inputs(_Group, title="Inputs and range"):
 
 
 class _Method(_Group, title="Method"):
+    """A home remembers each of these that you gave another value than its default, and
+    `OCA_PATTERN_MIN_LINKS` too. A run that lacks one of them stops, so that a forgotten variable
+    cannot change the results. To go back to a default, give it once.
+
+    `oca-prep` and `oca-metrics` have the defaults of SciELO's oca-metrics: they count `article`
+    alone, retracted or not.
+    """
+
     counted_types: Annotated[tuple[WorkType, ...], *_LIST] = Field(
-        ("article",), min_length=1, description="The OpenAlex types that count."
+        ("article", "data-paper", "review", "software-paper"),
+        min_length=1,
+        description="The OpenAlex types that count.",
     )
-    exclude_retracted: bool = Field(False, description="Leave retracted works out.")
+    exclude_retracted: bool = Field(True, description="Leave retracted works out.")
     windows: Annotated[tuple[PositiveInt, ...], *_LIST] = Field(
         (2, 3, 5), min_length=1, description="The citation windows, in years."
     )
@@ -301,7 +311,15 @@ class Settings(
         return share
 
 
+METHOD = (*_Method.model_fields, "pattern_min_links")
+# What SciELO's oca-metrics counts. So did oca-assets by default, up to version 0.2.0.
+ARTICLES_ALONE: Mapping[str, Any] = {"counted_types": ("article",), "exclude_retracted": False}
 SECRETS = tuple(name for name, field in Settings.model_fields.items() if not field.repr)
+
+
+def as_typed(value: object) -> str:
+    """A setting's value, as its variable takes it."""
+    return (",".join(map(str, value)) or "[]") if isinstance(value, list) else str(value).lower()
 
 
 def load_settings(**given: Any) -> Settings:

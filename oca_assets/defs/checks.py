@@ -7,6 +7,7 @@ from functools import cached_property
 from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Level, Settings
 from oca_assets.core.sql import Sql
+from oca_assets.defs.inputs import folder_warnings
 from oca_assets.schema.checks import (
     EXAMPLES,
     Finding,
@@ -98,11 +99,11 @@ def accounts(written: Written) -> Finding:
 
 
 def clean_input(written: Written) -> Finding:
-    """No record was rejected or in conflict."""
+    """No record was rejected or in conflict, and no file was left unread."""
     counted, rejects = written.stored.accounts, written.stored.rejects
-    problems = counted.warnings[:EXAMPLES]
-    if len(counted.warnings) > EXAMPLES:
-        problems.append(f"and {len(counted.warnings) - EXAMPLES:,} more")
+    problems = folder_warnings(written.table, written.settings) + counted.warnings
+    if len(problems) > EXAMPLES:
+        problems[EXAMPLES:] = [f"and {len(problems) - EXAMPLES:,} more"]
     examples = []
     if counted.rejected and rejects:
         rows = written.db.parquet(written.home.path / rejects.path)

@@ -7,6 +7,7 @@ from pathlib import Path
 from oca_assets.core.errors import OcaError
 from oca_assets.core.files import Location, fingerprint, single_file
 from oca_assets.core.settings import Settings
+from oca_assets.schema.columns import Table
 from oca_assets.schema.entities import TABLE_OF_FOLDER_FACT
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.schema.tables import TABLES_BY_NAME, tables_of
@@ -15,9 +16,11 @@ from oca_assets.sources.baselines import read_baselines
 from oca_assets.sources.corrections import LINK_ACTIONS, RECORD_ACTIONS, read_corrections
 from oca_assets.sources.linked.dumps import LinkedDump
 from oca_assets.sources.linked.xml_sources import XML_SOURCES, parsed_dump
+from oca_assets.sources.openalex.layout import find_snapshot
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.storage.home import Home
 from oca_assets.storage.manifest import Tables
+from oca_assets.storage.method import refuse_forgotten_method
 
 # Each kind of correction goes into the table that applies it, so the other kind leaves that be.
 CORRECTIONS = {"record_corrections": RECORD_ACTIONS, "link_corrections": LINK_ACTIONS}
@@ -67,8 +70,27 @@ def look_at(fact: str, settings: Settings) -> str | None:
         return LinkedDump(TABLES_BY_NAME[fact], location, cache(fact)).fingerprint()
 
 
-def refuse_forgotten_inputs(published: Tables, settings: Settings) -> None:
-    """A forgotten flag must not replace good results."""
+def folder_warnings(table: Table, settings: Settings) -> list[str]:
+    """Of the files beside a table's input that are not read.
+
+    They come and go without changing a row, so they are looked for in every run, and not stored.
+    """
+    given = getattr(settings, table.source or "", None)
+    if not isinstance(given, str):
+        return []
+    if table.source == "scielo":
+        return list(open_articlemeta(given, settings.s3_anonymous).warnings)
+    location = Location.parse(given, settings.s3_anonymous)
+    if table is OPENALEX_SCAN:
+        return find_snapshot(location).warnings
+    if table.name in XML_SOURCES:
+        return parsed_dump(table.name).contents.files(location)[1]
+    return LinkedDump(table, location, Home(settings.home, False).cache(table.name)).warnings
+
+
+def refuse_forgotten(published: Tables, settings: Settings) -> None:
+    """A forgotten flag or variable must not replace good results."""
+    refuse_forgotten_method(published, settings)
     built_with = published.input_facts()
     names = {
         setting_of(fact)

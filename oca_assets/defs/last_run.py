@@ -12,7 +12,7 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.files import digest, fingerprint, single_file
 from oca_assets.core.settings import SECRETS, SOURCES, Settings
 from oca_assets.core.sql import PACKAGE
-from oca_assets.defs.inputs import look_at
+from oca_assets.defs.inputs import folder_warnings, look_at
 from oca_assets.publishing.summary import Outcome
 from oca_assets.schema.tables import tables_of
 from oca_assets.storage import commits
@@ -59,7 +59,8 @@ def _state(settings: Settings, home: Home) -> str:
     values = settings.model_dump(mode="json", exclude={*SECRETS, *SOURCES})
     # Its warnings name rows, which move without a change to any entry.
     corrections = settings.corrections and fingerprint([single_file(settings.corrections)])
-    return digest(given, values, _CODE, corrections, home.manifest().to_json())
+    unread = [folder_warnings(table, settings) for table in tables_of(settings)]
+    return digest(given, values, _CODE, corrections, unread, home.manifest().to_json())
 
 
 def _is_as_left(settings: Settings, home: Home) -> bool:

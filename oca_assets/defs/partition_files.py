@@ -12,7 +12,7 @@ from oca_assets.defs.audits import audit_all
 from oca_assets.defs.checks import Check, standard_checks
 from oca_assets.defs.corrected import YearsTouched, carried_over, with_correction
 from oca_assets.defs.events import Audit
-from oca_assets.defs.inputs import refuse_forgotten_inputs
+from oca_assets.defs.inputs import refuse_forgotten
 from oca_assets.defs.origins import own_facts
 from oca_assets.defs.resources import HomeResource
 from oca_assets.schema.checks import Finding
@@ -102,8 +102,8 @@ def write_and_check(
 
 
 def _origin(home: HomeResource, table: Table, upstream: Iterable[str]) -> Origin:
-    if table.inputs:
-        refuse_forgotten_inputs(home.manifest.tables(), home.settings)
+    if table.inputs or table.settings:
+        refuse_forgotten(home.manifest.tables(), home.settings)
     inputs = {fact: home.fingerprint(fact) for fact in table.inputs}
     return home.origin_of(upstream) | own_facts(table, home.settings) | inputs
 

@@ -16,7 +16,7 @@ from pydantic import Field, PrivateAttr
 from oca_assets.core.atomic import scratch_folder
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import OcaError, without_credentials
-from oca_assets.core.settings import SECRETS, Settings
+from oca_assets.core.settings import METHOD, SECRETS, Settings
 from oca_assets.defs.errors import as_failure
 from oca_assets.defs.inputs import look_at
 from oca_assets.defs.origins import current_facts
@@ -26,6 +26,7 @@ from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.storage import commits
 from oca_assets.storage.home import Home
 from oca_assets.storage.manifest import Manifest, StoredPartition, Tables
+from oca_assets.storage.method import refuse_forgotten_method
 from oca_assets.storage.origins import (
     Origin,
     combined,
@@ -50,7 +51,9 @@ class SettingsResource(dg.ConfigurableResource[Any]):
 
     @classmethod
     def of(cls, settings: Settings, is_sample: bool = False, **more: object) -> Any:
-        values = settings.model_dump(mode="json", exclude_none=True)
+        # A step must be able to tell a default that was asked for from one that was not.
+        not_given = set(METHOD) - settings.model_fields_set
+        values = settings.model_dump(mode="json", exclude_none=True, exclude=not_given)
         secret = {
             name: value
             for name, value in values.items()
@@ -169,6 +172,7 @@ class HomeResource(SettingsResource):
         tables = self.tables
         outdated, facts = tables.outdated({table: partitions}, self.current)
         if outdated:
+            refuse_forgotten_method(self.manifest.tables(), self.settings)  # the likelier cause
             raise OcaError(
                 f"Materialize {describe(outdated)} first (out of date: {name_facts(facts)})"
             )

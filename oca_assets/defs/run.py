@@ -15,7 +15,7 @@ from oca_assets.core.errors import OcaError, first_line
 from oca_assets.core.settings import Settings
 from oca_assets.defs import freshness, last_run
 from oca_assets.defs.forecast import forecast
-from oca_assets.defs.inputs import refuse_forgotten_inputs
+from oca_assets.defs.inputs import refuse_forgotten
 from oca_assets.defs.instance import local_instance
 from oca_assets.defs.origins import current_facts
 from oca_assets.defs.partitions import partitions_of, range_tags
@@ -24,13 +24,14 @@ from oca_assets.defs.resources import open_for_writing
 from oca_assets.indicators.empty_run import why_no_indicators
 from oca_assets.publishing.summary import Outcome
 from oca_assets.schema.columns import Table
-from oca_assets.schema.indicators import METRICS
+from oca_assets.schema.indicators import METRICS, PARTIAL_JOURNALS
 from oca_assets.schema.observatory import ENTITY_METRICS
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.schema.tables import TABLES_BY_NAME, tables_of
 from oca_assets.sources.preflight import check_sources_exist
 from oca_assets.storage import commits
 from oca_assets.storage.home import Home
+from oca_assets.storage.method import method_changes
 from oca_assets.storage.origins import name_facts
 from oca_assets.storage.partitions import WHOLE, Partition, describe
 from oca_assets.storage.queries import read
@@ -47,11 +48,12 @@ def run_pipeline(settings: Settings, is_sample: bool = False) -> Outcome:
 def refresh(settings: Settings, is_sample: bool, instance: dg.DagsterInstance) -> Outcome:
     if not is_sample:
         check_sources_exist(settings)
-        if Home.exists(settings.home):
-            home = Home.open_or_create(settings.home)
-            refuse_forgotten_inputs(home.manifest().tables(), settings)
+    if Home.exists(settings.home):
+        home = Home.open_or_create(settings.home, is_sample)
+        refuse_forgotten(home.manifest().tables(), settings)
     outcome = Outcome(open_for_writing(settings, is_sample))
     with outcome.home.alone():
+        outcome.method_changes = method_changes(outcome.home.manifest().tables(), settings)
         if not is_sample:
             forecast(settings, outcome.home)
         assets = table_assets(settings)
@@ -198,12 +200,15 @@ def _publish(settings: Settings, outcome: Outcome) -> None:
         if not any(s.rows for s in built if s.table in (METRICS.name, ENTITY_METRICS.name)):
             db = Database.connect(settings, scratch / "spill")
             with db.connection:
-                live = read(db, home, tables.of(OPENALEX_SCAN.name))
-                raise OcaError(why_no_indicators(db, live, settings))
+                partial = read(db, home, [s for s in built if s.table == PARTIAL_JOURNALS.name])
+                # The works of partial journals still have their scores, and a warning says why.
+                if not db.count(partial.filter("works_count > 0")):
+                    live = read(db, home, tables.of(OPENALEX_SCAN.name))
+                    raise OcaError(why_no_indicators(db, live, settings))
         built.sort(key=lambda stored: stored.place)
         published = commits.publish(home, built, scratch, is_refresh=True).tables()
     # The code and settings of a group that is switched off are no reason to call it out of date.
-    known = {fact: value for s in published.all for fact, value in s.origin.items()} | current
+    known = published.latest_facts() | current
     outdated, facts = published.outdated(published.partitions(), known)
     if outdated:
         outcome.warnings.insert(

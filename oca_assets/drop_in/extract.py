@@ -44,6 +44,8 @@ def extract_works(settings: Settings, snapshot: str, out: Path, rows_per_group: 
             )
             works = OPENALEX_WORKS.cast(openalex_works(db, live, settings, periods), periods)
             kept = files.write(db, works, stored.origin, rows_per_group)
+    for warning in (*scan.snapshot.warnings, *stored.accounts.warnings):
+        log.warning(warning)
     log.info(f"{stored.accounts.read:,} records read; {kept:,} journal articles written to {out}")
     if rejected := stored.accounts.rejected:
         log.warning(f"{rejected:,} rejected: see rejected_records in {home.path / CATALOG}")

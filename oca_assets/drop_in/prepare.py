@@ -31,6 +31,8 @@ def prepare_articles(settings: Settings, dump: str, out: Path, audit_log: Path |
         raise InputError(audit_log, "is the name of another output; choose another")
     audit = audit_log and named_files(_COMMAND, {audit_log: ("other_record", "strategy")}, inputs)
     source = open_articlemeta(dump, settings.s3_anonymous)
+    for warning in source.warnings:
+        log.warning(warning)
     corrections = read_corrections(settings.corrections)
     with scratch_database(settings) as (db, scratch):
         loaded = load_records(db, source, "once", scratch, scratch)

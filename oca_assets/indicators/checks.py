@@ -4,8 +4,9 @@ Against a baselines file the rows at hand are only a part of each cohort. The jo
 add up to what those rows give one by one, and the cohorts' figures must be the file's.
 """
 
-from oca_assets.core.database import Database, Relation
+from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Level
+from oca_assets.core.text import short
 from oca_assets.indicators.cohorts import (
     Reference,
     cohort_rows,
@@ -13,7 +14,8 @@ from oca_assets.indicators.cohorts import (
     row_scores,
     scored_years,
 )
-from oca_assets.schema.checks import Finding, expect_none
+from oca_assets.indicators.partial import LEAST_PCT
+from oca_assets.schema.checks import EXAMPLES, Finding, expect_none
 from oca_assets.schema.columns import Periods
 
 _TOLERANCE = 1e-9
@@ -56,6 +58,20 @@ def check_baselines_cover(
         "journals have no scores"
     )
     return Finding(False, summary, is_warning=True, figures={"works": count, "missing": missing})
+
+
+def check_whole_journals(db: Database, partial: Relation) -> Finding:
+    """A warning of the journals that lose their figures. The others are not in the input."""
+    found = records(partial.filter("works_count > 0").order("works_count DESC, journal_id"))
+    if not found:
+        return Finding(True, "No journal is known to be only partly in the input")
+    first = found[0]
+    summary = (
+        f"the input has under {LEAST_PCT}% of the works of {len(found):,} of its journals, so they "
+        f"have no figures: {short(first['journal_title'] or first['journal_id'])}, for one, has "
+        f"{first['works_count']:,} of {first['release_works_count']:,}"
+    )
+    return Finding(False, summary, is_warning=True, examples=found[:EXAMPLES])
 
 
 def check_cohort_totals(

@@ -4,7 +4,8 @@ SELECT publication_year FROM (
     FROM unnest({{ years }}::INTEGER[]) AS years (publication_year)
 )
 {% if span.name == 'all_time' %}
-WHERE publication_year + 2 >= year(release_date)
+WHERE publication_year + 2 >= coalesce(year(release_date), {{ periods.last_citing_year }})
 {% else %}
-WHERE {{ span.name }}_is_complete = 0
+-- Without a release's date, nothing shows that a window has closed.
+WHERE {{ span.name }}_is_complete IS DISTINCT FROM 1
 {% endif %}

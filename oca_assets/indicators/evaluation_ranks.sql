@@ -1,5 +1,6 @@
 -- Ranks and quartiles ("The method" in docs/evaluate.md). R is one more than the number of other
 -- journals above a value, N the number ranked in the category, and the quartile ⌈4R/N⌉.
+-- Fewer than four journals have no quarters.
 WITH rivals AS MATERIALIZED (
     SELECT category_openalex_id, journal_id, mncs,
         count(*) OVER (PARTITION BY category_openalex_id) AS ranked_journals_count,
@@ -33,7 +34,8 @@ trials AS (
 placed AS (
     SELECT trials.*,
         1 + coalesce(next_above.at_or_above, 0) - flag(own > value) AS rank,
-        ((4 * rank + trials.ranked_journals_count - 1) // trials.ranked_journals_count)::INTEGER AS quartile
+        trials.ranked_journals_count AS n,
+        if(n < 4, NULL, (4 * rank + n - 1) // n)::INTEGER AS quartile
     FROM trials ASOF LEFT JOIN rivals AS next_above
         ON trials.category_openalex_id = next_above.category_openalex_id AND value < next_above.mncs
 ),

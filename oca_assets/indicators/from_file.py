@@ -13,6 +13,7 @@ from oca_assets.sources.baselines import BaselinesFile
 def baselines_from_file(
     db: Database,
     file: BaselinesFile,
+    merged: Relation,
     settings: Settings,
     levels: Sequence[Level],
     years: Sequence[int],
@@ -21,6 +22,7 @@ def baselines_from_file(
     """The rows of `cohort_baselines` for these levels and years, and for the run's spans."""
     file.refuse_unless_comparable(settings)
     file.refuse_unless_near(periods.release_date)
+    file.refuse_moved_topics(db, merged)
     counted_on = file.label.counted_on
     then = replace(periods, last_citing_year=counted_on.year) if counted_on else periods
     # A window that began after the file was counted is all zeros there. That is no baseline for

@@ -68,13 +68,12 @@ SELECT
     journal_issn,
     coalesce(workbook.journal_title, from_data.journal_title) AS journal_title,
     coalesce(workbook.journal_publisher, from_data.journal_publisher) AS journal_publisher,
-    coalesce(journal_country, scielo_country, source_country) AS journal_country,
+    country_name(coalesce(journal_country, scielo_country, source_country)) AS journal_country,
     as_set(list_concat(issns_in(journal_issn), issns, listed_issns, source_issns)) AS journal_issns,
-    coalesce(workbook.is_scielo, flag(has_scielo_articles)) AS in_scielo,
-    in_scielo AS is_scielo,
+    coalesce(workbook.is_scielo, flag(has_scielo_articles)) AS is_scielo,
     coalesce(workbook.scielo_active_valid, 0) AS scielo_active_valid,
-    if(in_scielo = 1 AND workbook.scielo_active_valid IS DISTINCT FROM 0,
-       coalesce(acronyms, collections), NULL) AS scielo_collection,
+    collections_in_year(workbook.is_scielo, workbook.scielo_active_valid, acronyms, collections)
+        AS scielo_collection,
     {% for name, is_flag in own_columns.items() %}
     coalesce(workbook.{{ name | name }}, {{ 0 if is_flag else none }}) AS {{ name | name }},
     {% endfor %}

@@ -24,3 +24,10 @@ CREATE MACRO pooled_mean(mean, size) AS if(
     count(mean) < count(*), NULL,
     round(unit_mean(stable_sum(size * mean * 2 ** 20) / 2 ** 20, sum(size)), 12)
 );
+
+-- A journal's collections in one year ("Journals" in docs/method.md): the workbook's or, where that
+-- is silent, those of its articles of that year.
+CREATE MACRO collections_in_year(is_scielo, is_active, listed, of_articles) AS CASE
+    WHEN is_scielo = 0 OR is_active = 0 THEN NULL
+    WHEN is_scielo = 1 OR of_articles IS NOT NULL THEN coalesce(listed, of_articles)
+END;

@@ -9,6 +9,7 @@ from oca_assets.schema.common import COUNT
 from oca_assets.schema.entities import OPENALEX_SOURCES
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import JOURNALS
+from oca_assets.sources.countries import country_name
 
 # The workbook's own columns travel under this prefix, so that none can clash with a working one.
 _OWN = "own_"
@@ -29,6 +30,7 @@ def journal_descriptions(
         for name, kind in zip(workbook.columns, workbook.types, strict=True)
         if name.startswith(_OWN)
     }
+    db.define(country_name)
     return db.store(
         db.query(
             "indicators/journals.sql",

@@ -1,6 +1,12 @@
 -- One row for each cluster of records. It keeps every identifier of them; where there is room for
 -- one value only, the first record that has one decides.
 WITH clustered AS (FROM {{ clustered }}),
+-- The records that another of the article names as its earlier one, such as an ahead-of-print copy.
+replaced AS (
+    SELECT DISTINCT article_number, earlier_pid AS pid, true AS is_replaced
+    FROM (SELECT article_number, pid AS later_pid, unnest(earlier_pids) AS earlier_pid FROM clustered)
+    WHERE earlier_pid <> later_pid
+),
 joins AS (
     SELECT a.article_number,
         list_sort(list({record: a.reference, other_record: b.reference, strategy: strategy})) AS joins
@@ -27,14 +33,17 @@ articles AS (
         as_set(flatten(list(titles))) AS titles,
         as_set(flatten(list(journal_issns))) AS journal_issns,
         as_set(flatten(list(languages))) AS languages,
-        {% for name in ('title', 'language', 'document_type', 'journal_title', 'journal_country') %}
+        {% for name in ('title', 'language', 'journal_title', 'journal_country') %}
         arg_min({{ name | name }}, record_number) AS {{ name | name }},
         {% endfor %}
         flag(bool_and(is_notice)) AS is_notice,
-        if(count(non_research_type) = count(*), arg_min(non_research_type, record_number), NULL)
-            AS non_research_type,
+        -- The final records say what it is, and it is research if any of them says so.
+        arg_min(document_type, (flag(is_replaced), record_number)) AS document_type,
+        arg_min_null(
+            non_research_type, (flag(is_replaced), non_research_type IS NOT NULL, record_number)
+        ) AS non_research_type,
         list_sort(list({pid: pid, collection: collection})) AS records
-    FROM clustered
+    FROM clustered LEFT JOIN replaced USING (article_number, pid)
     GROUP BY article_number
 )
 SELECT

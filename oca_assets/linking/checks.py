@@ -127,7 +127,7 @@ def check_coverage(
         passed=not (fails or warns),
         summary=summary,
         is_warning=not fails,
-        figures={"with_doi": with_doi, "found": found, "coverage_pct": 100 * found / with_doi},
+        figures={"with_doi": with_doi, "found": found, "found_pct": 100 * found / with_doi},
         examples=[row for row in journals if row["found"] < row["with_doi"]][:EXAMPLES],
     )
 

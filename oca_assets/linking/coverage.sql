@@ -4,8 +4,10 @@ SELECT
     coalesce(scielo_journal_id, scielo_issns[1], scielo_journal_title, '') AS journal_key,
     coalesce(array_to_string(links.scielo_collection, ';'), '') AS scielo_collection,
     min(scielo_journal_id) AS journal_id,
-    min(scielo_journal_title) AS journal_title,
-    as_set(flatten(list(scielo_issns))) AS journal_issns,
+    -- An article that a correction moved here gives the journal neither its title nor its ISSNs.
+    coalesce(min(scielo_journal_title) FILTER (moved_to IS NULL), min(moved_to.title)) AS journal_title,
+    as_set(coalesce(flatten(list(scielo_issns) FILTER (moved_to IS NULL)), min(moved_to.issns)))
+        AS journal_issns,
     sum(len(records)) AS records_count,
     count(*) AS articles_count,
     count(*) - count(reason) AS matched_count,
@@ -15,7 +17,7 @@ SELECT
     {% endfor %}
     articles_count - unmatched_no_doi_count AS with_doi_count,
     with_doi_count - unmatched_not_in_openalex_count AS found_count,
-    100 * found_count / nullif(with_doi_count, 0) AS coverage_pct
+    100 * found_count / articles_count AS coverage_pct
 FROM {{ links }} AS links
 WHERE scielo_year IN {{ years }}
 GROUP BY 1, 2, 3

@@ -10,6 +10,6 @@ FROM (
     UNION ALL
     SELECT DISTINCT coalesce(scielo_journal_id, openalex_url('S', journal.number)), scielo_issns, NULL
     -- A correction moves an article, not its journal's ISSNs.
-    FROM {{ links }} WHERE journal_rule IS DISTINCT FROM 'correction'
+    FROM {{ links }} WHERE moved_to IS NULL
 )
 GROUP BY journal_id

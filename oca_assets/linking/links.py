@@ -6,7 +6,7 @@ from oca_assets.core.shares import all_of, count_shares, in_shares
 from oca_assets.schema.articles import ARTICLE_LINKS
 from oca_assets.schema.common import CATEGORY
 from oca_assets.sources.corrections import Corrections
-from oca_assets.sources.openalex.countable import is_countable
+from oca_assets.sources.openalex.countable import counts_unless_retracted, is_countable
 from oca_assets.sources.titles import normal_title
 
 # Of the works that share one DOI or title, so many are listed for each article that misses them.
@@ -59,7 +59,12 @@ def link_articles(
 
     def linked(articles: Relation, claims: Relation) -> Relation:
         own = known | {"articles": articles, "claims": claims}
-        versions = db.query("linking/versions.sql", is_countable=is_countable(settings), **own)
+        versions = db.query(
+            "linking/versions.sql",
+            is_countable=is_countable(settings),
+            counts_unless_retracted=counts_unless_retracted(settings),
+            **own,
+        )
         category = [column.name for column in CATEGORY]
         return db.query("linking/links.sql", versions=db.store(versions), category=category, **own)
 

@@ -11,19 +11,20 @@ versions AS (
             citations_total: citations_total, citations_by_year: coalesce(citations_by_year, [])
         } ORDER BY place) AS works,
         flatten(list(coalesce(journals, []) ORDER BY place)) AS journals,
-        arg_min(journals[1], place) FILTER (is_countable) AS openalex_journal,
+        arg_min(journals[1], place) FILTER (counts_unless_retracted) AS openalex_journal,
         arg_min(journals[1], place) AS any_journal,
         arg_min({
             work_id: openalex_url('W', work_number),
             publication_year: article_year(publication_year, scielo_year),
             type: type, title: title, language: language, doi: doi
-        }, place) FILTER (is_countable OR is_output) AS lead,
+        }, place) FILTER (counts_unless_retracted OR is_output) AS lead,
         list(language) AS work_languages,
         of_first_classified(category_of(linked), linked, place) AS category,
         -- Of the work that gave the category, since it decides between that category's names.
         coalesce(of_first_classified(updated_at, linked, place), max(updated_at)) AS updated_at,
         sum(citations_total) AS citations_total,
-        bool_or(is_retracted AND is_countable) AS is_retracted
+        bool_or(is_retracted) AS is_retracted,
+        bool_or(counts_unless_retracted) AS counts_unless_retracted
     FROM linked
     GROUP BY article_id
 ),
@@ -95,6 +96,8 @@ SELECT
     journal_issns AS scielo_issns,
     journal_country AS scielo_country,
     openalex_url('S', coalesce(corrected_journal, scielo_journal).number) AS scielo_journal_id,
+    if(corrected_journal.number IS DISTINCT FROM scielo_journal.number, corrected_journal, NULL)
+        AS moved_to,
     reason,
     coalesce(works, []) AS works,
     coalesce(lost_works, []) AS lost_works,
@@ -116,6 +119,7 @@ SELECT
     {% endfor %}
     if(is_matched, citations_total, 0) AS citations_total,
     if(is_matched, coalesce(citations_by_year, []), []) AS citations_by_year,
-    flag(is_matched AND is_retracted) AS is_retracted,
+    flag(is_retracted) AS is_retracted,
+    flag(counts_unless_retracted AND chosen_journal IS NOT NULL) AS counts_unless_retracted,
     if(is_matched, updated_at, NULL) AS updated_at
 FROM judged

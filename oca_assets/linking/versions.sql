@@ -16,7 +16,12 @@ linked AS (
         articles.publication_year AS scielo_year,
         is_output(works) AS is_output,
         -- What SciELO labels as not research has that type, whatever OpenAlex says.
-        works.* REPLACE (coalesce(non_research_type, type) AS type, journals.journals AS journals)
+        works.* REPLACE (
+            coalesce(non_research_type, type) AS type,
+            journals.journals AS journals,
+            -- OpenAlex often marks only one language version of a retracted article.
+            bool_or(is_retracted) OVER (PARTITION BY article_id) AS is_retracted
+        )
     FROM {{ claims }}
     JOIN {{ works }} AS works USING (work_number)
     JOIN {{ articles }} AS articles USING (article_id)
@@ -25,7 +30,8 @@ linked AS (
 )
 SELECT *,
     {{ is_countable }} AS is_countable,
+    {{ counts_unless_retracted }} AS counts_unless_retracted,
     row_number() OVER (
-        PARTITION BY article_id ORDER BY version_order(linked, {{ is_countable }}, scielo_year)
+        PARTITION BY article_id ORDER BY version_order(linked, {{ counts_unless_retracted }}, scielo_year)
     ) AS place
 FROM linked

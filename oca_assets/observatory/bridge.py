@@ -14,6 +14,7 @@ import pyarrow as pa
 from oca_assets.core.arrow_rows import ArrowRows, in_batches, repeat
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.shares import set_aside
+from oca_assets.indicators.partial import of_whole_journals
 from oca_assets.observatory.bridge_queries import WITH_OUTPUT_ID, of_kind, step, with_entity_numbers
 from oca_assets.observatory.credit_shares import credited
 from oca_assets.observatory.credits import RowsByKind
@@ -21,6 +22,7 @@ from oca_assets.observatory.matrices import placed
 from oca_assets.observatory.people import with_claims
 
 _BYTES_AN_AUTHORSHIP = 240
+_ONLY_OF_SOME_KINDS = ("fractional_weight", "weight_with_descendants", "orcid", "ror")
 
 
 def output_entities(
@@ -31,6 +33,7 @@ def output_entities(
     groups: Relation,
     orcid: Relation,
     people: Relation,
+    partial_journals: Relation,
     scratch: Path,
 ) -> ArrowRows:
     numbered = placed(db, organisations, "organisation")
@@ -46,16 +49,20 @@ def output_entities(
             yield from credited(db, outputs, authorships, records, numbered, groups)
             listed = of_kind(db, "authors", authorships=authorships)
             yield from _as_queried(db, "author", with_claims(db, listed, outputs, orcid, people))
-        for kind, rows in _of_publication(db, outputs, records).items():
+        for kind, rows in _of_publication(db, outputs, records, partial_journals).items():
             yield from _as_queried(db, kind, rows)
 
     return ArrowRows(map(_completed, parts()))
 
 
-def _of_publication(db: Database, outputs: Relation, records: Relation) -> dict[str, Relation]:
+def _of_publication(
+    db: Database, outputs: Relation, records: Relation, partial_journals: Relation
+) -> dict[str, Relation]:
     articles = outputs.filter("article_id IS NOT NULL")
     return {
-        "journal": of_kind(db, "journals", outputs=outputs),
+        "journal": of_kind(
+            db, "journals", outputs=of_whole_journals(db, outputs, partial_journals)
+        ),
         "book": of_kind(db, "books", crossref_records=records),
         "language": of_kind(db, "languages", outputs=outputs),
         "scielo": of_kind(db, "scielo", outputs=outputs, articles=articles),
@@ -76,6 +83,6 @@ def _completed(found: RowsByKind) -> Iterator[pa.Table]:
         yield pa.table(
             repeat(pa.table({"entity_type": [kind]}), zeros)
             | dict.fromkeys(("is_inherited", "is_claimed"), zeros)
-            | dict.fromkeys(("fractional_weight", "orcid", "ror"), pa.nulls(len(rows)))
+            | dict.fromkeys(_ONLY_OF_SOME_KINDS, pa.nulls(len(rows)))
             | dict(zip(rows.column_names, rows.columns, strict=True))
         )

@@ -78,8 +78,8 @@ def check_missing_details(db: Database, outputs: Relation) -> Finding:
 def check_weights(db: Database, bridge: Relation) -> Finding:
     violations = """
         SELECT openalex_url('W', output_number) AS output_id, entity_type,
-            sum(fractional_weight) AS weight
-        FROM {{ bridge }} WHERE fractional_weight IS NOT NULL
+            greatest(sum(fractional_weight), max(weight_with_descendants)) AS weight
+        FROM {{ bridge }} WHERE entity_weight(fractional_weight, weight_with_descendants) > 0
         GROUP BY output_number, entity_type HAVING weight > 1 + 1e-6
         """
     passed = "No output's weights of one kind exceed 1"

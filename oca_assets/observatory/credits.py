@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from oca_assets.core.arrow_rows import repeat
 
@@ -34,22 +34,36 @@ class Credits:
 
     def institutions(self, affiliations: pa.Table) -> RowsByKind:
         weights = self._fractional(affiliations, len(self.organisations))
-        inherited = self._inherited(weights)
-        yield "institution", self._rows(weights, self.organisations, is_weighted=True)
-        yield "institution", self._rows(inherited, self.organisations, is_inherited=True)
+        with_descendants = weights + weights @ self.ancestors
+        cells = with_descendants.tocoo()
+        own = weights[cells.row, cells.col] if cells.nnz else cells.data
+        yield (
+            "institution",
+            self._rows(
+                cells,
+                self.organisations,
+                is_inherited=(own == 0).astype(np.int32),
+                fractional_weight=pa.array(own, mask=own == 0),
+                weight_with_descendants=cells.data,
+            ),
+        )
         # A group has the outputs of its members and of their descendants.
-        yield "group", self._rows((weights + inherited) @ self.groups.of_parts, self.groups.names)
+        in_groups = with_descendants @ self.groups.of_parts
+        yield "group", self._rows(in_groups.tocoo(), self.groups.names)
 
     def named(self, kind: str, cells: csr_array) -> RowsByKind:
-        """Funders or publishers."""
-        yield kind, self._rows(cells, self.organisations)
-        yield kind, self._rows(self._inherited(cells), self.organisations, is_inherited=True)
+        """Funders or publishers. Their ancestors get their outputs too."""
+        yield kind, self._rows(cells.tocoo(), self.organisations)
+        inherited = ((cells @ self.ancestors).astype(bool) > cells.astype(bool)).tocoo()
+        ones = np.ones(inherited.nnz, np.int32)
+        yield kind, self._rows(inherited, self.organisations, is_inherited=ones)
 
     def places(self, affiliations: pa.Table) -> RowsByKind:
         """Each weighs what its countries' weights add up to."""
         weights = self._fractional(affiliations, self.areas["country"].of_parts.shape[0])
         for kind, areas in self.areas.items():
-            yield kind, self._rows(weights @ areas.of_parts, areas.names, is_weighted=True)
+            cells = (weights @ areas.of_parts).tocoo()
+            yield kind, self._rows(cells, areas.names, fractional_weight=cells.data)
 
     def _fractional(self, affiliations: pa.Table, entities: int) -> csr_array:
         """Fractional counting: an output's weight of 1 is split equally among its authors, and an
@@ -69,21 +83,7 @@ class Credits:
         weights = np.round(weights / _GRID) * _GRID
         return csr_array((weights, (output, entity)), (len(self.outputs), entities))
 
-    def _inherited(self, named: csr_array) -> csr_array:
-        """An organisation's ancestors get its outputs too, but no weight."""
-        return (named @ self.ancestors).astype(bool) > named.astype(bool)
-
-    def _rows(
-        self,
-        cells: csr_array,
-        entities: pa.Table,
-        is_weighted: bool = False,
-        is_inherited: bool = False,
-    ) -> pa.Table:
-        found = cells.tocoo()
-        outputs = self.outputs.take(found.row)
+    def _rows(self, cells: coo_array, entities: pa.Table, **by_cell: object) -> pa.Table:
+        outputs = self.outputs.take(cells.row)
         columns = dict(zip(outputs.column_names, outputs.columns, strict=True))
-        columns["is_inherited"] = np.full(found.nnz, is_inherited, np.int32)
-        if is_weighted:
-            columns["fractional_weight"] = found.data
-        return pa.table(columns | repeat(entities, found.col))
+        return pa.table(columns | by_cell | repeat(entities, cells.col))

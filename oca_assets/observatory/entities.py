@@ -74,7 +74,9 @@ class Entities:
         with self.db.scope():
             cells = self.db.sql(
                 """
-                SELECT entity, place, coalesce(fractional_weight, 0) FROM {{ bridge }}
+                SELECT entity, place,
+                    coalesce(entity_weight(fractional_weight, weight_with_descendants), 0)
+                FROM {{ bridge }}
                 JOIN {{ entities }} USING (entity_number, publication_year)
                 JOIN {{ places }} USING (output_number)
                 """,

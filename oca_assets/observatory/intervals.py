@@ -19,6 +19,7 @@ class Intervals:
             f"pp_top_10pct_{span.name}": f"top_10pct_{span.name}_weight" for span in periods.spans
         }
         self._values = scores.values.take([scores.names.index(n) for n in sources.values()], axis=1)
+        self._scored = [f"scored_{span.name}" for span in periods.spans] * 2  # by column
         self._scales = np.array([[100 if name.startswith("pp_") else 1] for name in sources])
         self._names = [
             f"{counting}{name}_{side}"
@@ -30,6 +31,10 @@ class Intervals:
         if scores.block.kind not in _KINDS:
             return dict.fromkeys(self._names, pa.nulls(len(scores.block.entities), pa.float64()))
         in_full, in_part = np.split((self._bounds(scores) * self._scales).round(4), 2)
+        # A window with no year in the data has no scores, and they stand here as zeros.
+        sums = scores.sums()
+        is_unscored = np.column_stack([sums[name] == 0 for name in self._scored])
+        in_full[is_unscored] = in_part[is_unscored] = np.nan
         ends = np.hstack([in_full, in_part]).reshape(-1, len(self._names)).T
         return {n: pa.array(e, from_pandas=True) for n, e in zip(self._names, ends, strict=True)}
 

@@ -37,6 +37,9 @@ CREATE MACRO status_of(access) AS CASE
     WHEN NOT access.is_oa THEN 'closed'
 END;
 
+-- An entity's part of an output, in its fractional figures. An institution has its descendants' too.
+CREATE MACRO entity_weight(own, with_descendants) AS coalesce(with_descendants, own);
+
 -- A number for an entity: an author's from OpenAlex, or else a negative one. The text is hashed at two
 -- offsets, as one hash mixes some of its bytes poorly. The key of `entity_keys` catches a collision.
 CREATE MACRO author_number(id) AS if(starts_with(id, 'https://openalex.org/A'), try_cast(substr(id, 23) AS BIGINT), NULL);

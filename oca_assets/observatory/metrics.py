@@ -31,7 +31,10 @@ from oca_assets.schema.people import FUNDED_COUNTS
 _COVERED_BY = {
     "citations_crossref": "crossref_outputs_count",
     "citations_opencitations": "known_to_opencitations",
+    "opencitations_outputs_count": "known_to_opencitations",
     "mentions_count": "known_to_events",
+    "mentioned_outputs_count": "known_to_events",
+    "international_count": "with_country_count",
 }
 
 Columns = dict[str, Any]
@@ -97,8 +100,11 @@ class _Metrics:
         found: Columns = {name: own.astype(np.int64) for name, own in sums.items()}
         found["open_count"] = outputs - found["closed_count"]
         found["uncited_count"] = outputs - found["cited_count"]
-        for name in (*ACCESS_MEASURES, "international"):
+        for name in ACCESS_MEASURES:
             found[f"{name}_pct"] = 100 * found[f"{name}_count"] / outputs
+        known = found["with_country_count"]
+        shares = 100 * found["international_count"] / np.maximum(known, 1)
+        found["international_pct"] = pa.array(shares, mask=known == 0)
         for name, covered in _COVERED_BY.items():
             found[name] = pa.array(found[name], mask=found[covered] == 0)
         return found

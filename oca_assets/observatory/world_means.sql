@@ -1,5 +1,6 @@
 -- "Field-normalised scores": the world's figures, put together again from the fractional figures of
--- all countries, or all institutions, and from the parts of the outputs that went to nobody.
+-- all countries, or all institutions, and from the parts of the outputs that went to nobody. A part
+-- that an institution's ancestors have too is taken off again, so `nobodys` can be below 0.
 WITH scored AS NOT MATERIALIZED (
     SELECT output_number, publication_year, subfield_id, COLUMNS('^(score|top)_'),
         article_id IS NULL AND len(all_work_ids) > 1 AS has_copies
@@ -20,7 +21,7 @@ parts AS (
     LEFT JOIN (
         SELECT output_number,
             {% for kind in kinds %}
-            sum(if(entity_type = {{ kind }}, fractional_weight, 0)) AS {{ kind | name }},
+            sum(if(entity_type = {{ kind }}, entity_weight(fractional_weight, weight_with_descendants), 0)) AS {{ kind | name }},
             {% endfor %}
         FROM {{ bridge }} WHERE entity_type IN {{ kinds }} GROUP BY ALL
     ) USING (output_number)

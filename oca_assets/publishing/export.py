@@ -1,6 +1,7 @@
 """`oca export`: the results as files to publish."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
 from oca_assets.core.settings import LEVELS
+from oca_assets.indicators.partial import journal_sizes, under_every_id
 from oca_assets.publishing.datapackage import exported_files, package, resource, write_package
 from oca_assets.publishing.files import write_csv, write_ordered_parquet
 from oca_assets.publishing.reference import Yardstick, yardstick
@@ -20,6 +22,7 @@ from oca_assets.schema.articles import (
     COVERAGE,
     LINK_REVIEW,
     MERGED_DATA,
+    OPENALEX_WORKS,
     SCIELO_MERGED,
     UNMATCHED_SCIELO,
 )
@@ -49,6 +52,8 @@ def export(
     if tables and "duckdb" not in formats:
         raise OcaError("--table chooses the tables of --format duckdb")
     sheets = [name for name in formats if name in ("csv", "xlsx")]
+    if results.selection.levels and set(formats) == {"vosviewer"}:
+        raise OcaError("the maps of --format vosviewer have no level; leave out --level")
     if "duckdb" in formats:
         output = database_output(out)  # so that it is refused before any file is written
     if "vosviewer" in formats:
@@ -93,7 +98,17 @@ def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
 
 def _write_baselines(results: Results, against: Yardstick, path: Path) -> dict[str, Any]:
     """Returns its entry in the data package."""
-    baselines.write_baselines(results.rows(COHORT_BASELINES), against.label, path)
+    results.require(MERGED_DATA, OPENALEX_WORKS)
+    db, merged = results.db, results.rows(MERGED_DATA)
+    sizes = None
+    if against.kind == "release":
+        # A year at a time, since every work of the years is grouped.
+        each = (
+            journal_sizes(db, *(results.rows(t, year=year) for t in (MERGED_DATA, OPENALEX_WORKS)))
+            for year in results.years(COHORT_BASELINES)
+        )
+        sizes = under_every_id(db, reduce(Relation.union, map(db.store, each)))
+    baselines.write_baselines(results.rows(COHORT_BASELINES), against.label, path, merged, sizes)
     use = (
         "It is counted from only the works that were given, so `oca run --baselines` refuses it."
         if against.kind == "input"

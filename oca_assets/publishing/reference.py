@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from oca_assets.indicators.cohorts import reference_set
+from oca_assets.indicators.partial import LEAST_PCT
 from oca_assets.schema.indicators import METRICS, ReferenceSet
 from oca_assets.sources.baselines import METHOD_SETTINGS, Label
 from oca_assets.storage.results import Results
@@ -25,12 +26,19 @@ class Yardstick:
                 f"A score of 1 is only the mean of these {self.works:,} works, in each year and "
                 "category."
             )
-        if self.label.is_synthetic:
-            return "A score of 1 is the mean of the demo's SYNTHETIC works, from a baselines file."
-        return (
-            f"A score of 1 is the world's mean on {self.label.counted_on}, from a baselines file "
-            f"{_MAKERS[self.label.maker]}."
+        mean = (
+            "the mean of the demo's SYNTHETIC works, from a baselines file"
+            if self.label.is_synthetic
+            else f"the world's mean on {self.label.counted_on}, from a baselines file "
+            + _MAKERS[self.label.maker]
         )
+        covered = (
+            f"A journal has figures only where {LEAST_PCT}% of its works were given, and any other "
+            "figure covers only the works given."
+            if self.label.has_journal_sizes
+            else "Each figure covers only the works given."
+        )
+        return f"A score of 1 is {mean}. {covered}"
 
 
 def yardstick(results: Results) -> Yardstick:

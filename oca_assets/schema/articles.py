@@ -5,7 +5,6 @@ from dataclasses import replace
 from oca_assets.schema import common as c
 from oca_assets.schema.columns import Column, Table
 
-_COUNTABLE = ("counted_types", "exclude_retracted")
 _RECORDS = Column(
     "records", "STRUCT(pid VARCHAR, collection VARCHAR)[]", "The article's ArticleMeta records."
 )
@@ -17,7 +16,8 @@ _GENERIC_TITLES = Column(
 _NON_RESEARCH_TYPE = Column(
     "non_research_type",
     c.TEXT,
-    "Its type in OpenAlex's vocabulary, where SciELO labels all its records as not research.",
+    "Its type in OpenAlex's vocabulary, where SciELO labels its records as not research. A record "
+    "that another replaces has no say.",
 )
 _ROW_LANGUAGE = replace(c.LANGUAGE, meaning="SciELO's original language, or else OpenAlex's.")
 _LANGUAGES = Column("languages", c.TEXTS, "The languages of its full texts and of its works.")
@@ -47,7 +47,7 @@ SCIELO_ARTICLES = Table(
         Column("main_dois", c.TEXTS, "Those that a record gives as its main DOI."),
         _TITLE,
         c.LANGUAGE,
-        Column("is_notice", c.FLAG, "1 for a correction, retraction or addendum."),
+        Column("is_notice", c.FLAG, "1 for a correction, a retraction or another notice."),
         _RECORDS,
         _JOINS,
         _GENERIC_TITLES,
@@ -124,9 +124,11 @@ ARTICLE_LINKS = Table(
         c.CITATIONS_BY_YEAR,
         c.IS_RETRACTED,
         c.UPDATED_AT,
+        Column("counts_unless_retracted", c.FLAG, "1 if nothing else keeps it from being matched."),
+        Column("moved_to", c.JOURNAL, "The other journal that a correction moved it to, if any."),
     ),
     key=("article_id",),
-    settings=_COUNTABLE,
+    settings=c.COUNTABLE,
     inputs=("link_corrections",),
 )
 
@@ -150,7 +152,7 @@ OPENALEX_WORKS = Table(
     ),
     key=("work_id",),
     partitioned_by="year",
-    settings=(*_COUNTABLE, "windows"),
+    settings=(*c.COUNTABLE, "windows"),
 )
 
 JOURNAL_WORKS = Table(
@@ -171,7 +173,7 @@ JOURNAL_WORKS = Table(
     ),
     key=("work_number",),
     partitioned_by="year",
-    settings=_COUNTABLE,
+    settings=c.COUNTABLE,
 )
 
 MERGED_DATA = Table(
@@ -243,10 +245,8 @@ COVERAGE = Table(
         Column("unmatched_count", c.COUNT, "The others."),
         *(Column(f"unmatched_{r}_count", c.COUNT, f"Unmatched as `{r}`.") for r in c.REASONS),
         Column("with_doi_count", c.COUNT, "Articles with a DOI, and those found without one."),
-        Column("found_count", c.COUNT, "Those that OpenAlex has, counted or not."),
-        Column(
-            "coverage_pct", c.REAL, "100 · `found_count` / `with_doi_count`; null if that is 0."
-        ),
+        Column("found_count", c.COUNT, "The articles found in OpenAlex, counted or not."),
+        Column("coverage_pct", c.REAL, "100 · `found_count` / `articles_count`."),
     ),
     key=("publication_year", "journal_key", "scielo_collection"),
     partitioned_by="year",

@@ -17,7 +17,7 @@ _YEAR_IS_COMPLETE = Column(
 JOURNAL_INDICATORS = Table(
     "journal_indicators",
     "A journal's citation indicators in each year Y up to the release's, if it has a citable "
-    "output (an article or review) in Y−5 to Y. A ratio with nothing to divide by is null.",
+    "output (a countable one) in Y−5 to Y. A ratio with nothing to divide by is null.",
     (
         c.JOURNAL_ID,
         _OPENALEX_TITLE,
@@ -45,7 +45,8 @@ JOURNAL_INDICATORS = Table(
             "source_normalised_impact",
             c.REAL,
             "The links to those from citable outputs of Y, per output. A link weighs less the more "
-            "recent references the citing output and its journal have.",
+            "recent references the citing output and its journal have. Null in a year when no "
+            "journal qualifies to cite.",
         ),
         Column(
             "network_share_pct",

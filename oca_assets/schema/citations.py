@@ -16,7 +16,7 @@ DROP_REASONS = {
     "from_dataset": "the citing output is a dataset",
     "not_a_work_id": "the entry is no id of an OpenAlex work",
     "listed_twice": "the same list has it already",
-    "to_no_output": "the cited work is unknown, deleted, merged away or no output",
+    "to_no_output": "the cited work is unknown, deleted or no output",
     "to_itself": "it cites a version of its own output",
     "same_link": "another reference joins versions of the same two outputs",
 }
@@ -37,7 +37,7 @@ def _id_and_number(stem: str, letter: str, what: str) -> tuple[Column, Column]:
 
 _CITING_YEAR = Column("citing_year", c.YEAR, "The year of the output that cites.")
 _CITED_YEAR = Column("cited_year", c.YEAR, "The year of the output that is cited.")
-_CITABLE = "is an article or review in a journal"
+_CITABLE = "is countable and in a journal"
 
 CITATION_NODES = Table(
     "citation_nodes",
@@ -54,6 +54,7 @@ CITATION_NODES = Table(
         _bucket("`output_number`"),
     ),
     key=("output_number",),
+    settings=c.COUNTABLE,
     is_in_shares=True,
 )
 
@@ -77,6 +78,7 @@ CITATION_LINKS = Table(
         _bucket("`cited_number`"),
     ),
     key=("citing_number", "cited_number"),
+    settings=c.COUNTABLE,
     is_in_shares=True,
 )
 
@@ -107,7 +109,7 @@ JOURNAL_CITATION_FLOWS = Table(
         _CITING_YEAR,
         _CITED_YEAR,
         Column("links_count", c.COUNT, "The links, between outputs of any type."),
-        Column("links_to_citable_count", c.COUNT, "Those to an article or review."),
+        Column("links_to_citable_count", c.COUNT, "Those to a citable output."),
         _bucket("the number in `cited_journal_id`"),
     ),
     key=("citing_journal_id", "cited_journal_id", "citing_year", "cited_year"),

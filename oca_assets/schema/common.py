@@ -15,6 +15,8 @@ JOURNAL = (
     " publisher VARCHAR)"
 )
 
+COUNTABLE = ("counted_types", "exclude_retracted")  # the settings that say which works count
+
 WORK_ID = Column("work_id", TEXT, "The work's OpenAlex id, as a URL.")
 PUBLICATION_YEAR = Column("publication_year", YEAR, "The year of publication.")
 SCIELO_YEAR = Column("publication_year", YEAR, "The earliest year of the article's SciELO records.")
@@ -26,7 +28,7 @@ UPDATED_AT = Column("updated_at", "TIMESTAMP", "When OpenAlex last updated the w
 CATEGORY_LEVEL = Column("category_level", TEXT, "`domain`, `field`, `subfield` or `topic`.")
 CITATIONS_TOTAL = Column("citations_total", COUNT, "Citations of all time.")
 CITATIONS_BY_YEAR = Column("citations_by_year", BY_YEAR, "Citations by the citing year.")
-IS_RETRACTED = Column("is_retracted", FLAG, "1 if OpenAlex marks a counted work as retracted.")
+IS_RETRACTED = Column("is_retracted", FLAG, "1 if OpenAlex marks any of its works as retracted.")
 
 JOURNAL_ID = Column("journal_id", TEXT, "The journal's OpenAlex id, as a URL.")
 JOURNAL_TITLE = Column("journal_title", TEXT, "The journal's title.")
@@ -34,7 +36,7 @@ JOURNAL_PUBLISHER = Column("journal_publisher", TEXT, "The journal's publisher."
 JOURNAL_COUNTRY = Column(
     "journal_country",
     TEXT,
-    "The journal's country: the workbook's, or else SciELO's or OpenAlex's code.",
+    "The journal's country by its usual name in English, whichever input gives it.",
 )
 JOURNAL_ISSNS = Column("journal_issns", TEXTS, "The journal's ISSNs.")
 

@@ -31,7 +31,9 @@ EVALUATION = Table(
         *_with_bounds("pp_top_10pct", "The share of them in their cohort's top 10%, 0 to 100."),
         Column("rank", c.COUNT, "R: one more than the category's journals with a higher mncs."),
         Column("ranked_journals_count", c.COUNT, "N: the journals ranked there, listed or not."),
-        Column("quartile", "INTEGER", "4R/N, rounded up. 1 is the top quarter."),
+        Column(
+            "quartile", "INTEGER", "4R/N, rounded up; 1 is the top quarter. Null if N is under 4."
+        ),
         Column("quartile_best", "INTEGER", "The quartile that mncs_upper would get."),
         Column("quartile_worst", "INTEGER", "The quartile that mncs_lower would get."),
         Column("is_comparable", c.FLAG, "1 if it has enough articles to be ranked; by default 12."),
@@ -49,9 +51,7 @@ EVALUATION = Table(
         Column("scielo_found_count", c.COUNT, "Those that OpenAlex has, counted or not."),
         Column("scielo_matched_count", c.COUNT, "Those that are counted."),
         Column(
-            "coverage_pct",
-            c.REAL,
-            "The share that OpenAlex has of those with a DOI or a title match, 0 to 100.",
+            "coverage_pct", c.REAL, "The share of its SciELO articles that OpenAlex has, 0 to 100."
         ),
         c.JOURNAL_PUBLISHER,
         c.JOURNAL_COUNTRY,
@@ -64,6 +64,11 @@ EVALUATION = Table(
         Column("is_provisional", c.FLAG, "1 if a year is too recent, or its window incomplete."),
         c.RELEASE_DATE,
         REFERENCE_SET,
+        Column(
+            "retracted_count",
+            c.COUNT,
+            "Its retracted articles of the period. By default the scores leave them out.",
+        ),
     ),
     key=("journal_id", "category_openalex_id"),
 )
@@ -72,16 +77,16 @@ EVALUATION = Table(
 CITATION_INDICATORS = tuple(
     Column(name, c.COUNT if name == "h5_index" else c.REAL, meaning)
     for name, meaning in {
-        "impact_2y": "Citations in the last year to its articles and reviews of the 2 years "
+        "impact_2y": "Citations in the last year to its articles of the 2 years "
         "before, over their number.",
         "impact_2y_without_self": "The same without the journal's citations of itself.",
         "self_citation_pct": "Their share of the citations in impact_2y, 0 to 100.",
         "impact_5y": "As impact_2y, for the 5 years before.",
-        "citations_per_item_4y": "Citations among the articles and reviews of the 4 years up to "
+        "citations_per_item_4y": "Citations among the articles of the 4 years up to "
         "the last, over the journal's number of them.",
-        "h5_index": "The largest h such that h of its articles and reviews of the 5 years up to "
+        "h5_index": "The largest h such that h of its articles of the 5 years up to "
         "the last had h citations each by then.",
-        "source_normalised_impact": "Citations in the last year per article or review of the 3 "
+        "source_normalised_impact": "Citations in the last year per article of the 3 "
         "years before. A citation weighs less where reference lists are long.",
         "network_share_pct": "Its share of the last year's citations between journals, weighted "
         "by the citing journal's standing. All journals sum to 100.",

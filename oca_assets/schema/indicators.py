@@ -12,7 +12,8 @@ REFERENCE_SET = Column(
     "reference_set",
     c.TEXT,
     "What the cohorts consist of: `release` (a whole OpenAlex release), `baselines` (those of a "
-    "baselines file) or `input` (only the works that were given).",
+    "baselines file, against which the works that were given are scored) or `input` (only the "
+    "works that were given).",
 )
 
 _JOURNAL = (
@@ -63,6 +64,22 @@ COHORT_BASELINES = Table(
     key=("category_level", "publication_year", "category_openalex_id", "span", "citations"),
     partitioned_by="level_year",
     inputs=("baselines", "baselines_label"),
+)
+
+PARTIAL_JOURNALS = Table(
+    "partial_journals",
+    "The journals that have no figures for a year, because the input has under 90% of the works "
+    "that the baselines file counts for them. Empty without a file from a release.",
+    (
+        c.PUBLICATION_YEAR,
+        c.JOURNAL_ID,
+        replace(c.JOURNAL_TITLE, meaning="The journal's title, if the input has a row of it."),
+        Column("works_count", c.COUNT, "Its works of that year in the input."),
+        Column("release_works_count", c.COUNT, "Those in the release that the file is from."),
+    ),
+    key=("publication_year", "journal_id"),
+    partitioned_by="year",
+    inputs=COHORT_BASELINES.inputs,
 )
 
 METRICS = Table(

@@ -146,7 +146,11 @@ OUTPUTS = Table(
             "score_{span}", c.REAL, "Its normalised score at subfield level; null outside a cohort."
         ),
         Column("top_{q}pct_{span}_weight", c.REAL, "Its top-{q}% weight there, from 0 to 1."),
-        Column("authors_count", c.COUNT, "Its different authors, with those that were cut off."),
+        Column(
+            "authors_count",
+            c.COUNT,
+            "Its different authors, with those that were cut off; null without a list of them.",
+        ),
         Column("is_authors_truncated", c.FLAG, "1 if OpenAlex lists only some of them."),
         Column("details", DETAILS, "Its authors, funders and publisher, as OpenAlex has them."),
         c.IS_RETRACTED,
@@ -177,6 +181,12 @@ OUTPUT_ENTITIES = Table(
         _OUTPUT_NUMBER,
         _ENTITY_NUMBER,
         IS_CLAIMED,
+        Column(
+            "weight_with_descendants",
+            c.REAL,
+            "An institution's part with those of the institutions under it. Its fractional figures "
+            "rest on this. Null for other entities.",
+        ),
     ),
     key=("output_id", "entity_type", "entity_id"),
     partitioned_by="year",
@@ -220,7 +230,9 @@ ENTITY_METRICS = Table(
         *_ENTITY,
         _OUTPUTS_COUNT,
         Column(
-            "fractional_count", c.REAL, "The sum of its fractional weights; null if it has none."
+            "fractional_count",
+            c.REAL,
+            "The sum of its fractional weights, with its descendants'; null if it has none.",
         ),
         *(
             column
@@ -235,9 +247,13 @@ ENTITY_METRICS = Table(
         Column(
             "opencitations_outputs_count",
             c.COUNT,
-            "The outputs that OpenCitations has a citation of.",
+            "The outputs that OpenCitations has a citation of; null without it or a DOI.",
         ),
-        Column("mentioned_outputs_count", c.COUNT, "The outputs that have a Crossref event."),
+        Column(
+            "mentioned_outputs_count",
+            c.COUNT,
+            "The outputs that have a Crossref event; null without them or a DOI.",
+        ),
         Column("cited_count", c.COUNT, "Its outputs with a citation in OpenAlex."),
         Column("uncited_count", c.COUNT, "The others."),
         Column("scored_count", c.COUNT, "Its outputs that are in a subfield cohort."),
@@ -278,11 +294,16 @@ ENTITY_METRICS = Table(
         ROR_ID,
         c.RELEASE_DATE,
         REFERENCE_SET,
-        Column("international_count", c.COUNT, "Its outputs that have two or more countries."),
-        Column("international_pct", c.REAL, "100 · those / its outputs."),
+        Column(
+            "international_count",
+            c.COUNT,
+            "Its outputs that have two or more countries; null if none has a known country.",
+        ),
+        Column("international_pct", c.REAL, "100 · those / `with_country_count`."),
         *_INTERVALS,
         *FUNDED_COUNTS,
         *EMPLOYERS,
+        Column("with_country_count", c.COUNT, "Its outputs that have a known country."),
     ),
     key=_ENTITY_KEY,
     partitioned_by="year",
@@ -325,7 +346,7 @@ ENTITY_COLLABORATIONS = _breakdown(
 TOPIC_LEADERS = Table(
     "topic_leaders",
     "The first 25 authors and institutions of each topic in one year, by top-10% weight or by "
-    "citations.",
+    "citations, among those that have a top weight there.",
     (
         *(column for column in c.CATEGORY if column.name in ("topic", "topic_id")),
         *_ENTITY,

@@ -22,6 +22,7 @@ JOURNAL_TABLES = (
     articles.UNMATCHED_SCIELO,
     articles.COVERAGE,
     indicators.COHORT_BASELINES,
+    indicators.PARTIAL_JOURNALS,
     indicators.METRICS,
     indicators.JOURNAL_SCORES,
 )

@@ -1,6 +1,7 @@
 """The baselines file: rows of `cohort_baselines`, with a label that says how they were counted."""
 
-from collections.abc import Iterator, Sequence
+import base64
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
@@ -13,13 +14,18 @@ from pydantic import BaseModel, ValidationError
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError, first_line
-from oca_assets.core.settings import LEVELS, Level, Settings
+from oca_assets.core.settings import LEVELS, Level, Settings, as_typed
 from oca_assets.core.sql import literal
+from oca_assets.core.text import short
 from oca_assets.schema.indicators import COHORT_BASELINES
 
 FILE_NAME = "baselines.parquet"
 MOST_DAYS_APART = 92
 _LABEL_KEY = "oca_baselines"
+# Two small tables travel in the file's footer, so that its rows stay those of `cohort_baselines`.
+_TOPICS_KEY, _JOURNAL_SIZES_KEY = "oca_topics", "oca_journal_sizes"
+_TOPICS = {"topic_id": "VARCHAR", "subfield_id": "VARCHAR", "field_id": "VARCHAR"}
+_JOURNAL_SIZES = {"publication_year": "INTEGER", "journal_id": "VARCHAR", "works_count": "BIGINT"}
 
 # A whole release, OpenAlex's API, or some other set of works, which is not the world's.
 Maker = Literal["release", "api", "input"]
@@ -35,6 +41,7 @@ class Label(BaseModel, frozen=True):
     counted_on: date | None  # the release's date, or the day that the API was asked
     settings: dict[str, Any]
     is_synthetic: bool = False
+    has_journal_sizes: bool = False
 
     @classmethod
     def of(cls, maker: Maker, counted_on: date | None, settings: Settings) -> "Label":
@@ -43,14 +50,41 @@ class Label(BaseModel, frozen=True):
         return cls(maker=maker, counted_on=counted_on, settings=used)
 
 
-def write_baselines(rows: Relation, label: Label, path: Path) -> None:
-    """`rows` has the columns of `cohort_baselines`. Its names and journal sizes may be null."""
+def write_baselines(
+    rows: Relation,
+    label: Label,
+    path: Path,
+    works: Relation | None = None,
+    journal_sizes: Relation | None = None,
+) -> None:
+    """`rows` has the columns of `cohort_baselines`. Its names and journal sizes may be null.
+
+    `works` are some that were counted, and show which subfield and field each topic belonged to.
+    """
+    label = label.model_copy(update={"has_journal_sizes": journal_sizes is not None})
+    footer = {}
+    if works is not None:
+        footer[_TOPICS_KEY] = _packed(_topics_of(works))
+    if journal_sizes is not None:
+        footer[_JOURNAL_SIZES_KEY] = _packed(journal_sizes.select(", ".join(_JOURNAL_SIZES)))
     ordered = COHORT_BASELINES.cast(rows).order(", ".join(COHORT_BASELINES.key)).to_arrow_reader()
     schema = ordered.schema.with_metadata({_LABEL_KEY: label.model_dump_json()})
     # The file travels, so each page has a checksum, which DuckDB's own writer cannot add.
     with pq.ParquetWriter(path, schema, compression="zstd", write_page_checksum=True) as writer:
         for batch in ordered:
             writer.write_batch(batch)
+        writer.add_key_value_metadata(footer)
+
+
+def _topics_of(works: Relation) -> Relation:
+    return works.filter("topic_id IS NOT NULL").select(", ".join(_TOPICS)).distinct()
+
+
+def _packed(rows: Relation) -> bytes:
+    packed = pa.BufferOutputStream()
+    table = rows.order("ALL").to_arrow_table().combine_chunks()
+    pq.write_table(table, packed, compression="zstd", write_page_checksum=True)
+    return base64.b64encode(packed.getvalue())
 
 
 @dataclass(frozen=True)
@@ -69,6 +103,17 @@ class BaselinesFile:
             db.streaming(parquet.iter_batches(), parquet.schema_arrow) as rows,
         ):
             return db.store(COHORT_BASELINES.cast(rows).filter(wanted))
+
+    def journal_sizes(self, db: Database) -> Relation:
+        """Each journal's works in each year of the release. No rows, if the file lacks them."""
+        return self._unpacked(db, _JOURNAL_SIZES_KEY, _JOURNAL_SIZES)
+
+    def _unpacked(self, db: Database, key: str, types: Mapping[str, str]) -> Relation:
+        with _reading(self.path) as parquet:
+            if (packed := parquet.metadata.metadata.get(key.encode())) is None:
+                return db.empty(types)
+            source = pa.BufferReader(base64.b64decode(packed))
+            return db.store_arrow(pq.ParquetFile(source, page_checksum_verification=True).read())
 
     def levels(self) -> tuple[Level, ...]:
         """Those that it has cohorts of."""
@@ -90,13 +135,34 @@ class BaselinesFile:
             )
         ours = Label.of(self.label.maker, None, settings).settings
         differences = [
-            f"OCA_{name.upper()} is {_as_typed(self.label.settings.get(name))} there and "
-            f"{_as_typed(value)} here"
+            f"OCA_{name.upper()} is {as_typed(self.label.settings.get(name))} there and "
+            f"{as_typed(value)} here"
             for name, value in ours.items()
             if self.label.settings.get(name) != value
         ]
         if differences:
             raise InputError(self.path, f"was made under other settings: {'; '.join(differences)}")
+
+    def refuse_moved_topics(self, db: Database, works: Relation) -> None:
+        """When OpenAlex moves a topic, the cohorts above it are made of other works."""
+        moved = db.sql(
+            """
+            SELECT topic_id FROM {{ ours }} AS ours JOIN {{ theirs }} AS theirs USING (topic_id)
+            GROUP BY ours.topic_id, ours.subfield_id, ours.field_id
+            HAVING bool_and(
+                flag(ours.subfield_id <> theirs.subfield_id OR ours.field_id <> theirs.field_id) = 1
+            )
+            """,
+            ours=_topics_of(works),
+            theirs=self._unpacked(db, _TOPICS_KEY, _TOPICS),
+        )
+        if topics := sorted({topic for (topic,) in moved.fetchall()}):
+            raise InputError(
+                self.path,
+                f"has {len(topics):,} of the works' topics, such as {short(topics[0])}, under "
+                "another subfield or field than the works do, so its cohorts are not theirs. "
+                "OpenAlex moved them in between; use works and baselines from after the move",
+            )
 
     def refuse_unless_near(self, works_date: date | None) -> None:
         """Citations grow, so the works and their baselines must be counted at about one time."""
@@ -112,10 +178,6 @@ class BaselinesFile:
                 f"is of {ours}, {days} days from the works of {works_date} (by their manifest, "
                 f"or else their newest updated_date). It may be at most {MOST_DAYS_APART} days off",
             )
-
-
-def _as_typed(value: object) -> str:
-    return (",".join(value) or "empty") if isinstance(value, list) else str(value).lower()
 
 
 def read_baselines(path: Path) -> BaselinesFile:
@@ -146,5 +208,5 @@ def _reading(path: Path) -> Iterator[pq.ParquetFile]:
     try:
         with pq.ParquetFile(path, page_checksum_verification=True) as parquet:
             yield parquet
-    except (OSError, pa.ArrowException) as error:
+    except (OSError, ValueError, pa.ArrowException) as error:
         raise InputError(path, f"cannot be read as Parquet ({first_line(error)})") from None

@@ -46,7 +46,10 @@ class Corrections:
     def following_merges(self, db: Database, scan_cache: Iterable[Path]) -> "Corrections":
         """With each merged-away work as its survivor, unless an entry decides otherwise of that."""
         of_works = self.of("link", "unlink")
-        survivors = surviving_works(db, scan_cache, (entry.number for entry in of_works))
+        if not of_works:
+            return self
+        named = db.sql("SELECT unnest({{ n }}) AS work_number", n=[e.number for e in of_works])
+        survivors = dict(surviving_works(db, scan_cache, named).fetchall())
         decided = {question: answer for entry in of_works for question, answer in _decisions(entry)}
         rows = dict(self.rows)
         for entry in (entry for entry in of_works if entry.number in survivors):

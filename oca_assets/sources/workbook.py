@@ -15,6 +15,7 @@ from oca_assets.core.errors import InputError
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import JOURNALS
 from oca_assets.sources.accounting import refuse_many_rejects, refuse_no_records, rejects_of
+from oca_assets.sources.countries import country_code, country_name, country_names
 from oca_assets.sources.sheets import Row, Sheet, read_sheet, snake_case
 from oca_assets.storage.loaded import Loaded
 
@@ -40,6 +41,7 @@ def load_workbook(db: Database, path: Path | None) -> Loaded:
         return Loaded(db.empty(JOURNALS.types()))
     sheet = read_sheet(path, _KEY, _column_name)
     flags = _flag_columns(sheet)
+    unknown_countries = _name_countries(sheet)
 
     outcomes: list[tuple[int, str | None]] = []
     listed: dict[tuple[str, int], list[Row]] = defaultdict(list)
@@ -73,7 +75,7 @@ def load_workbook(db: Database, path: Path | None) -> Loaded:
         read=len(sheet.rows),
         filtered={reason: count for reason, count in filtered.items() if count},
         rejects=rejects_of(db, path.name, records),
-        warnings=disagreements,
+        warnings=unknown_countries + disagreements,
     )
 
 
@@ -103,6 +105,20 @@ def _answer(text: str) -> int | None:
     except ValueError:
         word = snake_case(text) or text
     return 1 if word in _YES else 0 if word in _NO else None
+
+
+def _name_countries(sheet: Sheet) -> list[str]:
+    """Gives each country its usual name. Returns a warning of those that are not known."""
+    unknown = set()
+    for row in sheet.rows:
+        if written := row.cells.get("journal_country"):
+            row.cells["journal_country"] = country_name(written)
+            if country_code(written) not in country_names():
+                unknown.add(repr(written))
+    listed = _first_few(sorted(unknown), ", ")
+    return [f"{sheet.path.name}: kept as written, since no country has the name: {listed}"] * bool(
+        unknown
+    )
 
 
 def _flag_columns(sheet: Sheet) -> set[str]:

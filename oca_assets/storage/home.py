@@ -11,7 +11,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from oca_assets.core.atomic import move_into_place, scratch_folder
-from oca_assets.core.errors import InputError
+from oca_assets.core.errors import InputError, require_utf8
 from oca_assets.core.files import HOME_MARKER
 from oca_assets.core.progress import log
 from oca_assets.storage.checksums import matches
@@ -32,6 +32,7 @@ class Home:
 
     @classmethod
     def open(cls, path: Path) -> Self:
+        require_utf8(path.resolve())
         if not cls.exists(path):
             raise InputError(path, "is not a home; `oca run --home` or `oca demo` makes one")
         return cls(path.resolve(), _read_manifest(path).synthetic)
@@ -53,6 +54,7 @@ class Home:
     def _create(self) -> None:
         if self.path.is_file():
             raise InputError(self.path, "is a file; a home is a folder")
+        require_utf8(self.path)
         refuse_as_database_path(self.path)
         names = (CATALOG, "tables", "cache", STORE, *([SAMPLE] if self.is_synthetic else []))
         taken = [name for name in names if (self.path / name).exists()]

@@ -14,7 +14,7 @@ class Loaded:
     rejects: Relation | None = None  # file, position, reason
     # Learnt by reading, such as the release date. They join the origin of all that follows.
     facts: dict[str, Any] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # of the records, and so stored with them
     cache_files: list[str] = field(default_factory=list)
     # Those of the cache files that are the table itself. `rows` then lists what to leave out.
     row_files: list[str] = field(default_factory=list)

@@ -55,6 +55,8 @@ class StoredPartition(BaseModel, frozen=True):
     rows: int
     rows_before: int | None = None  # of the partition that it replaced
     correction: Correction | None = None
+    # The table's settings of the method that were not at their defaults. None up to version 0.2.0.
+    chosen: list[str] | None = None
     # The rest is for tables that are read from an input.
     accounts: Accounts = Accounts()
     rejects: File | None = None
@@ -112,6 +114,10 @@ class Tables:
 
     def get(self, table: str, partition: Partition = WHOLE) -> StoredPartition | None:
         return self._by_place.get((table, partition.key))
+
+    def latest_facts(self) -> Origin:
+        """Each fact as it was last published. Readers take any other value for out of date."""
+        return combined(stored.origin for stored in self.all)
 
     def input_facts(self) -> Origin:
         """The inputs, as the tables that read them last saw them."""

@@ -39,7 +39,9 @@ class Results:
     def __init__(self, home: Home, db: Database, selection: Selection) -> None:
         self.home, self.db, self.selection = home, db, selection
         self.tables = home.manifest().tables()
-        self.origin: Origin = {}
+        self.origin: Origin = {}  # of the tables that are required
+        # Of the whole home, so that what is out of date does not depend on what is asked for.
+        self._current = self.tables.latest_facts()
         self._required: dict[str, list[Partition]] = {}
 
     @property
@@ -69,28 +71,37 @@ class Results:
             if not self.partitions(table):
                 raise InputError(self.home.path, f"has no {table.name} for these years and levels")
         self._required |= self._stored(*tables, *optional)
-        self.origin = self._latest_origin(self._required)
-        outdated, facts = self.tables.outdated(self._required, self.origin)
+        outdated, facts = self.tables.outdated(self._required, self._current)
         if outdated:
             raise OcaError(
                 f"{self.home.path}: these partitions do not belong with the rest "
                 f"({name_facts(facts)}); rebuild them: {describe(outdated)}"
             )
         extra = self._stored(*if_current)
-        origin = self._latest_origin(extra) | self.origin
-        if self.tables.outdated(extra, origin)[0]:
+        if self.tables.outdated(extra, self._current)[0]:
             log.warning(f"Left out, because they are out of date: {', '.join(extra)}")
         else:
-            self._required, self.origin = self._required | extra, origin
+            self._required |= extra
+        self.origin = combined(
+            stored.origin
+            for stored in self.tables.all
+            if stored.partition in self._required.get(stored.table, ())
+        )
 
     def add_current(self, table: Table) -> None:
-        """Let `rows` give those partitions of `table` that belong with the required tables."""
-        outdated = self.tables.outdated(self._stored(table), self.origin)[0].get(table.name, [])
+        """Let `rows` give those partitions of `table` that are up to date."""
+        outdated = self.tables.outdated(self._stored(table), self._current)[0].get(table.name, [])
         if current := [each for each in self.partitions(table) if each not in outdated]:
             self._required[table.name] = current
 
-    def has(self, table: Table) -> bool:
-        return table.name in self._required
+    def has(self, table: Table, years: Sequence[int] = ()) -> bool:
+        """Whether `rows` gives the table, with all of these years."""
+        own = self._required.get(table.name)
+        return own is not None and set(years) <= {partition.year for partition in own}
+
+    def rows_if_any(self, table: Table) -> Relation:
+        """No rows, where the home lacks the table or it is out of date."""
+        return self.rows(table) if self.has(table) else self.db.empty(table.types())
 
     def rows(
         self,
@@ -111,9 +122,6 @@ class Results:
 
     def _stored(self, *tables: Table) -> dict[str, list[Partition]]:
         return {table.name: found for table in tables if (found := self.partitions(table))}
-
-    def _latest_origin(self, wanted: dict[str, list[Partition]]) -> Origin:
-        return combined(s.origin for s in self.tables.all if s.partition in wanted.get(s.table, ()))
 
 
 def selection_of(settings: Settings) -> Selection:

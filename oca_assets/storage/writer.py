@@ -18,6 +18,7 @@ from oca_assets.storage.checksums import checksum
 from oca_assets.storage.home import Home
 from oca_assets.storage.loaded import Loaded
 from oca_assets.storage.manifest import Accounts, File, StoredPartition
+from oca_assets.storage.method import chosen_settings
 from oca_assets.storage.origins import Origin
 from oca_assets.storage.partitions import WHOLE, Partition
 from oca_assets.storage.queries import select
@@ -38,9 +39,7 @@ class Writer:
         self, table: Table, partition: Partition, rows: Relation, origin: Origin
     ) -> StoredPartition:
         file, count = self._write(table, rows)
-        return StoredPartition(
-            table=table.name, key=partition.key, origin=origin, file=file, rows=count
-        )
+        return _stored(table, partition, origin, file, count)
 
     def write_parts(
         self, rows: ArrowRows, types: Mapping[str, str], chosen_by: Collection[str] = ()
@@ -75,13 +74,7 @@ class Writer:
             pq_glue.concat(paths, path)
             for part in paths:
                 part.unlink()
-        return StoredPartition(
-            table=table.name,
-            key=partition.key,
-            origin=origin,
-            file=self._file(path),
-            rows=sum(parts.values()),
-        )
+        return _stored(table, partition, origin, self._file(path), sum(parts.values()))
 
     def write_input(
         self, table: Table, loaded: Loaded, origin: Origin, partition: Partition = WHOLE
@@ -121,3 +114,16 @@ class Writer:
 
     def _file(self, path: Path) -> File:
         return File(path=path.relative_to(self.home.path).as_posix(), checksum=checksum(path))
+
+
+def _stored(
+    table: Table, partition: Partition, origin: Origin, file: File, rows: int
+) -> StoredPartition:
+    return StoredPartition(
+        table=table.name,
+        key=partition.key,
+        origin=origin,
+        file=file,
+        rows=rows,
+        chosen=chosen_settings(table, origin),
+    )

@@ -88,7 +88,7 @@ def test_the_documented_queries(demo):
         demo, "SELECT citations_total FROM citation_nodes WHERE output_number = 9000000010"
     )
     assert sum(link["references_count"] for link in links) == cited > 0
-    assert {flow["citing_journal_id"] for flow in flows[:2]} == set(RING[1:])
+    assert {flow["citing_journal_id"] for flow in flows[:3]} >= set(RING[1:])
 
 
 def circle(cited=3):

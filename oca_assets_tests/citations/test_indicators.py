@@ -121,7 +121,9 @@ def test_each_check_fails_on_a_wrong_figure(db):
         ),
         (score_totals, scores, ["journal_publications_count", "references_count"]),
         (
-            lambda rows: checks.check_score_means(db, rows),
+            lambda rows: checks.check_score_means(
+                db, rows, graph.merged.join(rows, "publication_year, journal_id", "semi")
+            ),
             scores,
             ["mncs_distinct", "mncs_without_self"],
         ),

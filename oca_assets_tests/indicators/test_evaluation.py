@@ -97,9 +97,9 @@ def test_a_fifth_of_the_rows_is_enough_and_the_largest_category_always_is(db):
     ]
     columns = ("journal_id", "category_id", "is_main_category", "rank", "quartile")
     assert sorted(pick(row, *columns) for row in records(evaluated(Method(db, works)))) == [
-        ("S1", "Field 1", 1, 1, 4),  # alone in a category, R/N is 1
-        ("S1", "Field 2", 0, 1, 4),
-        ("S2", "Field 9", 1, 1, 4),
+        ("S1", "Field 1", 1, 1, None),  # alone in a category, it has no quartile
+        ("S1", "Field 2", 0, 1, None),
+        ("S2", "Field 9", 1, 1, None),
     ]
 
 

@@ -171,7 +171,7 @@ def test_a_journals_country_comes_from_its_articles_and_its_issns_from_every_inp
         "journal_id", Method(db, [*works, work(5, journal=2)], dump, journals=workbook).metrics()
     )
     assert pick(row["S1"], "journal_country", "journal_issns") == (
-        "BR",
+        "Brazil",
         ["0000-0001", "1111-1111", "2222-2222", "3333-3333"],
     )
     assert pick(row["S2"], "journal_country", "journal_issns") == (None, ["0000-0002"])
@@ -192,8 +192,8 @@ def test_loaded_sources_fill_in_what_the_other_inputs_do_not_say(db):
     rows = journal_descriptions(db, merged, workbook, load_entities(db, snapshot, "sources")[0])
     names = ("journal_country", "journal_issns")
     assert {key: pick(row, *names) for key, row in by("journal_id", rows).items()} == {
-        "S1": ("CL", ["0000-0001", "1111-111X"]),
+        "S1": ("Chile", ["0000-0001", "1111-111X"]),
         "S2": ("Peru", ["0000-0002"]),
-        "S3": ("BR", ["0000-0003"]),
+        "S3": ("Brazil", ["0000-0003"]),
         "S4": (None, ["0000-0004"]),
     }

@@ -183,7 +183,7 @@ def test_coverage_goes_by_the_scielo_year_and_counts_each_article_once(db):
         "coverage_pct",
     )
     assert pick(rows["scl;spa"], *names) == ("S1", 2, 1, 1, 0, 100)
-    assert pick(rows["scl"], *names) == ("S1", 3, 3, 0, 1, 50)
+    assert pick(rows["scl"], *names) == ("S1", 3, 3, 0, 1, 100 / 3)
     assert by("work_id", method.merged)["W1"]["publication_year"] == 2018
 
 

@@ -12,6 +12,7 @@ from oca_assets.core.errors import InputError
 from oca_assets.schema import linked
 from oca_assets_tests.sources.test_linked_inputs import load
 from oca_assets_tests.support.inputs import lines, write, write_zip
+from oca_assets_tests.support.method import unread
 
 
 def tar_of(members):
@@ -70,7 +71,7 @@ def test_no_file_of_a_folder_is_skipped_without_a_word(db):
     write("d/table.csv", "DOI\n10.1/5\n")
     loaded = load(db, linked.CROSSREF, "d")
     assert counts(loaded) == [1, 2, 3, 4]
-    assert loaded.warnings == ["not read, as it is not in this dump's form: table.csv"]
+    assert unread(linked.CROSSREF, "d") == ["not read, as it is not in this dump's form: table.csv"]
     write("d/5.7z", b"7z\xbc\xaf\x27\x1c")
     with pytest.raises(InputError, match=r"5\.7z: could hold records"):
         load(db, linked.CROSSREF, "d")

@@ -31,7 +31,10 @@ def test_a_file_gives_back_its_rows_and_its_label(db):
     file = read_baselines(written(db))
     assert records(file.rows(db).order("citations")) == ROWS
     assert (file.label.maker, file.label.counted_on) == ("api", date(2026, 3, 1))
-    assert file.label.settings == {"counted_types": ["article"], "exclude_retracted": False}
+    assert file.label.settings == {
+        "counted_types": ["article", "data-paper", "review", "software-paper"],
+        "exclude_retracted": True,
+    }
 
 
 def test_the_order_of_the_rows_does_not_change_the_file(db):
@@ -62,8 +65,12 @@ def test_a_changed_byte_is_noticed(db):
         ("release", {"windows": (1,), "min_publications": 3}, None),
         ("api", {"strategies": ("doi",)}, None),
         ("release", {"strategies": ("doi",)}, "OCA_STRATEGIES is doi,pid,title there and doi here"),
-        ("api", {"counted_types": "review,article"}, "is article there and article,review here"),
-        ("release", {"exclude_retracted": True}, "RETRACTED is false there and true here"),
+        (
+            "api",
+            {"counted_types": "review,article"},
+            "software-paper there and article,review here",
+        ),
+        ("release", {"exclude_retracted": False}, "RETRACTED is true there and false here"),
         ("input", {}, "was exported from a subset"),
     ],
 )

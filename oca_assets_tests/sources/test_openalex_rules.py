@@ -59,10 +59,9 @@ def test_which_works_count(db):
         work(7, year=None),
         work(8, is_paratext=True),
     ]
-    rows = by("work_id", Method(db, works).works)
+    assert set(by("work_id", Method(db, works).works)) == {"W1", "W2", "W3"}
+    rows = by("work_id", Method(db, works, counted_types="article", exclude_retracted=False).works)
     assert {id_: row["is_retracted"] for id_, row in rows.items()} == {"W1": 0, "W2": 0, "W5": 1}
-    changed = Method(db, works, counted_types="article,review", exclude_retracted=True)
-    assert set(by("work_id", changed.works)) == {"W1", "W2", "W3"}
 
 
 def test_the_journal_is_the_primary_source_or_else_the_first_journal(db):

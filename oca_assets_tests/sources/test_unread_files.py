@@ -11,6 +11,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from oca_assets.core.errors import InputError
+from oca_assets.schema.articles import SCIELO_ARTICLES
+from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets_tests.support.inputs import (
     URL,
     lines,
@@ -22,7 +24,7 @@ from oca_assets_tests.support.inputs import (
     write_snapshot,
     write_zip,
 )
-from oca_assets_tests.support.method import Method, by
+from oca_assets_tests.support.method import Method, by, unread
 
 COMPRESSORS = {
     "bz2": bz2.compress,
@@ -64,26 +66,26 @@ def test_a_file_with_another_name_is_told_by_its_content(db):
     write("s/README.md", "The work W1 is here.")
     method = Method(db, "s")
     assert numbers(method) == [1, 2, 3]
-    assert method.scan.warnings == ["not read, as it does not hold works: corrections.csv"]
+    assert unread(OPENALEX_SCAN, "s") == ["not read, as it does not hold works: corrections.csv"]
 
 
-def test_files_that_are_no_part_of_the_release_are_named(db):
+def test_files_that_are_no_part_of_the_release_are_named():
     write_snapshot("s", [work(1)])
     write("s/data/jsonl/works/updated_date=2020-01-01/part_0000.gz", [work(2)])
-    assert Method(db, "s").scan.warnings == [
+    assert unread(OPENALEX_SCAN, "s") == [
         "not read, as the manifest does not list it: updated_date=2020-01-01/part_0000.gz"
     ]
     write("t/works/a.jsonl", [work(1)])
     write("t/more/b.jsonl", [work(2)])
-    (warning,) = Method(db, "t").scan.warnings
+    (warning,) = unread(OPENALEX_SCAN, "t")
     assert warning.endswith("t/works: more/b.jsonl")
 
 
-def test_a_file_beside_the_articlemeta_dump_is_named(db):
+def test_a_file_beside_the_articlemeta_dump_is_named():
     write("d/articles.bson.gz", [record("A")])
     write("d/articles.metadata.json.gz", "{}")
     write("d/newer.jsonl", [record("B")])
-    assert Method(db, dump="d").dump.warnings == [
+    assert unread(SCIELO_ARTICLES, "d") == [
         "not read, as the dump is articles.bson.gz: newer.jsonl"
     ]
 

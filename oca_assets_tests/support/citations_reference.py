@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from oca_assets_tests.support.inputs import URL, record, topic, work
+from oca_assets_tests.support.reference import COUNTED_TYPES
 
 
 @dataclass(eq=False)
@@ -18,12 +19,13 @@ class Output:
     type: str = "article"
     topic: int | None = 1
     is_scielo: bool = False
+    is_retracted: bool = False
     # By each of its versions, the works that it lists.
     references: dict[int, list[int]] = field(default_factory=dict)
 
     @property
     def is_citable(self):
-        return self.type in ("article", "review") and self.journal is not None
+        return self.type in COUNTED_TYPES and self.journal is not None and not self.is_retracted
 
     def cite(self, *others):
         self.references.setdefault(self.works[0], []).extend(other.works[0] for other in others)
@@ -56,6 +58,7 @@ def inputs(outputs):
                     doi=f"10.1/w{number if output.is_scielo else lead}",
                     title=f"The study numbered {lead}",
                     type=output.type,
+                    is_retracted=output.is_retracted and not is_version,
                     primary_topic=output.topic
                     and topic(output.topic, field=field_of(output.topic)),
                     referenced_works=references,
@@ -79,12 +82,14 @@ def random_outputs(seed, count=320):
         output.topic = rng.choice([1, 1, 2, 3, 4, None])
         output.is_scielo = kind == "article"
         if not output.is_scielo:
-            output.type = rng.choices(["article", "review", "editorial", "dataset"], [7, 1, 1, 1])[
-                0
-            ]
+            types = ["article", "review", "editorial", "dataset"]
+            (output.type,) = rng.choices(types, [7, 1, 1, 1])
+            if output.type == "review" and works[0] % 2:
+                output.type = "data-paper"
             output.journal = output.journal if rng.random() < 0.9 else None
         if kind == "single" and rng.random() < 0.06:
             output.year = rng.choice([None, 2005, 2026, 2028])
+        output.is_retracted = works[0] % 19 == 0
         outputs.append(output)
     for output in outputs:
         # Few of one journal's outputs list references, and now and then one cites a later output.
@@ -129,7 +134,7 @@ def indicators_of(outputs, last_year):
             three = _citable(own, year - 3, year - 1)
             weighted = sum(weights.get(a, 0) for a, b in links if b in three)
             rows[journal, year] = _ratios(own, links, year) | {
-                "source_normalised_impact": _ratio(3 * weighted, len(three)),
+                "source_normalised_impact": _ratio(3 * weighted, len(three)) if weights else None,
                 "network_share_pct": network.get(journal, (None, None))[0],
                 "network_influence": network.get(journal, (None, None))[1],
             }
@@ -198,7 +203,7 @@ def graph_scores_of(outputs, category_of):
     links = links_of(outputs)
     cohorts = defaultdict(list)
     for output in outputs:
-        if output.type == "article" and output.journal and output.topic and output.year:
+        if output.is_citable and output.topic and output.year:
             citing = [a for a, b in links if b is output]
             counts = {
                 "references": sum(links[a, output] for a in citing),

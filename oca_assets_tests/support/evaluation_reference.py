@@ -47,7 +47,7 @@ def place(all_units, journal, category, value):
         if id_ != journal and len(unit.scores) >= 12 and category in unit.categories
     ]
     rank, count = 1 + sum(mncs > value for mncs in others), 1 + len(others)
-    return rank, count, math.ceil(Fraction(4 * rank, count))
+    return rank, count, math.ceil(Fraction(4 * rank, count)) if count >= 4 else None
 
 
 def evaluation(all_units):

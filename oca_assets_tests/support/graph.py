@@ -30,11 +30,13 @@ class Graph(Method):
     def scanned_files(self):
         assert self.scanned is not None  # it writes the list of dropped copies
         files = [self.folder / "cache" / name for name in self.scan.row_files]
-        return ScannedFiles(self.folder / "dropped.parquet", files)
+        return ScannedFiles(self.folder / "dropped.parquet", files, self.cache)
 
     @cached_property
     def loaded_nodes(self):
-        return graph.citation_nodes(self.shares, self.scanned_files, self.identities, self.links)
+        return graph.citation_nodes(
+            self.shares, self.scanned_files, self.identities, self.links, self.settings
+        )
 
     @cached_property
     def nodes(self):
@@ -44,7 +46,7 @@ class Graph(Method):
     def loaded_links(self):
         versions = self.db.parquet(self.folder / "shares" / self.loaded_nodes.cache_files[-1])
         return graph.citation_links(
-            self.shares, self.scanned_files, self.identities, self.nodes, versions
+            self.shares, self.scanned_files, self.identities, self.nodes, versions, self.settings
         )
 
     @cached_property

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from oca_assets.core.database import Relation, records
 from oca_assets.core.settings import Settings
+from oca_assets.defs.inputs import folder_warnings
 from oca_assets.indicators.cohorts import Reference, cohorts, count_baselines, row_scores
 from oca_assets.indicators.from_file import baselines_from_file
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
@@ -42,6 +43,11 @@ def by(column, rows):
 
 def pick(row, *names):
     return tuple(short(row[name]) for name in names)
+
+
+def unread(table, folder):
+    """The warnings of the files that are not read."""
+    return folder_warnings(table, Settings(**{table.source: folder}))
 
 
 class Method:
@@ -138,7 +144,7 @@ class Method:
         if self.settings.baselines:
             file = read_baselines(self.settings.baselines)
             rows = baselines_from_file(
-                self.db, file, self.settings, levels, self.settings.years, self.periods
+                self.db, file, self.merged, self.settings, levels, self.settings.years, self.periods
             )
             return Reference("baselines", rows)
         each = (count_baselines(self.db, self.merged, level, self.periods) for level in levels)

@@ -15,6 +15,7 @@ from oca_assets.observatory.outputs import described_versions, outputs, works_of
 from oca_assets.observatory.people import Directory, people
 from oca_assets.schema import linked
 from oca_assets.schema import observatory as tables
+from oca_assets.schema.indicators import PARTIAL_JOURNALS
 from oca_assets.schema.people import PEOPLE
 from oca_assets.sources.groups import load_groups
 from oca_assets.sources.linked.dumps import LinkedDump
@@ -142,6 +143,7 @@ class Observatory(Method):
             groups,
             self.dumps["orcid"],
             self.people,
+            self.db.empty(PARTIAL_JOURNALS.types()),
             self.folder,
         )
         return self.written(tables.OUTPUT_ENTITIES, rows)

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from oca_assets_tests.support.reference import SPANS, citations, score, top_weight
+from oca_assets_tests.support.reference import SPANS, citations, is_countable, score, top_weight
 
 URL = "https://openalex.org/"
 PLACEHOLDERS = {f"{URL}A9999999999", f"{URL}A5317838346", f"{URL}I4389424196"}
@@ -28,10 +28,6 @@ def is_output(work):
     return not (work.get("is_xpac") or is_paratext or work["type"] == "grant")
 
 
-def is_countable(work):
-    return work["type"] == "article" and is_output(work)
-
-
 @dataclass
 class Output:
     works: list  # the lead first
@@ -44,6 +40,10 @@ class Output:
     @property
     def year(self):
         return self.works[0]["publication_year"]
+
+    @property
+    def is_retracted(self):
+        return any(work.get("is_retracted") for work in self.works)
 
     def citations(self, window):
         return sum(citations(w | {"publication_year": self.year}, window) for w in self.works)
@@ -124,11 +124,13 @@ def output_scores(outputs):
     rows = defaultdict(list)
     for output in outputs:
         for row in [output] if output.is_scielo else [Output([w]) for w in output.works]:
-            if is_countable(row.works[0]):
+            if is_countable(row.works[0]) and not row.is_retracted:
                 rows[cohort_of(row.works[0])].append(row)
     found = defaultdict(dict)
     for output in outputs:
-        if counted := [work for work in output.works if is_countable(work)]:
+        if counted := [
+            work for work in output.works if is_countable(work) and not output.is_retracted
+        ]:
             for span, window in SPANS.items():
                 everyone = [row.citations(window) for row in rows[cohort_of(counted[0])]]
                 own = output.citations(window)

@@ -7,7 +7,13 @@ from fractions import Fraction
 from itertools import combinations
 
 ALPHA = {"domain": "0.0003", "field": "0.001", "subfield": "0.005", "topic": "0.02"}
+COUNTED_TYPES = ("article", "review", "data-paper", "software-paper")
 SPANS = {"all_time": None, "window_2y": 2, "window_3y": 3, "window_5y": 5}
+
+
+def is_countable(work):
+    is_excluded = any(work.get(flag) for flag in ("is_xpac", "is_paratext", "is_retracted"))
+    return work["type"] in COUNTED_TYPES and not is_excluded
 
 
 def citations(work, window):

@@ -74,7 +74,7 @@ def merged_rows(works, articles, sources, merges, counted_types):
     rows = {
         f"W{w['number']}": _row([w], w["year"], journal_of[w["sources"][0]], None, set())
         for w in works
-        if not owners[w["number"]] and counts(w) and w["sources"]
+        if not owners[w["number"]] and counts(w) and w["sources"] and not w["is_retracted"]
     }
     reasons = {}
     for article in articles:
@@ -101,7 +101,7 @@ def merged_rows(works, articles, sources, merges, counted_types):
         if not versions:
             unfound = "not_in_openalex" if article["dois"] else "no_doi"
             reasons[article["pid"]] = "doi_taken" if is_found_by_doi(article, works) else unfound
-        elif not counts(versions[0], label):
+        elif not counts(versions[0], label) or any(w["is_retracted"] for w in versions):
             reasons[article["pid"]] = "not_countable"
         elif not journals:
             reasons[article["pid"]] = "no_journal"

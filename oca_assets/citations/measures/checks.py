@@ -58,7 +58,10 @@ def check_score_totals(
     )
 
 
-def check_score_means(db: Database, scores: Relation) -> Finding:
+def check_score_means(db: Database, scores: Relation, rows: Relation) -> Finding:
+    """`rows` are those in a cohort. Unless all their journals have scores, the mean is not 1."""
+    if db.count(rows.join(scores, "publication_year, journal_id", "anti")):
+        return Finding(True, "Does not apply: only the journals that are whole have rows")
     violations = db.sql(
         """
         SELECT publication_year,

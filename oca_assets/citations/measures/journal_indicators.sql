@@ -5,7 +5,8 @@ WITH counts AS (
                         'h5_index', 'weighted_links') %}
         coalesce({{ name | name }}, 0) AS {{ name | name }},
         {% endfor %}
-    )
+    ),
+    count(weighted_links) OVER (PARTITION BY citing_year) > 0 AS any_journal_qualifies
     FROM {{ sizes }}
     LEFT JOIN {{ of_one_year }} USING (journal_number, citing_year)
     LEFT JOIN {{ of_several_years }} USING (journal_number, citing_year)
@@ -17,6 +18,7 @@ SELECT *,
     100 * self_links_2y / nullif(links_2y, 0) AS self_citation_pct,
     links_5y / nullif(citable_outputs_5y, 0) AS impact_5y,
     links_4y / nullif(citable_outputs_4y, 0) AS citations_per_item_4y,
-    3 * weighted_links / nullif(citable_outputs_3y, 0) AS source_normalised_impact,
+    if(any_journal_qualifies, 3 * weighted_links / nullif(citable_outputs_3y, 0), NULL)
+        AS source_normalised_impact,
     {% include "citations/measures/completeness.sql" %}
 FROM counts LEFT JOIN {{ titles }} USING (journal_number)

@@ -11,6 +11,7 @@ from oca_assets.defs.materialize import Events, materialize
 from oca_assets.defs.options import options
 from oca_assets.defs.partition_files import Batch
 from oca_assets.defs.resources import HomeResource
+from oca_assets.indicators.cohorts import cohort_rows
 from oca_assets.schema import citation_measures as tables
 
 Context = dg.AssetExecutionContext
@@ -95,7 +96,9 @@ def measure_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 "conservation": lambda it: checks.check_score_totals(
                     it.db, it.rows, it.in_year(journal_scores), it.level
                 ),
-                "normalisation": lambda it: checks.check_score_means(it.db, it.rows),
+                "normalisation": lambda it: checks.check_score_means(
+                    it.db, it.rows, cohort_rows(it.db, it.in_year(merged_data), it.level)
+                ),
             },
             preview=("journal_title", "mncs_distinct", "mncs_without_self"),
         )

@@ -57,7 +57,7 @@ def _scanned_files(home: HomeResource, needs_references: bool = False) -> Scanne
     if needs_references and not has_references(scan):
         raise OcaError("Materialize openalex_scan first: it was read without the references")
     left_out, *files = home.writer.home.verified(scan, [scan.file, *scan.row_files])
-    return ScannedFiles(left_out, files)
+    return ScannedFiles(left_out, files, home.cache_files(OPENALEX_SCAN))
 
 
 def _unique_key(it: Written) -> Finding:
@@ -74,7 +74,7 @@ def graph_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 context,
                 home,
                 lambda _: graph.citation_nodes(
-                    shares, _scanned_files(home), journal_identities, article_links
+                    shares, _scanned_files(home), journal_identities, article_links, home.settings
                 ),
                 checks={"unique_key": _unique_key},
             )
@@ -109,6 +109,7 @@ def graph_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                     journal_identities,
                     citation_nodes,
                     home.db.parquet(*home.cache_files(tables.CITATION_NODES)),
+                    home.settings,
                 ),
                 checks={
                     "unique_key": _unique_key,

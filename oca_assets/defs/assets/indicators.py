@@ -4,7 +4,12 @@ import dagster as dg
 
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Level, Settings
-from oca_assets.defs.assets.baselines import SAME_BASELINES, baselines_for, held_against
+from oca_assets.defs.assets.baselines import (
+    SAME_BASELINES,
+    baselines_for,
+    held_against,
+    partial_journals_for,
+)
 from oca_assets.defs.checks import AcrossYears
 from oca_assets.defs.materialize import Events, materialize, partitions_in
 from oca_assets.defs.optional_entities import entity_deps, entity_rows
@@ -14,6 +19,7 @@ from oca_assets.defs.resources import HomeResource
 from oca_assets.indicators import checks, scores
 from oca_assets.indicators.cohorts import Reference, cohorts, reference_set
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
+from oca_assets.indicators.partial import of_whole_journals
 from oca_assets.schema.entities import OPENALEX_SOURCES
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
 
@@ -31,7 +37,7 @@ _SCORES_PREVIEW = (
 
 def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     @dg.asset(
-        deps=[SAME_BASELINES, *entity_deps(settings, OPENALEX_SOURCES)],
+        deps=[SAME_BASELINES, "partial_journals", *entity_deps(settings, OPENALEX_SOURCES)],
         **options(
             METRICS,
             settings,
@@ -49,6 +55,7 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         journals: Relation,
     ) -> Events:
         cohort_baselines = baselines_for(context, home, merged_data, partitions_in(context))
+        merged_data = of_whole_journals(home.db, merged_data, partial_journals_for(context, home))
         sources = entity_rows(context, home, OPENALEX_SOURCES)
 
         def rows(batch: Batch) -> dict[Level, Relation]:
@@ -86,7 +93,7 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         )
 
     @dg.asset(
-        deps=[SAME_BASELINES, *entity_deps(settings, OPENALEX_SOURCES)],
+        deps=[SAME_BASELINES, "partial_journals", *entity_deps(settings, OPENALEX_SOURCES)],
         **options(
             JOURNAL_SCORES,
             settings,
@@ -101,6 +108,7 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         journals: Relation,
     ) -> Events:
         cohort_baselines = baselines_for(context, home, merged_data, partitions_in(context))
+        merged_data = of_whole_journals(home.db, merged_data, partial_journals_for(context, home))
         sources = entity_rows(context, home, OPENALEX_SOURCES)
 
         def rows(batch: Batch) -> dict[Level, Relation]:

@@ -6,7 +6,7 @@ from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
 from oca_assets.core.shares import joins_as_written
-from oca_assets.defs.assets.baselines import baselines_for
+from oca_assets.defs.assets.baselines import baselines_for, partial_journals_for
 from oca_assets.defs.checks import ROW_COUNT, row_count
 from oca_assets.defs.materialize import Events, materialize, materialize_in_shares, partitions_in
 from oca_assets.defs.one_pass import in_one_pass
@@ -175,12 +175,13 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         )
 
     @dg.asset(
+        deps=["partial_journals"],
         **options(
             tables.OUTPUT_ENTITIES,
             settings,
             _GROUP,
             checks={"weights": "An output's fractional weights of one kind never exceed 1."},
-        )
+        ),
     )
     def output_entities(
         context: Context,
@@ -192,6 +193,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         orcid: Relation,
         people: Relation,
     ) -> Events:
+        partial_journals = partial_journals_for(context, home)
         yield from materialize_in_shares(
             context,
             home,
@@ -203,6 +205,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 institution_groups,
                 orcid,
                 people,
+                partial_journals,
                 home.scratch,
             ),
             checks={"weights": lambda it: checks.check_weights(it.db, it.rows)},

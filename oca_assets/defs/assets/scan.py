@@ -7,11 +7,12 @@ import dagster as dg
 
 from oca_assets.core.settings import Settings
 from oca_assets.defs.errors import as_failure, reporting_to
-from oca_assets.defs.inputs import refuse_forgotten_inputs
+from oca_assets.defs.inputs import refuse_forgotten
 from oca_assets.defs.materialize import Events, materialize
 from oca_assets.defs.options import options
 from oca_assets.defs.resources import HomeResource
 from oca_assets.schema.sources import OPENALEX_SCAN
+from oca_assets.sources.openalex.checks import check_known_types
 from oca_assets.sources.openalex.scan import Scan, serves
 
 BATCH_NAMES = "batch_names"
@@ -33,14 +34,15 @@ def _scan(home: HomeResource) -> Scan:
 
 
 def scan_assets(settings: Settings) -> list[dg.AssetsDefinition]:
-    declared = options(OPENALEX_SCAN, settings, "sources")
+    known = {"known_types": "Every work in a journal has a type that this version knows."}
+    declared = options(OPENALEX_SCAN, settings, "sources", warnings=known)
     check_outputs = [spec.get_python_identifier() for spec in declared["check_specs"]]
 
     @dg.op(out=dg.DynamicOut(io_manager_key=BATCH_NAMES))
     def plan(home: HomeResource) -> Iterator[dg.DynamicOutput[str]]:
         """Split the files that are not cached into batches."""
         with as_failure():
-            refuse_forgotten_inputs(home.manifest.tables(), home.settings)
+            refuse_forgotten(home.manifest.tables(), home.settings)
             home.fingerprint("openalex")  # its errors name the variable
             uncached = _scan(home).uncached()
         for start in range(0, len(uncached), home.settings.scan_batch_files):
@@ -66,6 +68,7 @@ def scan_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             context,
             home,
             lambda _: _scan(home).load(home.db, home.scratch),
+            checks={"known_types": lambda it: check_known_types(it.db, it.rows)},
             preview=_PREVIEW,
             will_do=lambda stored: serves(home.settings, stored),
         )

@@ -9,7 +9,8 @@ SELECT
     {% endfor %}
     is_diamond AS diamond_count,
     is_green AS green_count,
-    is_international AS international_count,
+    countries_count > 0 AS with_country_count,
+    countries_count > 1 AS international_count,
     citations_openalex > 0 AS cited_count,
     citations_openalex, citations_crossref, citations_opencitations, mentions_count,
     -- Another source may know only a few of the outputs.
@@ -28,7 +29,7 @@ SELECT
     {% endif %}
 FROM {{ outputs }}
 LEFT JOIN (
-    SELECT output_number, true AS is_international
-    FROM {{ bridge }} WHERE entity_type = 'country' GROUP BY output_number HAVING count(*) > 1
+    SELECT output_number, count(*) AS countries_count
+    FROM {{ bridge }} WHERE entity_type = 'country' GROUP BY output_number
 ) USING (output_number)
 {% if funded is not none %}LEFT JOIN {{ funded }} USING (output_number){% endif %}

@@ -20,7 +20,7 @@ SELECT
     END AS access_route,
     CASE WHEN is_in_unpaywall THEN 'unpaywall' WHEN is_access_known THEN 'openalex' END AS access_source,
     {% include "indicators/score_columns.sql" %}
-    count_authors(details) AS authors_count,
+    if(details.authorships IS NULL, NULL, count_authors(details)) AS authors_count,
     flag(is_list_cut(details) OR details.is_authors_truncated) AS is_authors_truncated,
     {{ periods.release_date }}::DATE AS release_date,
     {{ reference_set }} AS reference_set

@@ -1,5 +1,7 @@
 """What SciELO's labels say that a document is."""
 
+import re
+
 # The codes of `article.v71`. Newer records have a name there instead.
 _NAMES = {
     "oa": "research-article",
@@ -19,21 +21,27 @@ _NAMES = {
 # Each with its type in OpenAlex's vocabulary.
 NOTICES = {
     **dict.fromkeys(("correction", "erratum", "addendum"), "erratum"),
-    **dict.fromkeys(("retraction", "partial-retraction"), "retraction"),
+    **dict.fromkeys(("retraction", "partial-retraction", "expression-of-concern"), "retraction"),
 }
+# The other types of SciELO's publishing schema that present no research. It has renamed some.
 NOT_RESEARCH = NOTICES | {
-    "editorial": "editorial",
-    "letter": "letter",
+    **dict.fromkeys(("editorial", "editorial-material", "introduction"), "editorial"),
+    **dict.fromkeys(("letter", "reply"), "letter"),
+    **dict.fromkeys(
+        ("referee-report", "reviewer-report", "aggregated-review-documents"), "peer-review"
+    ),
     "book-review": "book-review",
     "abstract": "conference-abstract",
-    "news": "other",
-    "press-release": "other",
+    **dict.fromkeys(("news", "press-release", "announcement", "calendar", "in-brief"), "other"),
+    **dict.fromkeys(("obituary", "interview", "oration", "meeting-report"), "other"),
+    **dict.fromkeys(("books-received", "book-received", "product-review"), "other"),
 }
 
 
 def document_type(named: str | None, coded: str | None) -> str | None:
     """From `document_type` and `article.v71`. Where they differ, the less like research holds."""
-    names = [_NAMES.get(label, label) for label in (named, coded) if label]
+    labels = (re.sub(r"[\s_]+", "-", label) for label in (named, coded) if label)
+    names = [_NAMES.get(label, label) for label in labels]
     return min(
         names,
         key=lambda name: (name not in NOTICES, name not in NOT_RESEARCH, name == "undefined"),

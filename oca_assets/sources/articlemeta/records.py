@@ -64,7 +64,6 @@ def load_records(
         read=db.count(parsed),
         filtered={"exact repeat": repeats} if repeats else {},
         rejects=rejects_of(db, source.name, parsed),
-        warnings=list(source.warnings),
         cache_files=[cached[key].name],
     )
 

@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from oca_assets.sources.countries import country_codes
+
 # Each country's code, and its number in GeoNames.
 _GEONAMES = """
     AD3041565 AE290557 AF1149361 AG3576396 AI3573511 AL783754 AM174982 AO3351879 AQ6697173
@@ -44,7 +46,5 @@ def country_code(address_country: str | None, geonames_url: str | None) -> str |
 
 @cache
 def _codes() -> dict[str, str]:
-    import pycountry  # slow to load
-
-    codes = {country.alpha_3: country.alpha_2 for country in pycountry.countries}
-    return codes | {key: entry[:2] for entry in _GEONAMES.split() for key in (entry[:2], entry[2:])}
+    numbered = {key: entry[:2] for entry in _GEONAMES.split() for key in (entry[:2], entry[2:])}
+    return country_codes() | numbered

@@ -82,7 +82,7 @@ _FORMS = {
 class LinkedDump:
     def __init__(self, table: Table, location: Location, cache: Path) -> None:
         self._table, self._location = table, location
-        files, self._warnings = _files(table, location)
+        files, self.warnings = _files(table, location)
         version, cached = code_version("sources/linked/dumps.py", "LinkedDump"), Cache(cache)
         keys = [digest(file.fingerprint(), version) for file in files]
         self._parts = [Part(f, key, cached, key) for f, key in zip(files, keys, strict=True)]
@@ -101,7 +101,6 @@ class LinkedDump:
         return replace(
             loaded,
             rejects=cached_rejects(db, self._parts),
-            warnings=self._warnings + loaded.warnings,
             cache_files=[part.path.name for part in self._parts],
         )
 

@@ -45,7 +45,7 @@ class ParsedDump:
             refuse_no_records(db, location, db.store(rows))
 
     def load(self, db: Database, location: Location, scratch: Path) -> Loaded:
-        files, warnings = self.contents.files(location)
+        files, _ = self.contents.files(location)
         progress = Progress(f"Reading {self.name}", sum(file.size for file in files))
         aside = scratch / f"{self.name}-records.parquet"
         with self._typed(db, self.lines(files, progress, db.threads, None)) as rows:
@@ -69,7 +69,6 @@ class ParsedDump:
             records.filter("rejection IS NOT NULL").select(
                 "file_id AS file, position, rejection AS reason"
             ),
-            warnings=warnings,
         )
 
     @contextmanager

@@ -8,11 +8,13 @@ from oca_assets.schema.columns import Periods
 
 def is_countable(settings: Settings) -> Sql:
     """A condition on the columns of `openalex_scan`."""
-    types = [kind.lower().replace("journal-article", "article") for kind in settings.counted_types]
     retracted = " AND NOT is_retracted" if settings.exclude_retracted else ""
-    return Sql(
-        f"coalesce(type IN {literal(types)} AND NOT is_xpac AND NOT is_paratext{retracted}, false)"
-    )
+    return Sql(f"({counts_unless_retracted(settings)}{retracted})")
+
+
+def counts_unless_retracted(settings: Settings) -> Sql:
+    types = [kind.lower().replace("journal-article", "article") for kind in settings.counted_types]
+    return Sql(f"coalesce(type IN {literal(types)} AND NOT is_xpac AND NOT is_paratext, false)")
 
 
 def openalex_works(
@@ -31,5 +33,5 @@ def journal_works(db: Database, live_works: Relation, settings: Settings) -> Rel
         "sources/openalex/journal_works.sql",
         live_works=live_works,
         is_countable=is_countable(settings),
-        counts_unless_retracted=is_countable(Settings(counted_types=settings.counted_types)),
+        counts_unless_retracted=counts_unless_retracted(settings),
     )

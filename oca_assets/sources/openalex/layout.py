@@ -24,7 +24,7 @@ from oca_assets.sources.file_forms import (
     suffix,
 )
 from oca_assets.sources.openalex.forms import holds_other_entities, names_a_work, refuse_flattened
-from oca_assets.sources.openalex.manifest import read_manifest
+from oca_assets.sources.openalex.manifest import Manifest, read_manifest
 
 Kind = Literal["works", "entities", "deleted", "merged", "merged_sources"]
 
@@ -57,8 +57,8 @@ class Snapshot:
     location: Location
     files: list[SnapshotFile]  # records first, from the earliest file to the latest
     release_date: date | None  # the manifest's
-    warnings: list[str]  # of the files that are not read
-    is_whole_release: bool = False  # whether it has a manifest, and so matches it
+    warnings: list[str]  # of the files that are not read, or that the manifest has lost
+    is_whole_release: bool = False  # whether it has a release's manifest, and so matches it
     fetched: str | None = None  # what `oca fetch` was asked for, if it wrote the folder
 
 
@@ -90,8 +90,7 @@ def find_snapshot(location: Location) -> Snapshot:
         cause = "holds no OpenAlex works (JSON or Parquet files)"
         raise InputError(location, "; ".join([cause, *warnings]))
     found = [SnapshotFile(file, "works") for file in works] + lists
-    release_date = manifest.release_date if manifest else None
-    return Snapshot(tree, found, release_date, warnings, is_whole_release=bool(manifest))
+    return _snapshot(tree, found, manifest, warnings)
 
 
 def find_entities(works: Snapshot, name: str) -> Snapshot | None:
@@ -117,7 +116,17 @@ def find_entities(works: Snapshot, name: str) -> Snapshot | None:
     if release_date and works.release_date and release_date != works.release_date:
         warnings.append(f"its release is of {release_date}, but the works' of {works.release_date}")
     found = [SnapshotFile(file, "entities") for file in parts] + lists
-    return Snapshot(folder, found, release_date, warnings, is_whole_release=bool(manifest))
+    return _snapshot(folder, found, manifest, warnings)
+
+
+def _snapshot(
+    folder: Location, files: list[SnapshotFile], manifest: Manifest | None, warnings: list[str]
+) -> Snapshot:
+    if manifest is None:
+        return Snapshot(folder, files, None, warnings)
+    if manifest.disagreement:
+        return Snapshot(folder, files, manifest.release_date, [manifest.disagreement, *warnings])
+    return Snapshot(folder, files, manifest.release_date, warnings, is_whole_release=True)
 
 
 def _roots(works: Snapshot) -> list[Location]:

@@ -1,8 +1,10 @@
 """A folder's manifest, which says which of its files are the release."""
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import Location, SourceFile
@@ -12,6 +14,8 @@ from oca_assets.core.files import Location, SourceFile
 class Manifest:
     release_date: date | None
     sizes: dict[str, int | None]
+    # How its own totals differ from those of its list of files. It is then no release's.
+    disagreement: str | None
 
     def listed(self, folder: Location, files: list[SourceFile]) -> set[str]:
         """The names of its files, which must all be there and whole."""
@@ -40,9 +44,22 @@ def read_manifest(files: list[SourceFile]) -> Manifest | None:
         items = saved["files"] if "files" in saved else saved["entries"]
         sizes = {_key(item["url"]): item.get("meta", {}).get("content_length") for item in items}
         dated = date.fromisoformat(saved["date"][:10]) if saved.get("date") else None
-        return Manifest(dated, sizes)
+        return Manifest(dated, sizes, _disagreement(saved, items))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(file, f"is not an OpenAlex manifest ({error!r})") from None
+
+
+def _disagreement(saved: Mapping[str, Any], items: Sequence[Mapping[str, Any]]) -> str | None:
+    totals = {**saved, **(saved.get("meta") or {})}  # under `meta`, up to 2026-05
+    by_file = {_key(item["url"]): item.get("meta", {}) for item in items}
+    for name, unit in (("record_count", "records"), ("content_length", "bytes")):
+        each = [meta.get(name) for meta in by_file.values()]
+        if totals.get(name) is not None and None not in each and sum(each) != totals[name]:
+            return (
+                f"its manifest lists files with {sum(each):,} {unit}, but gives the release "
+                f"{totals[name]:,}, so the folder is not a whole release"
+            )
+    return None
 
 
 def _key(path: str) -> str:

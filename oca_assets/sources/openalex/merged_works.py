@@ -3,37 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from oca_assets.core.database import Database
+from oca_assets.core.database import Database, Relation
 
 
-def surviving_works(
-    db: Database, cache_files: Iterable[Path], numbers: Iterable[int]
-) -> dict[int, int]:
-    """The last survivor of each of these works that was merged away, by the scan's cache files."""
+def surviving_works(db: Database, cache_files: Iterable[Path], works: Relation) -> Relation:
+    """`work_number` and `survivor`, for those of `works` that the scan's lists have merged away."""
     lists = [path for path in cache_files if path.name.startswith("merged-")]
-    wanted = set(numbers)
     # Version 0.1.0 kept no survivors.
-    if not (lists and wanted and "survivor" in (merges := db.parquet(*lists)).columns):
-        return {}
-    steps: dict[int, int] = {}
-    # The lists are long, so only these works' chains are taken from them, a step at a time.
-    pending = wanted
-    while pending:
-        found = db.sql(
-            "SELECT work_number, min(survivor) FROM {{ merges }}"
-            " WHERE work_number IN (SELECT unnest({{ pending }})) AND survivor IS NOT NULL"
-            " GROUP BY ALL",
-            merges=merges,
-            pending=sorted(pending),
-        ).fetchall()
-        steps |= found
-        pending = {survivor for _, survivor in found} - steps.keys()
-
-    def last(number: int) -> int:
-        passed = set()
-        while number in steps and number not in passed:
-            passed.add(number)
-            number = steps[number]
-        return number
-
-    return {number: last(number) for number in wanted & steps.keys()}
+    if not (lists and "survivor" in (merges := db.parquet(*lists)).columns):
+        return db.empty({"work_number": "BIGINT", "survivor": "BIGINT"})
+    return db.store(db.query("sources/openalex/survivors.sql", merges=merges, works=works))

@@ -111,7 +111,7 @@ class Scan:
                 "is_whole_release": self.snapshot.is_whole_release,
                 "fetched": self.snapshot.fetched,
             },
-            warnings=self.snapshot.warnings + gaps,
+            warnings=gaps,
             cache_files=[part.path.name for part in self._parts],
             row_files=[part.path.name for part in self._parts if part.name.startswith("works-")],
         )

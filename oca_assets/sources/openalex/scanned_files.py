@@ -14,6 +14,7 @@ from oca_assets.storage.queries import rows_left
 class ScannedFiles:
     left_out: Path
     files: Sequence[Path]
+    lists: Sequence[Path]  # of the works and sources that were deleted or merged away
 
     def live_works(self, db: Database, files: Sequence[Path]) -> Relation:
         return db.connection.sql(rows_left(self.left_out, files))

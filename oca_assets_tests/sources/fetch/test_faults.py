@@ -221,8 +221,8 @@ def test_another_query_is_refused_and_the_same_one_asks_nothing(serve, monkeypat
             "holds another fetch (--issn 0000-0001 0000-0003"
             in fetch("--issn", *other, status=1).err
         )
-    monkeypatch.setenv("OCA_EXCLUDE_RETRACTED", "1")
-    assert "OCA_EXCLUDE_RETRACTED=0" in fetch("--issn", ISSN, "0000-0003", status=1).err
+    monkeypatch.setenv("OCA_EXCLUDE_RETRACTED", "0")
+    assert "OCA_EXCLUDE_RETRACTED=1" in fetch("--issn", ISSN, "0000-0003", status=1).err
     assert (file_versions("out"), openalex.requests) == (before, [])
 
 

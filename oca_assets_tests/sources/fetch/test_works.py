@@ -36,7 +36,7 @@ def test_a_journal_gives_its_works_and_the_baselines_of_their_cohorts(serve):
     result = fetch()
     assert saved_numbers() == [*range(1, 131), 601]
     assert distributions() == {
-        (2020, "fields/1"): Counter([*(n % 17 for n in range(2, 121, 2)), *range(220), 30, 1001]),
+        (2020, "fields/1"): Counter([*(n % 17 for n in range(2, 121, 2)), *range(220), 30, 1000]),
         (2021, "fields/1"): Counter([*(n % 17 for n in range(1, 121, 2)), 5]),
         (2020, "fields/2"): Counter(
             [*(n % 5 for n in range(121, 131)), *(n % 9 for n in range(500, 540, 2))]
