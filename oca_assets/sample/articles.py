@@ -3,21 +3,21 @@
 import random
 
 from oca_assets.sample import world
-from oca_assets.sample.world import URL, YEARS, Journal, Json
+from oca_assets.sample.world import RELEASE_YEAR, URL, YEARS, Journal, Json
 
-RELEASE_YEAR = 2026
+_REVIEW_EVERY = 13
 _TITLES = {"en": "Synthetic study", "pt": "Estudo sintético", "es": "Estudio sintético"}
 
 
 def draw_article(
-    rng: random.Random, number: int, journal: Journal, institutions: list[Json]
+    rng: random.Random, number: int, journal: Journal, year: int, institutions: list[Json]
 ) -> tuple[list[Json], list[Json]]:
-    year = rng.choice(journal.habits.years)
+    habits, kind = journal.habits, "review" if number % _REVIEW_EVERY == 5 else "article"
     collection = journal.collection_in(year)
     in_scielo = collection is not None
     shared: Json = {
         "publication_year": year,
-        "type": "article" if rng.random() < (0.98 if in_scielo else 0.88) else "editorial",
+        "type": kind if rng.random() < (0.98 if in_scielo else 0.88) else "editorial",
         "primary_topic": rng.choice(journal.topics) if rng.random() < 0.98 else None,
         "authorships": [_authorship(rng, institutions) for _ in range(rng.randint(1, 4))],
         "funders": [world.funder(rng.randrange(6))] if rng.random() < 0.3 else [],
@@ -33,6 +33,8 @@ def draw_article(
             "doi": f"https://doi.org/10.5555/synthetic.{number}.{language}",
             "title": f"{_TITLES[language]} {number:06d}",
             "language": language,
+            # OpenAlex often marks only one of the versions.
+            "is_retracted": version == 0 and (number + 1) % habits.retracts_every == 0,
         }
         for version, language in enumerate(languages)
     ]
@@ -40,16 +42,17 @@ def draw_article(
         return works, []
 
     fate = rng.random()
-    has_doi = fate >= 0.03
+    has_doi = fate >= habits.without_doi
     pid = f"S{journal.source['issn_l']}{year}{number:09d}"
     records = [_record(works, journal, pid, collection, has_doi)]
-    if second := journal.habits.second_collection:
+    if second := habits.second_collection:
         records.append(_record(works, journal, pid, second, has_doi))
     elif fate > 0.9:  # this article alone is in a thematic collection too
         records.append(_record(works, journal, pid, "spa", has_doi=True))
     elif fate > 0.88:  # it was entered twice, once without its DOI
         records.append(_record(works, journal, f"{pid[:-9]}5{pid[-8:]}", collection, False))
-    return ([] if rng.random() < journal.habits.missing_from_openalex else works), records
+    is_missing = rng.random() < habits.missing_from_openalex or (habits.needs_doi and not has_doi)
+    return ([] if is_missing else works), records
 
 
 def _authorship(rng: random.Random, institutions: list[Json]) -> Json:
@@ -105,7 +108,7 @@ def _record(works: list[Json], journal: Journal, pid: str, collection: str, has_
     article = {
         "v880": [{"_": pid}],
         "v40": [{"_": works[0]["language"]}],
-        "v71": [{"_": "oa"}],
+        "v71": [{"_": "ra" if works[0]["type"] == "review" else "oa"}],
         "v12": [{"l": work["language"], "_": work["title"]} for work in works],
     }
     return {

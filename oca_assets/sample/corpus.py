@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -12,11 +12,11 @@ import openpyxl
 from zlib_ng import gzip_ng
 
 from oca_assets.sample import world
-from oca_assets.sample.articles import RELEASE_YEAR, draw_article
+from oca_assets.sample.articles import draw_article
 from oca_assets.sample.entities import write_entities
 from oca_assets.sample.people import write_people_and_funders
 from oca_assets.sample.references import add_references
-from oca_assets.sample.world import Journal, Json
+from oca_assets.sample.world import RELEASE_YEAR, Journal, Json
 
 _SEED = 2026
 
@@ -32,9 +32,18 @@ class Scale:
     topics: int
     institutions: int
     scielo_every: int  # one journal in so many is in SciELO
+    of_release_year: int = 0  # further articles
 
 
-DEMO = Scale(articles=9000, files=3, journals=30, topics=36, institutions=30, scielo_every=2)
+DEMO = Scale(
+    articles=9000,
+    files=3,
+    journals=30,
+    topics=36,
+    institutions=30,
+    scielo_every=2,
+    of_release_year=360,
+)
 
 
 def write_demo(out: Path) -> None:
@@ -55,6 +64,19 @@ def write_corpus(
     folder = out / "openalex/data/jsonl/works"
     folder.mkdir(parents=True)
 
+    current = [journal for journal in journals if journal.is_current]
+    late = random.Random(_SEED + 1)
+
+    def articles(part: int) -> Iterator[tuple[list[Json], list[Json]]]:
+        for number in range(part, scale.articles, scale.files):
+            (journal,) = (  # each has a first article, however small it is
+                journals[number : number + 1] or rng.choices(journals, cum_weights=weights)
+            )
+            yield draw_article(rng, number, journal, rng.choice(journal.habits.years), institutions)
+        for number in range(part, scale.of_release_year, scale.files):
+            (journal,) = late.choices(current, [journal.size for journal in current])
+            yield draw_article(late, scale.articles + number, journal, RELEASE_YEAR, institutions)
+
     entries = []
     with (out / "articles.bson").open("wb") as dump:
         for part in range(scale.files):
@@ -62,11 +84,7 @@ def write_corpus(
             path = folder / f"updated_date={updated}/part_{part // 6:04d}.gz"
             path.parent.mkdir(exist_ok=True)
             with gzip_ng.open(path, "wb", compresslevel=6) as snapshot:
-                for number in range(part, scale.articles, scale.files):
-                    (journal,) = (  # each has a first article, however small it is
-                        journals[number : number + 1] or rng.choices(journals, cum_weights=weights)
-                    )
-                    works, records = draw_article(rng, number, journal, institutions)
+                for works, records in articles(part):
                     for work in works:
                         line = json.dumps(padding(rng, work | {"updated_date": updated}))
                         snapshot.write(f"{line}\n".encode())
@@ -90,7 +108,8 @@ def _write_workbook(path: Path, journals: list[Journal]) -> None:
     )
     for journal in journals:
         source = journal.source
-        for year in journal.habits.years if journal.habits.is_in_workbook else ():
+        years = [*journal.habits.years, *[RELEASE_YEAR] * journal.is_current]
+        for year in years if journal.habits.is_in_workbook else ():
             collection = journal.collection_in(year)
             in_scielo = int(collection is not None)
             second = journal.habits.second_collection if collection else None

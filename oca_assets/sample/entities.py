@@ -8,8 +8,7 @@ from pathlib import Path
 
 from zlib_ng import gzip_ng
 
-from oca_assets.sample.articles import RELEASE_YEAR
-from oca_assets.sample.world import URL, YEARS, Journal, Json
+from oca_assets.sample.world import RELEASE_YEAR, URL, YEARS, Journal, Json
 
 _UPDATED = f"{RELEASE_YEAR}-06-15"
 _LEVELS = ("topic", "subfield", "field", "domain")

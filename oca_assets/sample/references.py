@@ -8,8 +8,7 @@ from pathlib import Path
 
 from zlib_ng import gzip_ng
 
-from oca_assets.sample.articles import RELEASE_YEAR
-from oca_assets.sample.world import URL, Json
+from oca_assets.sample.world import RELEASE_YEAR, URL, Json
 
 # In that year, these journals give each other most of the citations that their recent articles get.
 RING = tuple(f"{URL}S{9_900_000 + number}" for number in (5, 15, 25))
@@ -37,7 +36,7 @@ def add_references(folder: Path) -> None:
 
 
 def _preprint(number: int, by_authors_of: Json) -> Json:
-    """The journals have no articles of the release's year, so its citations come from these."""
+    """The journals have too few articles of the release's year to make all its citations."""
     return {
         "id": f"{URL}W{9_500_000_000 + 2 * number}",
         "doi": f"https://doi.org/10.5555/synthetic.preprint.{number}",

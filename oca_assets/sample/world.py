@@ -6,7 +6,8 @@ from typing import Any
 
 URL = "https://openalex.org/"
 Json = dict[str, Any]
-YEARS = range(2018, 2026)
+RELEASE_YEAR = 2026
+YEARS = range(2018, RELEASE_YEAR)  # the whole ones
 
 _FIELDS = ("Medicine", "Ecology", "Education", "Economics", "Chemistry", "History")
 _DOMAINS = ("Life Sciences", "Social Sciences", "Physical Sciences")
@@ -35,9 +36,12 @@ class Habits:
     is_general: bool = False  # it publishes on every topic
     has_one_article: bool = False
     renamed_in: int = 0  # before it, SciELO and the workbook have another title
-    left_scielo_in: int = YEARS.stop
+    left_scielo_in: int = RELEASE_YEAR + 1
     second_collection: str | None = None
     missing_from_openalex: float = 0.05  # a share of its SciELO articles
+    without_doi: float = 0.03  # a share of them too
+    needs_doi: bool = False  # OpenAlex has none of those
+    retracts_every: int = 400  # one article in so many
     is_in_workbook: bool = True
 
 
@@ -48,6 +52,7 @@ _HABITS = {
         subtitle=": Proceedings of the Society for Interdisciplinary Teaching, Research and "
         "Outreach in the Natural, Social and Applied Sciences",
     ),
+    4: Habits(retracts_every=7),
     6: Habits(years=(2022, 2023, 2024, 2025)),
     7: Habits(years=(2021, 2022, 2023, 2024, 2025)),
     10: Habits(years=(2018, 2019, 2020, 2021)),
@@ -58,6 +63,7 @@ _HABITS = {
     16: Habits(renamed_in=2022),
     18: Habits(second_collection="spa"),
     20: Habits(missing_from_openalex=1, is_in_workbook=False),
+    22: Habits(without_doi=0.5, needs_doi=True),
     24: Habits(missing_from_openalex=0.3),
     26: Habits(left_scielo_in=2024),
     28: Habits(is_in_workbook=False),
@@ -76,6 +82,11 @@ class Journal:
     size: float
     citation_rate: float
     habits: Habits
+
+    @property
+    def is_current(self) -> bool:
+        """If so, it has some articles of the release's year."""
+        return YEARS[-1] in self.habits.years
 
     def title_in(self, year: int) -> str:
         """As SciELO and the workbook have it. OpenAlex knows only the latest."""
