@@ -14,16 +14,18 @@ import duckdb
 
 from oca_assets.analysis.diff import Diff, diff
 from oca_assets.analysis.evaluate import evaluate
-from oca_assets.analysis.explain import Explanation, explain, open_period
+from oca_assets.analysis.explain import QUICK_IS_FOR_JOURNALS, Explanation, explain, open_period
 from oca_assets.analysis.explain_article import explain_article, names_an_article
 from oca_assets.analysis.explanations import ArticleExplanation
 from oca_assets.analysis.matches import Kind
-from oca_assets.analysis.years import Years, find_years
+from oca_assets.analysis.years import Years, find_years, require_years
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import InputError, OcaError, machine_errors
+from oca_assets.core.progress import log
 from oca_assets.core.settings import LEVELS, Level, Settings, load_settings
 from oca_assets.core.sql import identifier
 from oca_assets.core.text import suggestion
+from oca_assets.publishing.evaluation.default_years import default_period, default_year
 from oca_assets.publishing.evaluation.evaluation import Evaluation
 from oca_assets.publishing.summary import Outcome
 from oca_assets.schema.indicators import METRICS
@@ -31,6 +33,8 @@ from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.sources.run_settings import run_settings
 from oca_assets.storage.catalog import PARTITIONS_VIEW, in_view, views
 from oca_assets.storage.home import Home
+from oca_assets.storage.origins import name_facts
+from oca_assets.storage.partitions import describe
 from oca_assets.storage.queries import read
 from oca_assets.storage.results import Results, Selection, open_results
 
@@ -136,14 +140,15 @@ class OpenHome:
 
     def evaluate(
         self,
-        years: Years,
+        years: Years | None = None,
         level: Level | None = None,
         span: str = "all_time",
         all_journals: bool = False,
     ) -> Evaluation:
         """The SciELO journals over some years, such as "2020-2023", ranked among all journals."""
         self._prepare()
-        level, period = level or self._default_level(), find_years(years)
+        level = level or self._default_level()
+        period = default_period(self._all_years(level)) if years is None else find_years(years)
         with machine_errors():
             return evaluate(self._results(self, period, level), period, level, span, all_journals)
 
@@ -167,18 +172,16 @@ class OpenHome:
             raise OcaError("give either year or years")
         given = year if years is None else years
         chosen = None if given is None else find_years(given)
-        level, subject = level or self._default_level(), subject.strip()
-        results = self._results(self, chosen, level)
+        used, subject = level or self._default_level(), subject.strip()
         with machine_errors():
             if not kind and names_an_article(self._db, subject):
-                return explain_article(results, subject, level, span)
-            if chosen is None:
-                raise OcaError(
-                    "give the year (--year), or a range such as 2020-2023, to explain a journal, "
-                    "a country or an institution"
-                )
+                if quick:
+                    raise OcaError(QUICK_IS_FOR_JOURNALS)
+                return explain_article(self._results(self, chosen, used), subject, used, span)
+            chosen = chosen or find_years(default_year(self._all_years(used)))
+            period = open_period(self._results(self, chosen, used), chosen, used, span)
             pooled = years is not None or len(chosen) > 1
-            return explain(open_period(results, chosen, level, span), subject, kind, pooled, quick)
+            return explain(period, subject, kind, pooled, quick, level)
 
     def diff(
         self,
@@ -199,6 +202,10 @@ class OpenHome:
     def _rows(self, name: str) -> Relation:
         tables = self._opened.tables
         if name in tables.names:
+            wanted = {name: tables.partitions()[name]}
+            outdated, facts = tables.outdated(wanted, tables.latest_facts())
+            if outdated:
+                log.warning(f"Out of date ({name_facts(facts)}); rebuild {describe(outdated)}")
             return read(self._db, self._home, in_view(tables, name))
         for stored in tables.all:
             if stored.rejects and name == REJECTED_RECORDS.name:
@@ -209,6 +216,11 @@ class OpenHome:
         """Fields, unless the home was built without them, as a fetched institution's is."""
         built = {each.partition.level for each in self._opened.tables.of(METRICS.name)}
         return next((level for level in ("field", *LEVELS) if level in built), "field")
+
+    def _all_years(self, level: Level) -> Results:
+        results = self._results(self, None, level)
+        require_years(results, METRICS, range(0))  # which says so if the level is missing
+        return results
 
     def _results(self, source: "OpenHome", years: Years | None, level: Level) -> Results:
         """Those of `source`, read through this home's database."""

@@ -3,6 +3,7 @@ SELECT
     publication_year AS year,
     count(*) AS outputs,
     count(*) FILTER (access_class <> 'closed') AS open,
+    count(*) FILTER (countries_count > 0) AS with_country,
     count(*) FILTER (countries_count >= 2) AS international,
     count(*) FILTER (is_inherited = 1) AS inherited,
     stable_sum(fractional_weight) AS weight,

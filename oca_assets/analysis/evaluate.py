@@ -1,7 +1,6 @@
 """`oca evaluate`: which journals are listed, and what is shown beside their ranks."""
 
-from collections.abc import Iterator
-
+from oca_assets.analysis.absent_journals import absent_journals
 from oca_assets.analysis.spans import find_span
 from oca_assets.analysis.years import require_years
 from oca_assets.core.database import Relation
@@ -9,7 +8,8 @@ from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.settings import Level
 from oca_assets.core.text import years_text
 from oca_assets.indicators.cohorts import reference_set
-from oca_assets.publishing.evaluation.evaluation import AbsentJournal, Evaluation
+from oca_assets.indicators.partial import LEAST_PCT
+from oca_assets.publishing.evaluation.evaluation import Evaluation
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.evaluation.wording import unscored_text
 from oca_assets.publishing.reference import yardstick
@@ -25,6 +25,9 @@ def evaluate(
 ) -> Evaluation:
     period = _period(results, years, level, span_name)
     db, journals = results.db, period.journals
+    if not db.count(journals) and db.count(period.partial.filter("works_count > 0")):
+        cause = f"has no journal with {LEAST_PCT}% of its works in each year of {years_text(years)}"
+        raise InputError(results.home.path, f"{cause}; its table partial_journals has the numbers")
     if not db.count(journals):
         raise InputError(results.home.path, f"has no journal articles of {years_text(years)}")
     in_scielo = journals.filter("is_scielo = 1")
@@ -36,7 +39,7 @@ def evaluate(
     return Evaluation(
         rows=_with_citation_graph(period, period.evaluate(listed)),
         by_year=_by_year(period, listed),
-        absent=list(_absent(period, listed)),
+        absent=list(absent_journals(period, listed, lists_all)),
         category_labels=period.category_labels,
         years=years,
         level=level,
@@ -93,31 +96,6 @@ def _by_year(period: Period, listed: Relation) -> Relation | None:
         scores=period.rows(JOURNAL_SCORES),
         listed=listed,
         span=period.span,
+        span_name=str(period.span.name),
         provisional_years=period.provisional_years,
     )
-
-
-def _absent(period: Period, listed: Relation) -> Iterator[AbsentJournal]:
-    """A committee must not take a journal's absence for an oversight."""
-    found = period.results.db.sql(
-        """
-        SELECT journal_id, scielo_title, scielo_issn, scielo_articles_count, scielo_found_count,
-            coverage_pct, scielo_matched_count, journals.journal_id IS NOT NULL
-        FROM {{ coverage }} ANTI JOIN {{ listed }} USING (journal_id)
-        LEFT JOIN {{ journals }} AS journals USING (journal_id)
-        ORDER BY scielo_title, scielo_issn, journal_id
-        """,
-        coverage=period.coverage,
-        listed=listed,
-        journals=period.journals,
-    )
-    for journal_id, title, issn, articles, known, pct, matched, has_scores in found.fetchall():
-        if has_scores:
-            reason = "it is not marked as in SciELO in these years; --all-journals lists it"
-        elif matched:
-            reason = f"its articles have no {period.level}, or count for another journal or year"
-        elif known:
-            reason = "none of its SciELO articles is one that counts"
-        else:
-            reason = "none of its SciELO articles was found in OpenAlex"
-        yield AbsentJournal(journal_id, title, issn, articles, known, pct, reason)

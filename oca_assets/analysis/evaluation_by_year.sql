@@ -6,6 +6,7 @@ SELECT journal_id, listed.journal_title, publication_year,
     {{ (name ~ '_' ~ span.name ~ end) | name }} AS {{ (name ~ end) | name }},
     {% endfor %}
     {% endfor %}
-    flag(list_contains({{ provisional_years }}::INTEGER[], publication_year)) AS is_provisional
+    flag(list_contains({{ provisional_years }}::INTEGER[], publication_year)) AS is_provisional,
+    category_level, {{ span_name }} AS span
 FROM {{ scores }} AS scores JOIN {{ listed }} AS listed USING (journal_id)
 ORDER BY listed.journal_title, journal_id, publication_year

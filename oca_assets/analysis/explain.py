@@ -23,10 +23,12 @@ from oca_assets.schema.articles import ARTICLE_LINKS, COVERAGE, MERGED_DATA
 from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
 from oca_assets.schema.observatory import ENTITY_METRICS
 from oca_assets.schema.sources import JOURNAL_IDENTITIES, OPENALEX_SCAN
+from oca_assets.sources.countries import country_codes
 from oca_assets.storage.results import Results
 
 Explanation = JournalExplanation | PeriodExplanation | EntityExplanation
 
+QUICK_IS_FOR_JOURNALS = "--quick applies only to a journal; leave it out"
 _MOST_CANDIDATES = 8
 _PLURALS = {"journal": "journals", "country": "countries", "institution": "institutions"}
 
@@ -41,13 +43,26 @@ def open_period(results: Results, years: range, level: Level, span_name: str) ->
     return Period(results, years, level, find_span(results.periods, span_name))
 
 
-def explain(period: Period, text: str, kind: Kind | None, pooled: bool, quick: bool) -> Explanation:
+def explain(
+    period: Period,
+    text: str,
+    kind: Kind | None,
+    pooled: bool,
+    quick: bool,
+    asked_level: Level | None,
+) -> Explanation:
     """With `pooled`, a journal's years are also taken together.
 
     `quick` leaves the citation graph unread.
     """
     subject = _find(period.results, text, kind)
     if subject.kind != "journal":
+        if asked_level not in (None, "subfield"):
+            raise OcaError(
+                f"{_PLURALS[subject.kind]} are scored by subfield alone; leave out --level"
+            )
+        if quick:
+            raise OcaError(QUICK_IS_FOR_JOURNALS)
         return explain_entity(period, subject)
     scanned = scanned_works(period, subject.id)
     years = [explain_journal(period, subject, year, scanned) for year in period.years]
@@ -60,11 +75,13 @@ def _find(results: Results, text: str, kind: Kind | None) -> Match:
     if kind not in (None, *get_args(Kind)):
         raise OcaError(f"{kind} is no kind of subject; {suggestion(str(kind), get_args(Kind))}")
     found: list[Match] = []
+    # CL is Chile, and no part of "Clinics".
+    is_country_code = kind in (None, "country") and len(text) <= 3 and text in country_codes()
     for matches in _matches(results, text, kind):
         if exact := [match for match in matches if match.is_exact]:
             found = exact
             break
-        found = found or matches
+        found = found or ([] if is_country_code else matches)
     if len(found) > 1:
         listed = "; ".join(f"{short(m.id)} {short(m.name)}" for m in found[:_MOST_CANDIDATES])
         plural = _PLURALS[found[0].kind]
@@ -74,7 +91,7 @@ def _find(results: Results, text: str, kind: Kind | None) -> Match:
     if results.has(ENTITY_METRICS) or kind == "journal":
         raise OcaError(f"no {kind or 'journal, country or institution'} here matches {text!r}")
     advice = "countries and institutions need `oca run --observatory` for these years"
-    if kind or institution_id(results.db, text):
+    if kind or is_country_code or institution_id(results.db, text):
         raise OcaError(f"{results.home.path}: {advice}")
     raise OcaError(f"no journal here matches {text!r}; {advice}")
 

@@ -19,7 +19,7 @@ ENTITY_TABLES = (ORGANISATIONS, OUTPUTS, OUTPUT_ENTITIES, ENTITY_METRICS)
 # Each figure is one of the sums of entity_sums.sql over another, times a scale.
 _RATIOS = {
     "open_pct": ("open", "outputs", 100),
-    "international_pct": ("international", "outputs", 100),
+    "international_pct": ("international", "with_country", 100),
     "fractional_mncs": ("weighted_scores", "scored_weight", 1),
     "fractional_pp_top_10pct": ("weighted_top_weights", "scored_weight", 100),
     "mncs": ("scores", "scored", 1),
@@ -60,7 +60,8 @@ class EntityExplanation:
     reference: Yardstick
     provisional_years: list[int]
     outputs: Relation = field(repr=False)  # those that add most to its fractional MNCS first
-    unscored: dict[str, int]  # its outputs without a score, by type
+    unscored_years: list[int]  # whose window has no year in the data
+    unscored: dict[str, int]  # its other outputs without a score, by type or as `retracted`
     years: list[EntityFigures]  # those in which it has outputs
     total: EntityFigures
 
@@ -87,7 +88,19 @@ def explain_entity(period: Period, entity: Match) -> EntityExplanation:
         _figures(period, sums, published.get(sums["year"], {}))
         for sums in records(db.query("analysis/entity_sums.sql", outputs=outputs))
     )
-    unscored = outputs.filter("score IS NULL").aggregate("output_type, count(*) AS n")
+    in_window = [year for year in period.years if year not in period.unscored_years]
+    unscored = db.sql(
+        """
+        SELECT if({{ excludes }} AND is_retracted = 1, 'retracted', output_type) AS kind,
+            count(*) AS n
+        FROM {{ outputs }}
+        WHERE score IS NULL AND list_contains({{ years }}::INTEGER[], publication_year)
+        GROUP BY kind
+        """,
+        outputs=outputs,
+        years=in_window,
+        excludes=results.origin["exclude_retracted"],
+    )
     return EntityExplanation(
         entity_type=entity.kind,
         entity_id=entity.id,
@@ -98,7 +111,8 @@ def explain_entity(period: Period, entity: Match) -> EntityExplanation:
         reference=yardstick(results),
         provisional_years=period.provisional_years,
         outputs=outputs.order("fractional_weight * score DESC, score DESC, output_id"),
-        unscored=dict(unscored.order("n DESC, output_type").fetchall()),
+        unscored_years=period.unscored_years,
+        unscored=dict(unscored.order("n DESC, kind").fetchall()),
         years=years,
         total=years[0] if len(period.years) == 1 else total,
     )
@@ -110,7 +124,7 @@ def _figures(period: Period, sums: Row, published: Row) -> EntityFigures:
         if not sums[size]:
             continue
         value = scale * sums[total] / sums[size]
-        column = name if size == "outputs" else f"{name}_{period.span.name}"
+        column = name if name in ("open_pct", "international_pct") else f"{name}_{period.span.name}"
         stored, lower, upper = (published.get(column + end) for end in ("", "_lower", "_upper"))
         ratios[name] = Ratio(
             sums[total],

@@ -60,7 +60,11 @@ def explain_journal(
 
     no_score: NoScore | None = None
     scores = None
-    if year not in scored_years(span, results.periods):
+    its_year = f"{its} AND publication_year = {year}"
+    partial = period.partial.filter(its_year).select("works_count, release_works_count").fetchall()
+    if partial:
+        no_score = "partial_journal"
+    elif year not in scored_years(span, results.periods):
         no_score = "no_citing_year"
     elif any(cohort["total"] is None for cohort in cohorts):
         no_score = "no_baseline"
@@ -89,7 +93,16 @@ def explain_journal(
         cohorts=[_cohort(cohort, span) for cohort in cohorts],
         scores=scores,
         no_score=no_score,
+        retracted_count=_retracted_count(period, its_year),
+        excludes_retracted=results.origin["exclude_retracted"],
+        partial=partial[0] if partial else None,
     )
+
+
+def _retracted_count(period: Period, condition: str) -> int | None:
+    if period.retractions is None:
+        return None
+    return sum(int(row["retracted_count"]) for row in records(period.retractions.filter(condition)))
 
 
 def _counts(results: Results, level: Level, year: int, span: Span) -> Relation:
@@ -140,7 +153,12 @@ def _left_out(articles: list[Row], journal_id: str, year: int) -> Iterator[LeftO
             left_out = LeftOut(id_, article["reason"], title, article["non_research_type"])
             if left_out.reason == "not_countable" and article["works"]:
                 lead = article["works"][0]["work_id"]
-                left_out = replace(left_out, work_id=lead, work_type=article["work_type"])
+                left_out = replace(
+                    left_out,
+                    work_id=lead,
+                    work_type=article["work_type"],
+                    is_retracted=bool(article["is_retracted"]),
+                )
             yield left_out
         elif place != (journal_id, year):
             yield LeftOut(id_, "elsewhere", title, None, article["work_id"], *place)
@@ -151,7 +169,13 @@ def _not_countable(scanned: ScannedWorks, articles: list[Row], year: int) -> Ite
     linked = {work["work_id"] for article in articles for work in article["works"]}
     for work in scanned.uncounted:
         if work["publication_year"] == year and (id_ := work["work_id"]) not in linked:
-            yield LeftOut(id_, work["reason"], scanned.titles.get(id_), work_type=work["type"])
+            yield LeftOut(
+                id_,
+                work["reason"],
+                scanned.titles.get(id_),
+                work_type=work["type"],
+                is_retracted=work["reason"] == "retracted",
+            )
 
 
 def _cohort(cohort: Row, span: Span) -> Cohort:

@@ -10,8 +10,8 @@ from oca_assets.publishing.reference import Yardstick
 
 Row = dict[str, Any]
 # Why there is no score: no category at that level, no figures for the cohort in the baselines
-# file, or no year of the window in the data.
-NoScore = Literal["no_category", "no_baseline", "no_citing_year"]
+# file, no year of the window in the data, or only a part of the journal's works in the input.
+NoScore = Literal["no_category", "no_baseline", "no_citing_year", "partial_journal"]
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,7 @@ class LeftOut:
     journal_id: str | None = None
     year: int | None = None
     work_type: str | None = None  # of a work or an article that is not countable
+    is_retracted: bool = False
 
 
 @dataclass(frozen=True)
@@ -186,6 +187,9 @@ class JournalExplanation:
     no_score: NoScore | None
     # With the citation graph. A period has them for all its years together.
     citations: Citations | None = None
+    retracted_count: int | None = None  # None if the home cannot tell
+    excludes_retracted: bool = True
+    partial: tuple[int, int] | None = None  # its works in the input and in the release, if too few
 
 
 @dataclass(frozen=True)

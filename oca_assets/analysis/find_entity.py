@@ -1,38 +1,21 @@
 """The countries and institutions that a user may mean."""
 
-import gettext
-from collections.abc import Iterator
-
 from oca_assets.analysis.matches import Match, by_name
 from oca_assets.core.database import Database
 from oca_assets.observatory.geography import countries
 from oca_assets.schema.observatory import ENTITY_METRICS, ORGANISATIONS
+from oca_assets.sources.countries import country_codes, country_names
 from oca_assets.storage.results import Results
 
 
 def find_countries(db: Database, text: str) -> list[Match]:
     """From an ISO code, or the start of a name in English, Portuguese or Spanish."""
-    known = list(_country_names(db))
-    for codes, name, _ in known:
-        if text.upper() in codes:
-            return [Match("country", codes[0], name, True)]
+    shown = dict(countries(db).select("country, country_name").order("country").fetchall())
+    if code := country_codes().get(text.upper()):
+        return [Match("country", code, shown[code], True)]
     # By any part, "national" would find the Plurinational State of Bolivia before any institution.
-    named = ((codes[0], name, names) for codes, name, names in known)
+    named = ((code, name, [name, *country_names()[code]]) for code, name in shown.items())
     return by_name("country", text, named, str.startswith)
-
-
-def _country_names(db: Database) -> Iterator[tuple[list[str], str, list[str]]]:
-    import pycountry  # slow to load
-
-    translations = [
-        gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language]).gettext
-        for language in ("pt", "pt_BR", "es")
-    ]
-    for code, name in sorted(countries(db).select("country, country_name").fetchall()):
-        iso = dict(pycountry.countries.get(alpha_2=code) or ())
-        names = [name, *(value for field, value in iso.items() if field.endswith("name"))]
-        translated = [translate(each) for translate in translations for each in names]
-        yield [code, iso.get("alpha_3", code)], name, names + translated
 
 
 def institution_id(db: Database, text: str) -> str | None:

@@ -8,7 +8,7 @@ WITH names (journal_id, source_id, title, issns, preference) AS (
     FROM {{ metrics }}
     UNION ALL
     SELECT DISTINCT scielo_journal_id, scielo_journal_id, scielo_journal_title, scielo_issns, 1
-    FROM {{ links }}
+    FROM {{ links }} WHERE moved_to IS NULL
 {% elif among == 'openalex' %}
     -- All of a journal's works may be of other types.
     SELECT journal_id, source_id, journal.title, list_append(journal.issns, journal.issn_l), 0

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from oca_assets.sources.titles import normal_title
+from oca_assets.sources.titles import normal_title, plain_title
 
 Kind = Literal["journal", "country", "institution"]
 
@@ -26,7 +26,18 @@ def by_name(
 ) -> list[Match]:
     """Each of `named` is an id, the name to show and all names."""
     wanted, found = normal_title(text), []
+    is_one_word = len(text.split()) == 1
+
+    def matches(name: str) -> bool:
+        whole = normal_title(name)
+        if not holds(whole, wanted):
+            return False
+        # Names compare without their spaces, but one word is never the end of one and the start
+        # of the next.
+        words = map(normal_title, plain_title(name).split())
+        return not is_one_word or wanted == whole or any(wanted in word for word in words)
+
     for id_, shown, names in named:
-        if wanted and (holding := [n for n in map(normal_title, names) if holds(n, wanted)]):
-            found.append(Match(kind, id_, shown, wanted in holding))
+        if wanted and (holding := list(filter(matches, names))):
+            found.append(Match(kind, id_, shown, wanted in map(normal_title, holding)))
     return found

@@ -47,7 +47,7 @@ def _journal_works(period: Period) -> Relation | None:
     """From the whole scan, if a selection of assets has left that table out."""
     results, db = period.results, period.results.db
     results.require(if_current=[JOURNAL_WORKS])
-    if results.has(JOURNAL_WORKS) and set(period.years) <= set(results.years(JOURNAL_WORKS)):
+    if results.has(JOURNAL_WORKS, period.years):
         return period.rows(JOURNAL_WORKS)
     if not results.has(OPENALEX_SCAN):
         return None

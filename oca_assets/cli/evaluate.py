@@ -15,7 +15,9 @@ _MOST_ABSENT = 5
 
 def add_evaluate_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--years", required=True, metavar="Y-Y", help="of publication, such as 2020-2023"
+        "--years",
+        metavar="Y-Y",
+        help="of publication, such as 2020-2023 (default: the last four that are not provisional)",
     )
     add_figure(parser)
     parser.add_argument("--all-journals", action="store_true", help="not only those in SciELO")
@@ -48,6 +50,8 @@ def _summary(found: "Evaluation", out: Path) -> str:
     ).fetchall()
     counts = {"ranked": ranked, "with too few articles": too_few, "without a baseline": unscored}
     listed = "Journals" if found.lists_all else "SciELO journals"
+    retracted = len(found.rows.filter("is_main_category = 1 AND retracted_count > 0"))
+    counts["with retracted articles"] = retracted
     lines = [
         f"Wrote {out}: {years_text(found.years)}, by {found.level}, {found.span}",
         f"{listed}: {journals:,}" + "".join(f", {n:,} {what}" for what, n in counts.items() if n),

@@ -3,6 +3,7 @@
 import argparse
 
 from oca_assets.cli.common import add_figure, repaired_home
+from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import load_settings
 
 _MOST = 12  # of any list, without --all
@@ -18,7 +19,7 @@ def add_explain_arguments(parser: argparse.ArgumentParser) -> None:
         "--year",
         "--years",
         metavar="Y[-Y]",
-        help="such as 2021 or 2020-2023; an article needs none",
+        help="such as 2021 or 2020-2023 (default: the latest that is not provisional)",
     )
     add_figure(parser)
     parser.add_argument(
@@ -50,6 +51,8 @@ def explain(arguments: argparse.Namespace) -> None:
             quick=arguments.quick,
         )
         if isinstance(found, list):
+            if arguments.all:
+                raise OcaError("an article is always shown whole; leave out --all")
             print(articles_text(found))
         elif isinstance(found, EntityExplanation):
             print(entity_text(found, most))

@@ -2,12 +2,13 @@
 
 import argparse
 import shlex
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from oca_assets.cli.common import add_levels, add_years, positive
-from oca_assets.core.errors import OcaError
+from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.settings import load_settings
 
 if TYPE_CHECKING:
@@ -129,7 +130,8 @@ def _add_tables(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]":
+@contextmanager
+def _results(arguments: argparse.Namespace) -> Iterator["Results"]:
     from oca_assets.storage.commits import repair
     from oca_assets.storage.results import Selection, open_results
 
@@ -141,4 +143,10 @@ def _results(arguments: argparse.Namespace) -> "AbstractContextManager[Results]"
     )
     settings = load_settings(home=arguments.home)
     repair(settings.home)
-    return open_results(settings.home, settings, selection)
+    with open_results(settings.home, settings, selection) as results:
+        built = {stored.partition.level for stored in results.tables.of("metrics")}
+        if built and (lacking := [level for level in selection.levels or () if level not in built]):
+            raise InputError(
+                settings.home, f"has no metrics by {lacking[0]}; `oca run --level` adds a level"
+            )
+        yield results

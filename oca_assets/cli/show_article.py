@@ -39,8 +39,8 @@ def _lines(article: ArticleExplanation) -> Iterator[str]:
     if work := article.uncounted_work:
         yield (
             f"{short(article.id)} is a live work, but in no row. A row needs a counted type, a "
-            "journal, a year that was built, and a work that is neither paratext nor in the "
-            "expansion pack."
+            "journal, a year that was built, and a work that is not paratext, in the expansion "
+            "pack or, by default, retracted."
         )
         yield table(list(work), [list(map(short, work.values()))])
         return
@@ -85,8 +85,10 @@ def _article_lines(article: Row) -> list[str]:
         )
         lines.append(f"  {short(lost['work_id'])} {fate}")
     lines += _scielo_rule_lines(article)
-    if article["reason"]:
-        return [*lines, f"\nUnmatched as {article['reason']}: {_REASONS[article['reason']]}."]
+    if reason := article["reason"]:
+        is_for_retraction = article["is_retracted"] and article["counts_unless_retracted"]
+        why = "it is retracted" if is_for_retraction else _REASONS[reason]
+        return [*lines, f"\nUnmatched as {reason}: {why}."]
     return [*lines, f"\nIts journal: {_JOURNAL_RULES[article['journal_rule']]}."]
 
 
@@ -117,7 +119,8 @@ def _row_lines(row: CountedRow, year: int | None) -> Iterator[str]:
     if row.no_score:
         yield _NO_SCORE[row.no_score].format(level=row.level, span=row.span)
     if score := row.score:
-        yield f"Cohort {short(score.category_name)}: {score.cohort_works:,} works"
+        basis = f"by {row.level}, {row.span}"
+        yield f"Cohort {short(score.category_name)}: {score.cohort_works:,} works ({basis})"
         yield (
             f"  score    {row.citations:,} / the cohort's mean of {number(score.cohort_mean)} = "
             f"{number(score.value)}"

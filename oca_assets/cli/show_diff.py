@@ -50,7 +50,7 @@ def _leader_lines(moves: Relation, top: int) -> Iterator[str]:
             .order(LARGEST_RISE_FIRST)
             .select("topic, publication_year::VARCHAR, entity_type, name, old_rank, new_rank")
         )
-        yield f"\nTopic leaders who {heading}, in rank by top-10% weight"
+        yield f"\nTopic leaders who {heading}, in rank by top-10% weight (subfield, all_time)"
         yield table(
             ("topic", "year", "kind", "name", "rank"),
             (

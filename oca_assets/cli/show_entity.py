@@ -6,12 +6,16 @@ from oca_assets.analysis.explain_entity import EntityExplanation, EntityFigures,
 from oca_assets.cli.text import checked, number, table
 from oca_assets.core.database import records
 from oca_assets.core.text import short, years_text
-from oca_assets.publishing.evaluation.wording import interval_text, provisional_sentences
+from oca_assets.publishing.evaluation.wording import (
+    interval_text,
+    provisional_sentences,
+    unscored_text,
+)
 from oca_assets.sources.titles import plain_title
 
 _DIVISIONS = {
     "open_pct": ("open", "100 × {total} / {size} outputs"),
-    "international_pct": ("international", "100 × {total} / {size} outputs"),
+    "international_pct": ("international", "100 × {total} / {size} outputs with a known country"),
     "fractional_mncs": ("MNCS", "part × score {total} / parts {size}"),
     "fractional_pp_top_10pct": ("PP(top 10%)", "100 × part × top weight {total} / parts {size}"),
     "mncs": ("MNCS", "scores {total} / {size} outputs"),
@@ -34,19 +38,19 @@ def entity_text(entity: EntityExplanation, most: int | None) -> str:
         f"{'countries' if entity.entity_type == 'country' else 'institutions'}.",
     ]
     if total.inherited:
-        lines.append(
-            f"It has {total.inherited:,} only through institutions under it, and no part of those."
-        )
+        lines.append(f"It has {total.inherited:,} only through institutions under it.")
     lines += ["Those that add most to its fractional MNCS come first.", _outputs(entity, most)]
+    if entity.unscored_years:
+        lines.append(f"\nWithout a score: {unscored_text(entity.unscored_years, entity.span)}.")
     if entity.unscored:
         lines += [
-            "\nWithout a score. That needs a counted type, a journal, a subfield and a baseline.",
+            "\nWithout a score. That needs a countable work, a journal, a subfield and a baseline.",
             table(("type", "outputs"), entity.unscored.items()),
         ]
     if len(entity.period) > 1:
         for year in entity.years:
-            lines += _figure_lines(f"In {year.year}", year)
-    lines += _figure_lines(f"In {years_text(entity.period)}", total)
+            lines += _figure_lines(f"In {year.year}", year, entity.span)
+    lines += _figure_lines(f"In {years_text(entity.period)}", total, entity.span)
     return "\n".join(lines)
 
 
@@ -63,11 +67,12 @@ def _outputs(entity: EntityExplanation, most: int | None) -> str:
     return table(header, rows, count=entity.total.outputs)
 
 
-def _figure_lines(heading: str, figures: EntityFigures) -> Iterator[str]:
+def _figure_lines(heading: str, figures: EntityFigures, span: str) -> Iterator[str]:
     def divisions(*names: str) -> list[str]:
         return [_division(name, figures.ratios[name]) for name in names if name in figures.ratios]
 
-    yield f"\n{heading}: {figures.outputs:,} outputs, {figures.scored:,} with a score"
+    scored = f"{figures.scored:,} with a score (by subfield, {span})"
+    yield f"\n{heading}: {figures.outputs:,} outputs, {scored}"
     yield from divisions("open_pct", "international_pct")
     for prefix, counting, is_comparable in (
         ("fractional_", "Fractional: by its part of each output", figures.fractional_is_comparable),

@@ -19,8 +19,10 @@ from oca_assets.cli.text import checked, number, table
 from oca_assets.core.text import in_words, short, years_text
 from oca_assets.publishing.evaluation.wording import (
     interval_text,
+    partial_text,
     provisional_sentences,
     quartile_text,
+    retracted_text,
     unscored_text,
 )
 
@@ -37,20 +39,24 @@ _UNRANKED = {
 _NO_SCORE = {
     "no_citing_year": "No year of this window is in the data, so there are no scores.",
     "no_baseline": "Not all its works have a baseline, so the journal has no scores.",
+    "partial_journal": "A part of its works must not pass for the journal, so it has no figures.",
 }
 
 
 def journal_text(journal: JournalExplanation, most: int | None) -> str:
     """No list is longer than `most`."""
     lines = [*_heading([journal]), *_work_lines(journal, journal, most)]
-    for cohort in journal.cohorts[:most]:
+    cohorts = [] if journal.no_score == "no_citing_year" else journal.cohorts
+    for cohort in cohorts[:most]:
         lines += _cohort_lines(cohort, journal.span)
-    if most is not None and len(journal.cohorts) > most:
-        lines.append(f"\nand {len(journal.cohorts) - most} more cohorts; --all lists them")
+    if most is not None and len(cohorts) > most:
+        lines.append(f"\nand {len(cohorts) - most} more cohorts; --all lists them")
     if journal.no_score:
         lines.append(f"\n{_NO_SCORE[journal.no_score]}")
     if journal.scores:
-        lines += _score_lines(journal.scores, "its cohorts", "published")
+        lines += _score_lines(
+            journal.scores, f"its cohorts, by {journal.level}, {journal.span}", "published"
+        )
     if journal.citations:
         lines += citation_lines(journal.citations, [journal.year], most)
     return "\n".join(lines)
@@ -59,7 +65,12 @@ def journal_text(journal: JournalExplanation, most: int | None) -> str:
 def period_text(period: PeriodExplanation, most: int | None) -> str:
     """No list of works or cohorts is longer than `most`."""
     first, labels = period.years[0], period.category_labels
-    cohorts = [(year.year, cohort) for year in period.years for cohort in year.cohorts]
+    cohorts = [
+        (year.year, cohort)
+        for year in period.years
+        if year.year not in period.unscored_years
+        for cohort in year.cohorts
+    ]
     cohorts.sort(key=lambda each: -each[1].journal_works)
     lines = [
         *_heading(period.years),
@@ -77,7 +88,9 @@ def period_text(period: PeriodExplanation, most: int | None) -> str:
         fault = unscored_text(period.unscored_years, first.span)
         lines.append(f"\nThese years are not taken together, as {fault}.")
     if period.scores:
-        lines += _score_lines(period.scores, "all these years", "evaluated")
+        lines += _score_lines(
+            period.scores, f"all these years, by {first.level}, {first.span}", "evaluated"
+        )
     if period.ranks:
         lines += ["\nIts rank among all journals", *(_rank_line(r, labels) for r in period.ranks)]
     if period.citations:
@@ -87,12 +100,19 @@ def period_text(period: PeriodExplanation, most: int | None) -> str:
 
 def _heading(years: list[JournalExplanation]) -> list[str]:
     first = years[0]
+    retracted = sum(each.retracted_count or 0 for each in years)
     return [
         f"{short(first.title)} ({short(first.journal_id)}), "
         f"{years_text(each.year for each in years)}, by {first.level}, {first.span}",
         f"OpenAlex release {first.release_date or 'of unknown date'}",
         first.reference.sentence,
         *provisional_sentences([each.year for each in years if each.is_provisional], first.span),
+        *([f"{retracted_text(retracted, first.excludes_retracted)}."] if retracted else []),
+        *(
+            f"No figures: {partial_text(*each.partial, [each.year])}."
+            for each in years
+            if each.partial
+        ),
     ]
 
 
@@ -150,6 +170,7 @@ def _rank_line(row: Row, labels: dict[str, str]) -> str:
     else:
         quartile = quartile_text(row["quartile"], row["quartile_best"], row["quartile_worst"])
         place = f"{row['rank']:,} of {row['ranked_journals_count']:,}: {quartile}"
+        place += "" if row["quartile"] else ", which needs 4 ranked journals"
     return f"  {short(labels[row['category_openalex_id']])} ({share}): {place}"
 
 
@@ -170,7 +191,9 @@ def _why_left_out(item: LeftOut, level: str) -> str:
     if item.reason == "elsewhere":
         return f"counts for {short(item.journal_id)} in {item.year}, as {short(item.work_id)}"
     label = f" ({short(item.work_id)}: {item.work_type})" if item.work_type else ""
-    if item.non_research_type:
+    if item.is_retracted:
+        label = f" ({short(item.work_id)}: it is retracted)"
+    elif item.non_research_type:
         label = f" ({item.non_research_type} in SciELO)"
     return f"unmatched: {item.reason}{label}"
 

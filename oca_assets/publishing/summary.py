@@ -1,5 +1,6 @@
 """What `oca run` says at the end."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,13 +8,16 @@ from pathlib import Path
 
 from oca_assets.citations.checks import check_accounts
 from oca_assets.core.settings import Settings
+from oca_assets.linking.checks import check_corrections
 from oca_assets.linking.merging import coverage
 from oca_assets.publishing.reference import yardstick
 from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
 from oca_assets.schema.citations import CITATION_LINKS
 from oca_assets.schema.entities import NO_SUCH_FOLDER, OPENALEX_ENTITY_TABLES
 from oca_assets.schema.indicators import METRICS
+from oca_assets.schema.sources import JOURNAL_IDENTITIES, OPENALEX_SCAN
 from oca_assets.schema.tables import tables_of
+from oca_assets.sources.corrections import read_corrections
 from oca_assets.storage.home import CATALOG, Home
 from oca_assets.storage.manifest import Accounts
 from oca_assets.storage.results import Results, open_results, selection_of
@@ -29,24 +33,25 @@ class Outcome:
     unchanged: int = 0
     years_rebuilt: set[int] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
+    method_changes: list[str] = field(default_factory=list)
 
 
 def summarise(outcome: Outcome, settings: Settings, report: Path | None = None) -> str:
     home = outcome.home
+    export = shlex.join(["oca", "export", "--home", str(settings.home)])
     with open_results(home.path, settings, selection_of(settings)) as results:
         results.require(ARTICLE_LINKS, LINK_REVIEW, METRICS)
         lines = [
             ("Release", results.origin["release_date"] or "unknown"),
+            *(("Method changed", change) for change in outcome.method_changes),
             *_inputs(results, settings),
             *_articles(results, settings),
+            *_corrections(results, settings),
             *_references(results, settings),
             ("Indicators", _indicators(results, settings)),
             *_reference(results),
             ("Partitions", _partitions(outcome, settings)),
-            (
-                "Results",
-                f"{settings.home / CATALOG}; as files: oca export --home {settings.home} --out DIR",
-            ),
+            ("Results", f"{settings.home / CATALOG}; as files: {export} --out DIR"),
         ]
     warnings = _with_missing_folders_as_one(outcome.warnings)
     if (more := len(warnings) - _MOST_WARNINGS) > 0:
@@ -104,9 +109,9 @@ def _articles(results: Results, settings: Settings) -> list[tuple[str, str]]:
     if settings.scielo is None:
         return [("SciELO", "no dump was given, so language versions are not merged")]
     db, links = results.db, results.rows(ARTICLE_LINKS)
-    records, articles, matched, with_doi, found = db.row(
+    records, articles, matched, found = db.row(
         "SELECT coalesce(sum(COLUMNS(['records_count', 'articles_count', 'matched_count',"
-        " 'with_doi_count', 'found_count'])), 0) FROM {{ coverage }}",
+        " 'found_count'])), 0) FROM {{ coverage }}",
         coverage=coverage(db, links, settings.years),
     )
     merged = db.count(
@@ -117,11 +122,7 @@ def _articles(results: Results, settings: Settings) -> list[tuple[str, str]]:
             years=settings.years,
         )
     )
-    share = (
-        f"{found / with_doi:.1%} of the {with_doi:,} with a DOI or a title match are in OpenAlex"
-        if with_doi
-        else "no article has a DOI"
-    )
+    share = f"{found / articles:.1%} of the articles are in OpenAlex" if articles else "no articles"
     return [
         (
             "Articles",
@@ -130,6 +131,21 @@ def _articles(results: Results, settings: Settings) -> list[tuple[str, str]]:
         ),
         ("Coverage", f"{share}; {db.count(results.rows(LINK_REVIEW)):,} links to review"),
     ]
+
+
+def _corrections(results: Results, settings: Settings) -> list[tuple[str, str]]:
+    if settings.corrections is None:
+        return []
+    results.require(JOURNAL_IDENTITIES)
+    db, (scan,) = results.db, results.tables.of(OPENALEX_SCAN.name)
+    given = read_corrections(settings.corrections).following_merges(
+        db, results.home.verified(scan, scan.cache)
+    )
+    found = check_corrections(
+        db, given, results.rows(ARTICLE_LINKS), results.rows(JOURNAL_IDENTITIES)
+    )
+    total = len(given.rows)
+    return [("Corrections", f"{total - len(found.examples):,} of {total:,} applied")]
 
 
 def _references(results: Results, settings: Settings) -> list[tuple[str, str]]:

@@ -22,13 +22,13 @@ def period_home(tmp_path_factory, period_works):
     """Journals 1, 3 and 5 are in SciELO, and so is 9, which OpenAlex lacks. Tests only read it."""
     folder = tmp_path_factory.mktemp("period")
     others = [
-        work(601, 2022, type="review", title="A <i>review</i> of dengue"),
+        work(601, 2022, type="book-review", title="A <i>review</i> of dengue"),
         work(602, 2023, type="editorial"),
         work(603, 2023, type="letter"),  # a SciELO article
         work(604, 2023, type="preprint"),  # a version of one that counts
         work(605, 2023, is_xpac=True),
-        work(606, 2021, type="review"),
-        work(607, 2023, 6, type="review"),
+        work(606, 2021, type="book-review"),
+        work(607, 2023, 6, type="book-review"),
     ]
     dump = [
         record("A", "10.1/w101", year=2023, v337=[{"l": "pt", "d": "10.1/w604"}]),

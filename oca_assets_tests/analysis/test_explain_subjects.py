@@ -27,7 +27,7 @@ def test_a_range_of_years_arrives_at_the_evaluation(period_home, period_works):
     assert re.search(r"W102 +https://doi.org/10.1/w102 +2024 +Field 1 +4 +Work 102", text)
     by_type, others = text.split("Left out for their type")[1].split("for other reasons")
     assert set(re.findall(r"W60\d", by_type)) == {"W601", "W602", "W603"}
-    assert re.search("W601 +its type is review +A review of dengue", by_type)
+    assert re.search("W601 +its type is book-review +A review of dengue", by_type)
     assert re.search("W605 +it is in the expansion pack", others)
 
 
@@ -52,7 +52,7 @@ def test_one_year_has_its_own_works_and_journals_without_figures_are_found(perio
         assert home.explain("S1", years=2022).scores.mncs.value == one.scores.mncs.value
         reviews = home.explain("journal 6", years=(2022, 2023))
         assert (reviews.works, reviews.scores) == ([], None)
-        assert [item.work_type for item in reviews.left_out] == ["review"]
+        assert [item.work_type for item in reviews.left_out] == ["book-review"]
         unknown = home.explain("revista 9", 2023)
         assert (unknown.journal_id, unknown.left_out[0].reason) == ("0000-0009", "not_in_openalex")
         for subject in ("Brazil", "I1"):

@@ -109,5 +109,61 @@ def test_an_unfit_file_is_refused_before_the_scan_where_the_date_is_known(whole,
     assert not Path("home").exists()
     old = write("old.jsonl", [w | {"updated_date": "2025-04-01"} for w in SUBSET])
     assert "365 days from the works" in refusal(old)
-    monkeypatch.setenv("OCA_EXCLUDE_RETRACTED", "true")
+    monkeypatch.setenv("OCA_EXCLUDE_RETRACTED", "false")
     assert "made under other settings" in refusal(old)
+
+
+def test_a_journal_of_which_the_input_has_a_part_has_no_figures():
+    def of_journal(journal, year):
+        return [
+            work(year * 1000 + journal * 100 + n, year, journal, n, authorships=[AUTHOR])
+            for n in range(20)
+        ]
+
+    def run(home, works, *more):
+        return oca(*small_run(home, works, *more, years=(2020, 2021))).out
+
+    one, two, one_later, two_later = (of_journal(j, y) for y in (2020, 2021) for j in (1, 2))
+    run("whole", write_snapshot("s", one + two + one_later + two_later, date="2026-04-01"))
+    oca("export", "--home", "whole", "--out", "export")
+    # 18 of 20 are enough, and 17 are not.
+    given = write("given.jsonl", one[2:] + two[3:] + one_later + two_later)
+    summary = run("home", given, "--baselines", "export/baselines.parquet")
+    assert "Journal 2, for one, has 17 of 20" in summary
+    for table in ("metrics", "journal_scores"):
+        rows = catalog("home", f"SELECT journal_id[-2:] || publication_year AS key FROM {table}")
+        assert sorted(row["key"] for row in rows) == ["S12020", "S12021", "S22021"]
+
+    reason = "the input has only 17 of its 20 works of 2020"
+    said = oca("evaluate", "--home", "home", "--years", "2020-2021", "--out", "a.csv").out
+    assert f"No figures for Journal 2: {reason}" in said
+    assert "S2," not in Path("a.csv").read_text()
+    explained = oca("explain", "S2", "--years", "2020-2021", "--home", "home").out
+    assert reason in explained
+    assert "Across" not in explained
+    oca("report", "--home", "home", "--out", "site")
+    assert (
+        Path("site/data/quartiles-2020-2021-field-all_time.js").read_text().count("fields/1") == 1
+    )
+    assert '"partialYears":[2020]' in Path("site/journals/S2.html").read_text()
+
+
+def test_the_works_of_partial_journals_still_score_their_country(whole):
+    given = write("works.jsonl", WORKS[1:6:2])  # three that are cited 8 times
+    file = whole / "export/baselines.parquet"
+    oca(*small_run("home", given, "--observatory", "--baselines", file))
+    scores = catalog("home", "SELECT entity_type, mncs_all_time FROM entity_metrics")
+    assert {row["entity_type"] for row in scores} & {"country", "journal"} == {"country"}
+    assert [row["mncs_all_time"] for row in scores] == pytest.approx([8 / 3] * len(scores))
+    assert (
+        "partial_journals"
+        in oca("evaluate", "--home", "home", "--years", 2020, "--out", "a.csv", status=1).err
+    )
+    oca("report", "--home", "home", "--out", "site")
+    assert "2.6667 (as published)" in oca("explain", "BR", "--home", "home").out
+
+
+def test_a_file_whose_topics_belong_elsewhere_is_refused(whole):
+    moved = write("works.jsonl", [w | {"primary_topic": topic(1, subfield=7)} for w in SUBSET])
+    run = small_run("home", moved, "--baselines", whole / "export/baselines.parquet")
+    assert "T1" in oca(*run, status=1).err

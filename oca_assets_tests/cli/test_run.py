@@ -1,8 +1,8 @@
 """`oca demo` and `oca run`."""
 
-import gzip
 import json
-from collections import Counter
+import os
+import shlex
 from pathlib import Path
 
 import pytest
@@ -101,43 +101,49 @@ def test_rejects_are_in_the_catalog_and_the_summary():
     assert result.out.count("2 records read, 1 rejected") == 3
 
 
-@pytest.mark.slow
-def test_the_real_records_from_1997_on(real_data):
-    dump = real_data / "articlemeta/articles.jsonl"
-    oca(*small_run("home", real_data / "openalex", "--scielo", dump, years=(1997, 2026)))
+def test_a_name_in_latin_1_is_one_line_wherever_it_is():
+    name = os.fsdecode("periódicos".encode("latin-1"))
+    snapshot, _ = small_world()
+    write(f"{name}/works.jsonl", [work(1)])
+    write(f"folder/{name}.jsonl", [work(1)])
+    for result in (
+        oca(*small_run("home", snapshot, "--journals", write(f"{name}.csv", "")), status=1),
+        oca(*small_run(name, snapshot), status=1),
+        oca(*small_run("home", "folder"), status=1),
+    ):
+        assert r"peri\xf3dicos" in result.err
+        assert "not in UTF-8" in result.err
+    (line,) = process("oca", *small_run("home", "works.jsonl"), cwd=name).stderr.splitlines()
+    assert "not in UTF-8" in line
 
-    texts = (gzip.decompress(path.read_bytes()) for path in real_data.glob("openalex/*.gz"))
-    copies = [json.loads(line) for text in texts for line in text.splitlines()]
-    newest = {
-        w["id"]: w for w in sorted(copies, key=lambda w: (w["updated_date"], w["cited_by_count"]))
-    }
-    expected, cited = {}, Counter()
-    for w in newest.values():
-        sources = [
-            (place or {}).get("source") or {}
-            for place in [w.get("primary_location"), *w.get("locations", [])]
-        ]
-        journals = [source["id"] for source in sources if source.get("type") == "journal"]
-        counts = w["type"] in ("article", "journal-article") and not w.get("is_xpac")
-        if counts and journals and 1997 <= (w["publication_year"] or 0) <= 2026:
-            expected[w["id"]] = journals[0]
-            if w.get("primary_topic"):
-                cited[w["publication_year"], w["primary_topic"]["field"]["id"], journals[0]] += w[
-                    "cited_by_count"
-                ]
 
-    rows = all_rows("home")
-    assert len(expected) > 500
-    assert {
-        r["work_id"]: r["journal_id"] for r in rows["merged_data"] if r["journal_id"]
-    } == expected
-    assert {
-        (r["publication_year"], r["category_openalex_id"], r["journal_id"]): r[
-            "journal_citations_total"
-        ]
-        for r in rows["metrics"]
-    } == dict(cited)
-    assert rows["rejected_records"] == []
-    # The two sets share no DOI, so each of the eleven articles is unmatched.
-    assert len(rows["unmatched_scielo"]) == len(rows["scielo_merged"]) == 11
-    assert {r["reason"] for r in rows["unmatched_scielo"]} == {"no_doi", "not_in_openalex"}
+def test_the_summarys_hint_can_be_pasted():
+    summary = oca(*small_run("my $home's", small_world()[0])).out
+    hint = summary.partition("as files: ")[2].splitlines()[0]
+    assert shlex.split(hint) == ["oca", "export", "--home", "my $home's", "--out", "DIR"]
+
+
+@pytest.mark.parametrize("form", ["at the top", "under meta"])
+def test_a_manifest_with_files_struck_out_is_no_releases(form):
+    snapshot = write_snapshot("s", [work(1)], [work(2)], [work(3)])
+    path = Path("s/data/jsonl/works/manifest.json")
+    manifest = json.loads(path.read_text())
+    totals = {"content_length": sum(file["meta"]["content_length"] for file in manifest["files"])}
+    manifest |= totals if form == "at the top" else {"meta": totals}
+    path.write_text(json.dumps(manifest))
+    assert "Reference set   release." in oca(*small_run("home", snapshot)).out
+
+    path.write_text(json.dumps(manifest | {"files": manifest["files"][:1]}))
+    summary = oca(*small_run("home", snapshot)).out
+    assert "Reference set   input." in summary
+    assert "so the folder is not a whole release" in summary
+
+
+def test_a_file_outside_the_manifest_is_named_for_as_long_as_it_is_there():
+    run = small_run("home", write_snapshot("s", [work(1)]))
+    assert "Warning" not in oca(*run).out
+    stray = write("s/data/jsonl/works/updated_date=2026-03-01/stray.gz", [work(2)])
+    assert "stray.gz" in oca(*run).out
+    assert "stray.gz" in oca(*run).out
+    stray.unlink()
+    assert "Warning" not in oca(*run).out

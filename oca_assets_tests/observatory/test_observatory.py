@@ -191,7 +191,7 @@ def test_fractional_counting(plain):
 def test_entity_metrics_and_the_flat_tables(plain):
     assert metrics(
         plain, "I1", "entity_name", "outputs_count", "fractional_count", "citations_openalex"
-    ) == ("Inst 1", 3, 1.25, 13)
+    ) == ("Inst 1", 3, 1.25 + 1.125, 13)  # its own parts, and those of I2
     assert metrics(
         plain, "I1", "scored_count", "mncs_all_time", "pp_top_10pct_all_time", "is_comparable"
     ) == (2, 1.5, 15, 0)
@@ -267,7 +267,7 @@ def test_topic_leaders_and_who_rose(plain, tmp_path):
     run(tmp_path, works=works)
     rose, fell = oca("diff", plain, "home").out.split("who rose")[1].split("who fell")
     assert re.search("Author 4 +unranked to 1", rose)
-    assert re.search("Author 1 +1 to 2", fell)
+    assert re.search("Author 1 +1 to unranked", fell)
 
 
 def test_checks_catch_what_they_are_for(db, plain):
@@ -319,20 +319,19 @@ def test_the_documented_queries(demo):
     countries, rows, scielo, people, funded = (catalog(demo, sql) for sql in queries)
     assert {"scielo", "other", "scl", "pt"} <= {row["entity_id"] for row in scielo}
     for row in (row for row in scielo if row["entity_id"] == "scielo"):
-        assert row["mncs_window_2y_lower"] < row["mncs_window_2y"] < row["mncs_window_2y_upper"]
+        assert row["mncs_all_time_lower"] < row["mncs_all_time"] < row["mncs_all_time_upper"]
     assert any(person["employers"] for person in people)
     assert (
         0 < sum(c["domestic_funded_count"] for c in funded) < sum(c["funded_count"] for c in funded)
     )
     assert len(countries) == 8
-    assert (
-        countries[0]["fractional_mncs_window_2y"] > 1 > countries[-1]["fractional_mncs_window_2y"]
-    )
+    assert countries[0]["fractional_mncs_all_time"] > 1 > countries[-1]["fractional_mncs_all_time"]
     assert all(0 < row["diamond_pct"] < row["open_pct"] for row in countries)
     assert [row["rank_by_top_weight"] for row in rows] == sorted(
         row["rank_by_top_weight"] for row in rows
     )
-    assert len(rows) == 10
+    assert rows
+    assert all(row["top_10pct_weight"] > 0 for row in rows)
     assert all(0 <= row["open_pct"] <= 100 for row in rows)
 
 

@@ -173,8 +173,8 @@ def test_a_withdrawn_institution_counts_as_its_successor(db):
     found = Observatory(db, works, given={"ror": registry, "institution_groups": groups})
     rows = found.entity_metrics.filter("entity_type IN ('institution', 'group')")
     assert columns(rows, "entity_id", "entity_name", "outputs_count", "fractional_count") == {
-        "I3": ("ROR 3", 5, 3),
-        ror(5): ("ROR 5", 5, None),
+        "I3": ("ROR 3", 5, 5),
+        ror(5): ("ROR 5", 5, 5),
         "I6": ("ROR 6", 1, 1),
         "I31": ("Inst 31", 1, 1),
         "I11": ("ROR 11", 3, 3),
@@ -281,7 +281,7 @@ def test_a_page_offers_fractional_counting_only_where_there_are_weights(db):
         return {page["entity"]["path"].split("/")[1]: page["countings"] for page in places}
 
     both = ["fractional", "full"]
-    assert countings(found.entity_metrics) == {"BR": both, "I2": both, "I1": ["full"]}
+    assert countings(found.entity_metrics) == {"BR": both, "I2": both, "I1": both}
     # As results from before these columns are read.
     older = found.entity_metrics.select("* REPLACE (NULL::BIGINT AS weighted_count)")
     assert countings(older) == {"BR": ["full"], "I2": ["full"], "I1": ["full"]}

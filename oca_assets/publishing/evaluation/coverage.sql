@@ -6,6 +6,6 @@ SELECT
     sum(articles_count)::BIGINT AS scielo_articles_count,
     sum(found_count)::BIGINT AS scielo_found_count,
     sum(matched_count)::BIGINT AS scielo_matched_count,
-    100 * sum(found_count) / nullif(sum(with_doi_count), 0) AS coverage_pct
+    100 * sum(found_count) / sum(articles_count) AS coverage_pct
 FROM {{ coverage }}
 GROUP BY journal_key

@@ -18,7 +18,7 @@ from oca_assets.storage.origins import Origin
 
 @dataclass(frozen=True)
 class AbsentJournal:
-    """A journal with SciELO articles in the period, and no row."""
+    """A journal with no row, though it has SciELO articles or a part of its works in the input."""
 
     journal_id: str | None
     title: str | None

@@ -14,6 +14,7 @@ from oca_assets.indicators.evaluation import (
     rank_journals,
 )
 from oca_assets.publishing.category_labels import category_labels
+from oca_assets.publishing.left_out import partial_years, retractions
 from oca_assets.schema.articles import COVERAGE, MERGED_DATA
 from oca_assets.schema.columns import Span, Table
 from oca_assets.schema.evaluation import EVALUATION
@@ -31,7 +32,7 @@ class Period:
     span: Span
 
     def has(self, table: Table) -> bool:
-        return self.results.has(table) and set(self.years) <= set(self.results.years(table))
+        return self.results.has(table, self.years)
 
     def rows(self, table: Table) -> Relation:
         level = self.level if table.partitioned_by == "level_year" else None
@@ -65,10 +66,26 @@ class Period:
         return cohorts(results.db, self.rows(MERGED_DATA), self.level, results.periods, reference)
 
     @cached_property
+    def partial(self) -> Relation:
+        """The period's rows of `partial_journals`."""
+        first, last = self.years[0], self.years[-1]
+        rows = partial_years(self.results).filter(f"publication_year BETWEEN {first} AND {last}")
+        return self.results.db.store(rows)
+
+    @property
+    def metrics(self) -> Relation:
+        """Without a journal that is partial in any year: its other years are not the period."""
+        return self.rows(METRICS).join(self.partial, "journal_id", "anti")
+
+    @cached_property
+    def retractions(self) -> Relation | None:
+        return retractions(self.results, self.years)
+
+    @cached_property
     def journals(self) -> Relation:
         """Every journal's pooled scores, without intervals."""
         floor = self.results.origin["min_publications"]
-        return pooled_journals(self.results.db, self.rows(METRICS), self.span, floor)
+        return pooled_journals(self.results.db, self.metrics, self.span, floor)
 
     @cached_property
     def coverage(self) -> Relation:
@@ -83,7 +100,7 @@ class Period:
         rows = rank_journals(
             db,
             self.journals,
-            journal_categories(db, self.rows(METRICS)),
+            journal_categories(db, self.metrics),
             pooled_intervals(db, listed, self.cohorts, [self.span], periods),
             self.span,
             has_rivals=not self.cohorts.reference.is_from_file,
@@ -98,8 +115,15 @@ class Period:
             "reference_set": reference_set(self.results.origin),
         }
         labelled = db.sql(
-            "SELECT *, unnest({{ constants }}) FROM {{ rows }}"
-            " LEFT JOIN {{ coverage }} USING (journal_id)",
+            """
+            SELECT *, unnest({{ constants }}),
+                {% if retractions is none %} NULL {% else %} (
+                    SELECT coalesce(sum(retracted_count), 0) FROM {{ retractions }}
+                    WHERE journal_id = evaluated.journal_id
+                ) {% endif %} AS retracted_count
+            FROM {{ rows }} AS evaluated LEFT JOIN {{ coverage }} USING (journal_id)
+            """,
+            retractions=self.retractions,
             constants=constants,
             rows=rows,
             coverage=self.coverage,

@@ -8,7 +8,12 @@ from typing import Any
 from oca_assets.core.text import years_text
 from oca_assets.core.xlsx import Book
 from oca_assets.publishing.evaluation.evaluation import AbsentJournal, Evaluation
-from oca_assets.publishing.evaluation.wording import has_width, quartile_text, span_text
+from oca_assets.publishing.evaluation.wording import (
+    has_width,
+    quartile_text,
+    retracted_text,
+    span_text,
+)
 
 Row = dict[str, Any]
 
@@ -74,6 +79,10 @@ def add_summary(book: Book, evaluation: Evaluation) -> None:
         book.write(sheet, line, 0, text, style)
 
     header = line = len(above) + 2
+    # Above the scores, and printed with the header on every page.
+    basis = f"Scores by {evaluation.level}, on {span_text(evaluation.span)}"
+    scores = [column.key for column in columns].index("mncs")
+    book.write(sheet, header - 1, scores, basis, book.style(bold=True))
     names = {"level": evaluation.level.capitalize(), "year": evaluation.years[-1]}
     headings = [column.heading.format(**names) for column in columns]
     # A line more than the words need, for the filter's buttons.
@@ -103,7 +112,7 @@ def add_summary(book: Book, evaluation: Evaluation) -> None:
     sheet.set_landscape()
     sheet.set_margins(0.4, 0.4, 0.5, 0.6)
     sheet.fit_to_pages(1, 0)
-    sheet.repeat_rows(header)
+    sheet.repeat_rows(header - 1, header)
     mark = ", provisional" if evaluation.provisional_years else ""
     sheet.set_footer(f"&L{title}{mark}&RPage &P of &N")
 
@@ -174,8 +183,10 @@ def _notes(row: Row, evaluation: Evaluation) -> Iterator[str]:
         yield "The baselines file lacks figures for some of its articles."
     if not row["is_comparable"]:
         yield f"Too few articles: {evaluation.origin['min_publications']} are needed."
-    if (rivals := row["ranked_journals_count"]) and rivals < 4:
-        yield "With under 4 journals ranked, none is Q1."
+    if retracted := row["retracted_count"]:
+        yield f"{retracted_text(retracted, evaluation.origin['exclude_retracted'])}."
+    if row["rank"] and not row["quartile"]:
+        yield "A quartile needs 4 ranked journals."
     if not row["is_main_category"] or row["publications_in_category_pct"] < 50:
         largest = ", its largest" if row["is_main_category"] else ""
         share = row["publications_in_category_pct"]

@@ -7,7 +7,9 @@ from oca_assets.core.text import in_words, years_text
 _ROUNDING = 1e-4  # of an interval's ends
 
 
-def quartile_text(quartile: int, best: int, worst: int) -> str:
+def quartile_text(quartile: int | None, best: int, worst: int) -> str:
+    if quartile is None:
+        return "No quartile"
     others = [f"Q{other}" for other in range(best, worst + 1) if other != quartile]
     return f"Q{quartile}" + (f", could be {in_words(others, 'or')}" if others else "")
 
@@ -15,6 +17,15 @@ def quartile_text(quartile: int, best: int, worst: int) -> str:
 def span_text(span: str) -> str:
     years = span.removeprefix("window_").removesuffix("y")
     return "all citations" if span == "all_time" else f"citations in a {years}-year window"
+
+
+def retracted_text(count: int, are_left_out: bool) -> str:
+    fate = "left out" if are_left_out else "counted"
+    return f"{count:,} retracted article{' is' if count == 1 else 's are'} {fate}"
+
+
+def partial_text(works: int, release_works: int, years: Sequence[int]) -> str:
+    return f"the input has only {works:,} of its {release_works:,} works of {years_text(years)}"
 
 
 def has_width(lower: float | None, upper: float | None) -> bool:

@@ -43,6 +43,7 @@ def _method(evaluation: Evaluation) -> Passages:
         "level": evaluation.level,
         "span": span_text(evaluation.span),
         "types": in_words(evaluation.origin["counted_types"], "or"),
+        "retracted": "left out" if evaluation.origin["exclude_retracted"] else "counted",
         "floor": evaluation.origin["min_publications"],
         "reference": evaluation.reference.sentence,
     }

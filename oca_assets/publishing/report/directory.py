@@ -1,8 +1,9 @@
 """Every journal that the home knows of, whether or not the report has figures for it."""
 
 from oca_assets.core.database import Relation
+from oca_assets.publishing.left_out import partial_years
 from oca_assets.publishing.report.files import SiteFiles
-from oca_assets.publishing.report.tables import NAMING_TABLES, rows_if_any
+from oca_assets.publishing.report.tables import NAMING_TABLES
 from oca_assets.schema.articles import COVERAGE
 from oca_assets.schema.indicators import JOURNAL_SCORES
 from oca_assets.storage.results import Results
@@ -11,7 +12,7 @@ from oca_assets.storage.results import Results
 def journal_directory(results: Results, all_journals: bool) -> Relation:
     """Scores are shown for the journals in SciELO. Without a dump, or if fetched, for all."""
     db, is_fetched = results.db, bool(results.origin.get("fetched"))
-    naming = {table.name: rows_if_any(results, table) for table in NAMING_TABLES}
+    naming = {table.name: results.rows_if_any(table) for table in NAMING_TABLES}
     return db.store(
         db.query(
             "publishing/report/directory.sql",
@@ -19,6 +20,7 @@ def journal_directory(results: Results, all_journals: bool) -> Relation:
             coverage=results.rows(COVERAGE),
             all=all_journals or results.origin["scielo"] is None or is_fetched,
             is_fetched=is_fetched,
+            partial=partial_years(results),
             **naming,
         )
     )
@@ -31,7 +33,7 @@ def write_directory(results: Results, directory: Relation, files: SiteFiles) -> 
         SELECT
             json_list(list([page, title] ORDER BY position) FILTER (has_page)),
             json_list(list(json_array(
-                title, other_titles || issns || ids, years, scielo_years, left_out
+                title, other_titles || issns || ids, years, scielo_years, left_out, partial_years
             ) ORDER BY position))
         FROM {{ directory }}
         """,

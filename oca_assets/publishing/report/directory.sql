@@ -20,7 +20,11 @@ covered AS (
 in_scielo AS MATERIALIZED (
     SELECT DISTINCT coalesce(scielo_journal_id, scielo_issns[1], scielo_journal_title, '') AS journal_key,
         scielo_journal_title, scielo_issns, scielo_journal_id, scielo_year, scielo_country
-    FROM {{ article_links }}
+    FROM {{ article_links }} WHERE moved_to IS NULL
+),
+partial AS (
+    SELECT journal_id AS journal_key, as_set(list(publication_year)) AS partial_years
+    FROM {{ partial }} GROUP BY journal_id
 ),
 countries AS (
     SELECT journal_key, arg_max(scielo_country, (scielo_year, scielo_country)) AS scielo_country
@@ -70,6 +74,7 @@ SELECT
     coalesce(scored.collections, nullif(covered.collections, '')) AS collections,
     coalesce(years, []) AS years,
     coalesce(scielo_years, []) AS scielo_years,
+    coalesce(partial_years, []) AS partial_years,
     CASE
         WHEN NOT scored.is_listed THEN 'outside_scielo'
         WHEN {{ is_fetched }} AND NOT has_page THEN 'not_fetched'
@@ -78,3 +83,4 @@ FROM names
 LEFT JOIN scored USING (journal_key)
 LEFT JOIN covered USING (journal_key)
 LEFT JOIN countries USING (journal_key)
+LEFT JOIN partial USING (journal_key)

@@ -1,5 +1,5 @@
 -- A journal's citation indicators in one citing year.
-SELECT position, citing_year AS year, country, collections, citing_year_is_complete AS is_complete,
+SELECT position, citing_year AS year, citing_year_is_complete AS is_complete,
     json_array(
         citing_year_is_complete, citable_outputs_2y,
         {% for name in shown %}shown({{ name | name }}), {% endfor %}

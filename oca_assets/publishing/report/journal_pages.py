@@ -19,6 +19,8 @@ class SharedRows:
     """What the lists show too. All but `labels` have the journal's `position`."""
 
     labels: Relation
+    places: Relation
+    retractions: Relation
     access: Relation
     coverage: Relation
     indicators: Relation

@@ -26,6 +26,10 @@ access AS (
     SELECT position, json_object_of(publication_year::VARCHAR, [open_pct, diamond_pct]) AS access
     FROM {{ shared.access }} SEMI JOIN journals USING (position) GROUP BY position
 ),
+retracted AS (
+    SELECT position, json_object_of(year::VARCHAR, retracted) AS retracted
+    FROM {{ shared.retractions }} SEMI JOIN journals USING (position) GROUP BY position
+),
 {% for name, rows in [('coverage', shared.coverage), ('indicators', shared.indicators)] %}
 {{ name | name }} AS (
     SELECT position, list_by(json_array(year, figures), year) AS {{ name | name }}
@@ -49,10 +53,10 @@ citing AS (
 SELECT 'journals/' || page AS path, title, json_object(
     'facts', json_object(
         'id', without_openalex_url(journal_id), 'issns', issns, 'otherTitles', other_titles,
-        'publisher', publisher, 'country', country, 'collections', collections,
-        'leftScieloAfter', left_scielo_after
+        'publisher', publisher, 'country', country_code(country), 'collections', collections,
+        'leftScieloAfter', left_scielo_after, 'partialYears', partial_years
     ),
-    {% for name in ('scores', 'categories', 'access') %}
+    {% for name in ('scores', 'categories', 'access', 'retracted') %}
     {{ name }}, coalesce({{ name | name }}, '{}'),
     {% endfor %}
     {% for name in ('standings', 'coverage', 'indicators', 'citing') %}
@@ -60,6 +64,6 @@ SELECT 'journals/' || page AS path, title, json_object(
     {% endfor %}
 )::VARCHAR AS data
 FROM journals
-{% for name in ('scores', 'standings', 'categories', 'access', 'coverage', 'indicators', 'citing') %}
+{% for name in ('scores', 'standings', 'categories', 'access', 'retracted', 'coverage', 'indicators', 'citing') %}
 LEFT JOIN {{ name | name }} USING (position)
 {% endfor %}

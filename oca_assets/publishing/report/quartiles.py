@@ -13,15 +13,13 @@ from oca_assets.indicators.evaluation import (
     pooled_journals,
     rank_journals,
 )
+from oca_assets.publishing.evaluation.default_years import whole_levels
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.report.files import SiteFiles
-from oca_assets.publishing.report.years import Offer
 from oca_assets.schema.columns import Span
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
-from oca_assets.storage.partitions import Partition
 from oca_assets.storage.results import Results
 
-_YEARS_IN_A_PERIOD = 4
 _LIST = """
     SELECT json_list(list(
         json_array(position, collections, country, id, figures)
@@ -35,32 +33,14 @@ def period_id(years: range) -> str:
     return f"{years[0]}-{years[-1]}"
 
 
-def default_period(results: Results, offer: Offer) -> range:
-    """Up to four years, which end with the one that the report opens on."""
-    last = offer.start_year
-    first = max(last - _YEARS_IN_A_PERIOD + 1, min(offer.levels_by_year))
-    while first < last and not _whole_levels(results, range(first, last + 1)):
-        first += 1
-    return range(first, last + 1)
-
-
 def levels_by_period(results: Results, periods: Sequence[range]) -> dict[range, list[Level]]:
-    found = {years: _whole_levels(results, years) for years in periods}
+    found = {years: whole_levels(results, years) for years in periods}
     for years, levels in found.items():
         if not levels:
             built = years_text(results.years(METRICS))
             fault = f"cannot be ranked over {period_id(years)}: the report's years are {built}"
             raise InputError(results.home.path, fault)
     return found
-
-
-def _whole_levels(results: Results, years: range) -> list[Level]:
-    built = set(results.partitions(METRICS))
-    return [
-        level
-        for level in results.levels(METRICS)
-        if level and all(Partition.of(year, level) in built for year in years)
-    ]
 
 
 def ranked_spans(results: Results, years: range, spans: Sequence[Span]) -> list[Span]:
@@ -74,6 +54,7 @@ def write_quartiles(
     labels: Relation,
     periods: dict[range, list[Level]],
     spans: Sequence[Span],
+    retractions: Relation,
     files: SiteFiles,
 ) -> Relation:
     """Returns the rows of all the lists, for the journals' pages."""
@@ -90,7 +71,14 @@ def write_quartiles(
                     view = f"{period_id(years)}-{level}-{span.name}"
                     query = "publishing/report/standings.sql"
                     rows = db.query(
-                        query, ranked=ranked, listed=listed, labels=labels, level=level, view=view
+                        query,
+                        ranked=ranked,
+                        listed=listed,
+                        labels=labels,
+                        level=level,
+                        view=view,
+                        retractions=retractions,
+                        years=years,
                     )
                     db.execute("INSERT INTO standings BY NAME FROM {{ rows }}", rows=rows)
                     files.write_data(f"quartiles-{view}", db.row(_LIST, view=view)[0])
@@ -102,7 +90,7 @@ def _ranked(
 ) -> Iterator[tuple[Span, Relation]]:
     """The spans share their categories, and the draws of their intervals."""
     db, period = results.db, Period(results, years, level, spans[0])
-    metrics, floor = period.rows(METRICS), results.origin["min_publications"]
+    metrics, floor = period.metrics, results.origin["min_publications"]
     categories = journal_categories(db, metrics)
     if len(years) == 1:
         # The same draws. Rounded again, since an end that was moved to the estimate would give

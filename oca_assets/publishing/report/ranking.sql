@@ -2,8 +2,11 @@
 SELECT json_object(
     'files', (SELECT coalesce(json_group_object(id, file), '{}') FROM (FROM {{ categories }} ORDER BY id)),
     'rows', coalesce(list(json_array(
-        position, scielo_collection, journal_country, diamond_pct,
+        position, collections, country, diamond_pct, retracted,
         journal_publications_count, is_comparable, {% include "publishing/report/figures.sql" %}
     ) ORDER BY position), [])
 )::VARCHAR
-FROM {{ scores }} JOIN {{ listed }} USING (journal_id) LEFT JOIN {{ access }} USING (position, publication_year)
+FROM (SELECT *, publication_year AS year FROM {{ scores }}) JOIN {{ listed }} USING (journal_id)
+JOIN {{ shared.places }} USING (position, year)
+LEFT JOIN {{ shared.access }} USING (position, publication_year)
+LEFT JOIN {{ shared.retractions }} USING (position, year)

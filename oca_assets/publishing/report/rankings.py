@@ -7,7 +7,7 @@ from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
 from oca_assets.publishing.category_labels import category_labels
 from oca_assets.publishing.report.files import SiteFiles
-from oca_assets.publishing.report.tables import rows_if_any
+from oca_assets.publishing.report.journal_pages import SharedRows
 from oca_assets.schema.articles import MERGED_DATA
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
 from oca_assets.schema.observatory import ENTITY_METRICS
@@ -29,7 +29,7 @@ def journal_access(results: Results, listed: Relation) -> Relation:
             FROM {{ metrics }} JOIN {{ listed }} ON entity_id = journal_id
             WHERE entity_type = 'journal' AND diamond_pct IS NOT NULL
             """,
-            metrics=rows_if_any(results, ENTITY_METRICS),
+            metrics=results.rows_if_any(ENTITY_METRICS),
             listed=listed,
         )
     )
@@ -49,7 +49,7 @@ def labelled_categories(results: Results, journals: Relation) -> Relation:
 
 
 def write_rankings(
-    results: Results, listed: Relation, labels: Relation, access: Relation, files: SiteFiles
+    results: Results, listed: Relation, shared: SharedRows, files: SiteFiles
 ) -> None:
     """`listed` has `journal_id`, and the `position` by which a list names the journal."""
     for level in results.levels(JOURNAL_SCORES):
@@ -60,7 +60,7 @@ def write_rankings(
                 FROM {{ labels }} WHERE category_level = {{ level }} ORDER BY id
             )
             """,
-            labels=labels,
+            labels=shared.labels,
             level=level,
         )
         files.write_data(f"categories-{level}", names)
@@ -71,7 +71,7 @@ def write_rankings(
                 scores=results.rows(JOURNAL_SCORES, partition.level, partition.year),
                 categories=_write_categories(results, listed, partition, files),
                 listed=listed,
-                access=access,
+                shared=shared,
                 periods=results.periods,
             ).fetchall()
             files.write_data(partition.stem, ranking)

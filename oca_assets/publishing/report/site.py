@@ -6,10 +6,12 @@ from typing import Any
 
 from oca_assets import __version__
 from oca_assets.core.database import Relation
+from oca_assets.core.errors import InputError
 from oca_assets.core.files import digest
 from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
+from oca_assets.publishing.evaluation.default_years import default_period
 from oca_assets.publishing.reference import yardstick
 from oca_assets.publishing.report import quartiles, rankings, yearly
 from oca_assets.publishing.report.directory import journal_directory, write_directory
@@ -23,6 +25,7 @@ from oca_assets.publishing.report.years import Offer, offer
 from oca_assets.schema.common import REASONS
 from oca_assets.schema.indicators import JOURNAL_SCORES
 from oca_assets.schema.observatory import ACCESS_CLASSES
+from oca_assets.sources.countries import country_code
 from oca_assets.storage.results import Results, open_results, selection_of
 
 
@@ -85,6 +88,7 @@ def _write_site(
             "levels": results.levels(JOURNAL_SCORES),
             "spans": [span.name for span in results.periods.spans],
             "minimum": results.origin["min_publications"],
+            "excludesRetracted": results.origin["exclude_retracted"],
             "hasRanks": has_ranks,
             "reasons": REASONS,
             "classes": list(ACCESS_CLASSES),
@@ -108,20 +112,28 @@ def _write_journals(
     db = results.db
     listed = db.store(directory.filter("is_listed").select("journal_id, position"))
     has_listed = db.count(listed) > 0  # a fetched institution has no journals
-    wanted = (periods or [quartiles.default_period(results, offered)]) if has_listed else []
+    if periods and not has_listed:
+        raise InputError(results.home.path, "has no journals to rank; leave out --years")
+    wanted = periods or [default_period(results)] if has_listed else []
     levels = quartiles.levels_by_period(results, wanted)
     labels = rankings.labelled_categories(results, directory.filter("has_page"))
+    db.define(country_code)
+    retractions = yearly.journal_retractions(results, directory)
     shared = SharedRows(
         labels=labels,
+        places=yearly.journal_places(results, directory),
+        retractions=retractions,
         access=rankings.journal_access(results, listed),
         coverage=yearly.journal_coverage(results, directory),
         indicators=yearly.journal_indicators(results, directory),
-        standings=quartiles.write_quartiles(results, listed, labels, levels, offered.spans, files),
+        standings=quartiles.write_quartiles(
+            results, listed, labels, levels, offered.spans, retractions, files
+        ),
     )
     write_directory(results, directory, files)
-    rankings.write_rankings(results, listed, labels, shared.access, files)
-    coverage_years = yearly.write_by_year(db, "coverage", shared.coverage, files)
-    citing_years = yearly.write_by_year(db, "citations", shared.indicators, files)
+    rankings.write_rankings(results, listed, shared, files)
+    coverage_years = yearly.write_by_year(db, "coverage", shared.coverage, shared.places, files)
+    citing_years = yearly.write_by_year(db, "citations", shared.indicators, shared.places, files)
     who_cites_years = yearly.latest_complete_years(shared.indicators)
     write_journal_pages(results, directory, shared, who_cites_years, files)
 

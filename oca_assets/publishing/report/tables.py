@@ -1,10 +1,8 @@
 """The tables that the report reads."""
 
-from oca_assets.core.database import Relation
 from oca_assets.schema.articles import ARTICLE_LINKS, COVERAGE, MERGED_DATA
 from oca_assets.schema.citation_measures import JOURNAL_INDICATORS
 from oca_assets.schema.citations import JOURNAL_CITATION_FLOWS
-from oca_assets.schema.columns import Table
 from oca_assets.schema.entities import OPENALEX_SOURCES
 from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
 from oca_assets.schema.observatory import ENTITY_COLLABORATIONS, ENTITY_METRICS, ORGANISATIONS
@@ -24,8 +22,3 @@ def require_tables(results: Results) -> None:
         results.require(if_current=tables)
     for table in NAMING_TABLES:
         results.add_current(table)
-
-
-def rows_if_any(results: Results, table: Table) -> Relation:
-    """No rows, where the home lacks the table or it is out of date."""
-    return results.rows(table) if results.has(table) else results.db.empty(table.types())

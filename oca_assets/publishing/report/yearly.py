@@ -1,12 +1,13 @@
-"""Coverage and the citation indicators. A list and a journal's page show the same rows of each."""
+"""What is known of a journal in each year. A list and a journal's page show the same rows."""
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.publishing.left_out import retractions
 from oca_assets.publishing.report.files import SiteFiles
-from oca_assets.publishing.report.tables import rows_if_any
 from oca_assets.schema.articles import COVERAGE
 from oca_assets.schema.citation_measures import JOURNAL_INDICATORS
 from oca_assets.schema.common import REASONS
 from oca_assets.schema.indicators import JOURNAL_SCORES
+from oca_assets.schema.sources import JOURNAL_IDENTITIES, JOURNALS
 from oca_assets.storage.results import Results
 
 _WHO_CITES_YEARS = 5
@@ -23,6 +24,38 @@ INDICATORS = {
     "network_share_pct": 4,
     "network_influence": 2,
 }
+
+
+def journal_places(results: Results, directory: Relation) -> Relation:
+    """Its collections and its country's code, in every year that a list can have."""
+    built = sorted({*results.years(JOURNAL_SCORES), *results.years(COVERAGE)})
+    return results.db.store(
+        results.db.query(
+            "publishing/report/places.sql",
+            directory=directory,
+            scores=results.rows(JOURNAL_SCORES),
+            coverage=results.rows(COVERAGE),
+            journals=results.rows_if_any(JOURNALS),
+            identities=results.rows_if_any(JOURNAL_IDENTITIES),
+            years=range(built[0], max(built[-1], _last_citing_year(results)) + 1),
+            last_built=built[-1],
+        )
+    )
+
+
+def journal_retractions(results: Results, directory: Relation) -> Relation:
+    """Only the years in which it has any."""
+    db, found = results.db, retractions(results, results.years(JOURNAL_SCORES))
+    if found is None:
+        return db.empty({"position": "BIGINT", "year": "INTEGER", "retracted": "BIGINT"})
+    columns = "position, publication_year AS year, retracted_count AS retracted"
+    return db.store(
+        found.join(directory.select("journal_id, position"), "journal_id").select(columns)
+    )
+
+
+def _last_citing_year(results: Results) -> int:
+    return results.selection.end_year or results.periods.last_citing_year
 
 
 def journal_coverage(results: Results, directory: Relation) -> Relation:
@@ -42,11 +75,11 @@ def journal_indicators(results: Results, directory: Relation) -> Relation:
     return db.store(
         db.query(
             "publishing/report/indicators.sql",
-            indicators=rows_if_any(results, JOURNAL_INDICATORS),
+            indicators=results.rows_if_any(JOURNAL_INDICATORS),
             directory=directory,
             shown=list(INDICATORS),
             first=results.years(JOURNAL_SCORES)[0],
-            last=results.selection.end_year or results.periods.last_citing_year,
+            last=_last_citing_year(results),
         )
     )
 
@@ -61,7 +94,9 @@ def _years(rows: Relation) -> list[int]:
     return sorted(year for (year,) in rows.select("year").distinct().fetchall())
 
 
-def write_by_year(db: Database, name: str, rows: Relation, files: SiteFiles) -> list[int]:
+def write_by_year(
+    db: Database, name: str, rows: Relation, places: Relation, files: SiteFiles
+) -> list[int]:
     """Returns the years that have rows."""
     years = _years(rows)
     for year in years:
@@ -70,9 +105,10 @@ def write_by_year(db: Database, name: str, rows: Relation, files: SiteFiles) -> 
             SELECT json_list(list(
                 json_array(position, collections, country, figures) ORDER BY position
             ))
-            FROM {{ rows }} WHERE year = {{ year }}
+            FROM {{ rows }} JOIN {{ places }} USING (position, year) WHERE year = {{ year }}
             """,
             rows=rows,
+            places=places,
             year=year,
         )
         files.write_data(f"{name}-{year}", own)

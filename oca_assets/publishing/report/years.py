@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from oca_assets.core.errors import InputError
 from oca_assets.indicators.evaluation import provisional_years
+from oca_assets.publishing.evaluation.default_years import default_year
 from oca_assets.schema.columns import Span
 from oca_assets.schema.indicators import JOURNAL_SCORES
 from oca_assets.schema.observatory import ENTITY_METRICS
@@ -17,7 +17,6 @@ class Offer:
     spans: list[Span]
     provisional: dict[str, list[int]]  # by span
     start_year: int
-    start_span: Span
 
     def for_scripts(self) -> dict[str, Any]:
         levels = self.levels_by_year[self.start_year]
@@ -27,7 +26,7 @@ class Offer:
             "provisional": self.provisional,
             "start": {
                 "year": self.start_year,
-                "span": self.start_span.name,
+                "span": self.spans[0].name,
                 "level": "field" if "field" in levels else levels[0],
             },
         }
@@ -46,25 +45,11 @@ def offer(results: Results) -> Offer:
         scores=scores,
         spans=spans,
     )
-    if not years:
-        raise InputError(results.home.path, "has no journal articles in these years")
-    provisional = {str(span.name): _provisional(results, span) for span in spans}
-    # The latest year whose shortest window has closed. Failing that, citations of all time.
-    all_time, shortest, *_ = spans
-    settled = [y for y in years if y[shortest.name] and y["year"] not in provisional[shortest.name]]
+    built = sorted({*results.years(JOURNAL_SCORES), *results.years(ENTITY_METRICS)})
     return Offer(
         {row["year"]: row["levels"] for row in years},
         # Baselines that the API counted have no windows.
-        [span for span in spans if span == all_time or any(row[span.name] for row in years)],
-        provisional,
-        (settled or years)[-1]["year"],
-        shortest if settled else all_time,
+        [span for span in spans if span == spans[0] or any(row[span.name] for row in years)],
+        {str(s.name): provisional_years(results.db, built, s, results.periods) for s in spans},
+        default_year(results),
     )
-
-
-def _provisional(results: Results, span: Span) -> list[int]:
-    periods = results.periods
-    years = sorted({*results.years(JOURNAL_SCORES), *results.years(ENTITY_METRICS)})
-    if periods.release_date is None and span.name != "all_time":
-        return years  # nothing shows that a window has closed
-    return provisional_years(results.db, years, span, periods)

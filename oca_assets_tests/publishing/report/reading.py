@@ -1,5 +1,7 @@
 """Reading the report's tables as a person would."""
 
+from decimal import ROUND_HALF_UP, Decimal
+
 from oca_assets_tests.support.commands import value
 from oca_assets_tests.support.inputs import URL
 
@@ -15,8 +17,12 @@ def titles(page):
 def figure(row, name, digits=2):
     """A score as a cell's text has it, without marks."""
     estimate, low, high = (row[name + side] for side in ("", "_lower", "_upper"))
-    interval = f"{low:.{digits}f} – {high:.{digits}f}" if high and high - low > 1e-4 else ""
-    return f"{estimate:.{digits}f}{interval}"
+
+    def shown(number):  # a browser rounds a decimal half up
+        return Decimal(str(number)).quantize(Decimal(10) ** -digits, ROUND_HALF_UP)
+
+    interval = f"{shown(low)} – {shown(high)}" if high and high - low > 1e-4 else ""
+    return f"{shown(estimate)}{interval}"
 
 
 def journal_id(number):

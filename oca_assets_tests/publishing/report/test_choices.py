@@ -20,13 +20,13 @@ def test_a_link_holds_the_defaults_too(page, visit):
     assert chosen(page) == {
         "view": "ranking",
         "year": "2023",
-        "span": "window_2y",
+        "span": "all_time",
         "level": "field",
     }
     visit(journal_page(4))
-    assert chosen(page) == {"span": "window_2y", "level": "field"}
+    assert chosen(page) == {"span": "all_time", "level": "field"}
     visit("countries/BR.html")
-    assert chosen(page) == {"span": "window_2y", "counting": "fractional"}
+    assert chosen(page) == {"span": "all_time", "counting": "fractional"}
 
 
 def test_a_link_to_what_the_report_lacks_says_so(page, visit):
@@ -47,9 +47,7 @@ def test_a_choice_that_leaves_no_journal_stays_chosen(page, visit):
     expect(page.locator("#count")).to_have_text("Nothing matches")
     page.select_option("#category", "")
     page.select_option("#year", "2019")  # before Chile's journal began
-    expect(page.locator("h1")).to_have_text(
-        "2019 · 2-year window · Field · Collection: Chile (chl)"
-    )
+    expect(page.locator("h1")).to_have_text("2019 · All time · Field · Collection: Chile (chl)")
     expect(page.locator("#collection")).to_have_value("chl")
     expect(titles(page)).to_have_count(0)
 
@@ -63,7 +61,7 @@ def test_back_undoes_each_step(page, visit):
     page.select_option("#year", "2020")
     expect(page.locator("h1")).to_have_text("2020")
     titles(page).first.locator("a").click()
-    for heading in ("2020", "2023", "2023 · 2-year window · Field"):
+    for heading in ("2020", "2023", "2023 · All time · Field"):
         page.go_back()
         expect(page.locator("h1")).to_have_text(heading)
     expect(page.locator("#search")).to_have_value("0000-004X")

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from oca_assets.sources.baselines import Label, write_baselines
 from oca_assets_tests.publishing.report.reading import column, figure, journal_id, titles
-from oca_assets_tests.support.commands import catalog, oca, small_run
+from oca_assets_tests.support.commands import catalog, oca, small_run, value
 from oca_assets_tests.support.inputs import cohort, topic, work, write
 from oca_assets_tests.support.method import Method
 
@@ -22,15 +22,15 @@ def test_the_ranking_is_sorted_narrowed_and_drawn(demo, page, visit):
     scores = catalog(
         demo,
         "FROM journal_scores WHERE category_level = 'field' AND publication_year = 2023 AND "
-        "is_scielo = 1 ORDER BY is_comparable DESC, mncs_window_2y DESC",
+        "is_scielo = 1 ORDER BY is_comparable DESC, mncs_all_time DESC",
     )
     expect(titles(page)).to_have_text([row["journal_title"] for row in scores])
     few = [row for row in scores if not row["is_comparable"]]
     ranked = scores[: -len(few)]
-    assert few[0]["mncs_window_2y"] > ranked[-1]["mncs_window_2y"]
+    assert few[0]["mncs_all_time"] > ranked[-1]["mncs_all_time"]
     places = [*map(str, range(1, len(ranked) + 1)), *"–" * len(few)]
     expect(column(page, "place")).to_have_text(places)
-    expect(column(page, "mncs").first).to_have_text(figure(scores[0], "mncs_window_2y"))
+    expect(column(page, "mncs").first).to_have_text(figure(scores[0], "mncs_all_time"))
     # Every fifth journal of the demo charges fees.
     diamond = ["0.0" if int(row["journal_id"][-2:]) % 5 == 0 else "100.0" for row in scores]
     expect(column(page, "diamond")).to_have_text(diamond)
@@ -41,7 +41,7 @@ def test_the_ranking_is_sorted_narrowed_and_drawn(demo, page, visit):
         axis, drawn = (cell.locator(part).bounding_box() for part in (".interval", ".range"))
         edges = (drawn["x"], drawn["x"] + drawn["width"])
         assert [end * (x - axis["x"]) / axis["width"] for x in edges] == pytest.approx(
-            [row["mncs_window_2y_lower"], row["mncs_window_2y_upper"]], abs=0.03
+            [row["mncs_all_time_lower"], row["mncs_all_time_upper"]], abs=0.03
         )
 
     page.get_by_role("button", name="Articles").click()
@@ -52,9 +52,35 @@ def test_the_ranking_is_sorted_narrowed_and_drawn(demo, page, visit):
     expect(titles(page)).to_have_count(sum("spa" in row["scielo_collection"] for row in scores))
     page.select_option("#collection", "")
     page.select_option("#country", label="Brazil")
-    brazilian = [row["journal_country"] for row in scores if row["journal_country"][0] == "B"]
-    assert set(brazilian) == {"Brazil", "BR"}  # by the workbook, and by SciELO
-    expect(titles(page)).to_have_count(len(brazilian))
+    expect(titles(page)).to_have_count(sum(row["journal_country"] == "Brazil" for row in scores))
+
+
+def test_the_lists_of_one_year_agree_on_a_journals_collections(page, visit):
+    visit("index.html#view=ranking&year=2023&collection=spa")
+    expect(titles(page)).not_to_have_count(0)
+    ranked = set(titles(page).all_text_contents())
+    for view in ("Coverage", "Citation indicators"):
+        page.get_by_role("button", name=view, exact=True).click()
+        expect(page).to_have_title(re.compile(f"^{view} · 2023"))
+        # OpenAlex lacks journal 21, so it has only coverage.
+        assert {t for t in titles(page).all_text_contents() if not t.endswith(" 21")} == ranked
+
+
+def test_retracted_articles_are_shown(demo, page, visit):
+    query = (
+        "SELECT count(*) FROM openalex_scan WHERE is_retracted AND type <> 'editorial'"
+        " AND journals[1].number = 9900004 AND publication_year BETWEEN {} AND {}"
+    )
+    in_2021, in_period = (
+        value(demo, query.format(*years)) for years in ((2021, 2021), (2020, 2023))
+    )
+    for view, count in (("ranking", in_2021), ("quartiles", in_period)):
+        visit(f"index.html#view={view}&year=2021&search=0000-004X")
+        expect(column(page, "retracted").first).to_have_text(str(count))
+    titles(page).first.locator("a").click()
+    expect(page.locator("#retracted")).to_contain_text(f"2021: {in_2021};")
+    expect(page.locator("#retracted")).to_contain_text("The figures leave them out.")
+    expect(page.locator(".basis")).to_have_text(["Field · All time"] * 2)
 
 
 def test_within_a_category(demo, page, visit):
@@ -63,12 +89,12 @@ def test_within_a_category(demo, page, visit):
         demo,
         "FROM metrics WHERE category_openalex_id LIKE '%subfields/9000' AND publication_year = "
         "2023 AND is_scielo = 1"
-        " ORDER BY cohort_impact_is_comparable DESC, journal_impact_cohort_window_2y DESC, "
+        " ORDER BY cohort_impact_is_comparable DESC, journal_impact_cohort DESC, "
         "journal_id",
     )
     expect(titles(page)).to_have_text([row["journal_title"] for row in rows])
     expect(column(page, "mncs")).to_contain_text(
-        [f"{row['journal_impact_cohort_window_2y']:.2f}" for row in rows]
+        [f"{row['journal_impact_cohort']:.2f}" for row in rows]
     )
     expect(page.locator("h1")).to_contain_text(rows[0]["category_id"])
 
@@ -90,7 +116,7 @@ def test_provisional_figures_are_marked_and_not_ranked(page, visit):
 
 @pytest.mark.parametrize("years", ["2022-2023", "2023-2023"])
 def test_the_quartiles_are_those_of_oca_evaluate(demo, page, visit, in_portuguese, years):
-    oca("evaluate", "--home", demo, "--years", years, "--span", "window_2y", "--out", "e.csv")
+    oca("evaluate", "--home", demo, "--years", years, "--out", "e.csv")
     with open("e.csv", encoding="utf-8-sig", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["mncs"]]
 
@@ -99,8 +125,8 @@ def test_the_quartiles_are_those_of_oca_evaluate(demo, page, visit, in_portugues
         mncs = figure(scores, "mncs").replace(".", ",")
         if not row["rank"]:
             return row["journal_title"], row["category_id"], [], "–", f"{mncs[:4]} †{mncs[4:]}"
-        possible = range(int(row["quartile_best"]), int(row["quartile_worst"]) + 1)
-        quartiles = [row["quartile"], *(str(q) for q in possible if str(q) != row["quartile"])]
+        own, best, worst = (row[f"quartile{end}"] for end in ("", "_best", "_worst"))
+        quartiles = [own, *(q for q in "1234" if best <= q <= worst and q != own)] if own else []
         rank = f"{row['rank']} de {row['ranked_journals_count']}"
         return row["journal_title"], row["category_id"], quartiles, rank, mncs
 
@@ -115,7 +141,7 @@ def test_the_quartiles_are_those_of_oca_evaluate(demo, page, visit, in_portugues
 
 def test_quartiles_start_with_four_settled_years_and_mark_an_open_window(page, visit):
     visit("index.html#view=quartiles")
-    expect(page.locator("h1")).to_have_text("2020–2023 · 2-year window · Field")
+    expect(page.locator("h1")).to_have_text("2020–2023 · All time · Field")
     expect(page.locator("#notice")).to_be_hidden()
     page.select_option("#span", "window_5y")
     expect(page.locator("#notice")).to_contain_text("2021–2023: The citation window is not")
@@ -146,7 +172,7 @@ def test_coverage_has_a_row_for_each_journal_with_the_worst_first(demo, page, vi
     def total(key, name):
         return sum(row[name] for row in parts if row["journal_key"] == key)
 
-    found = {key: 100 * total(key, "found_count") / total(key, "with_doi_count") for key in keys}
+    found = {key: 100 * total(key, "found_count") / total(key, "articles_count") for key in keys}
     keys.sort(key=found.get)
     page.set_viewport_size({"width": 360, "height": 740})
     visit("index.html#view=coverage&year=2025")
@@ -158,7 +184,8 @@ def test_coverage_has_a_row_for_each_journal_with_the_worst_first(demo, page, vi
 
     poorly_covered = journal_id(24)
     titles(page).nth(keys.index(poorly_covered)).locator("a").click()
-    expect(column(page, "found", "coverage").last).to_have_text(f"{found[poorly_covered]:.1f}")
+    shown = page.locator("#coverage tr:has-text('2025') [data-key=found]")
+    expect(shown).to_have_text(f"{found[poorly_covered]:.1f}")
 
 
 def test_against_baselines_there_are_no_ranks_and_a_missing_score_comes_last(db, page):

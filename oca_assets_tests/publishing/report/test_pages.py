@@ -17,8 +17,7 @@ from oca_assets_tests.publishing.report.reading import (
 from oca_assets_tests.support.commands import catalog, oca, small_run, value
 from oca_assets_tests.support.inputs import record, source, topic, work, write, write_snapshot
 
-YEARS = [str(year) for year in range(2018, 2026)]
-AXIS = [*YEARS, "2026"]  # which has preprints
+YEARS = [str(year) for year in range(2018, 2027)]
 
 
 def sheets(page):
@@ -35,11 +34,13 @@ def test_a_journals_page(demo, page, visit):
     )
     expect(column(page, "year", "scores")).to_have_text(YEARS)
     expect(column(page, "mncs", "scores").nth(2)).to_have_text("–")
-    expect(column(page, "mncs", "scores").nth(3)).to_have_text(figure(row, "mncs_window_2y"))
+    expect(column(page, "mncs", "scores").nth(3)).to_have_text(figure(row, "mncs_all_time"))
     expect(column(page, "diamond", "scores").nth(3)).to_have_text("100.0")
-    expect(page.locator("#scores tr:has(.open) td:first-child")).to_have_text(["2024", "2025"])
-    expect(page.locator("#mncs-chart .xtick")).to_have_text(AXIS)
-    expect(page.locator("#mncs-chart .point")).to_have_count(6)
+    expect(page.locator("#scores tr:has(.open) td:first-child")).to_have_text(
+        ["2024", "2025", "2026"]
+    )
+    expect(page.locator("#mncs-chart .xtick")).to_have_text(YEARS)
+    expect(page.locator("#mncs-chart .point")).to_have_count(7)
     expect(column(page, "quartile", "standings").first).to_have_text(re.compile(r"^Q\d"))
 
     impact = value(
@@ -63,21 +64,21 @@ def test_one_article_gives_no_interval(page, visit):
     visit(journal_page(14))
     expect(column(page, "mncs", "scores")).to_have_text([re.compile(r"^[\d.]+ †$")])
     expect(column(page, "mncs", "standings")).to_have_text([re.compile(r"^[\d.]+ †$")])
-    expect(page.locator("#mncs-chart .xtick")).to_have_text(AXIS)
+    expect(page.locator("#mncs-chart .xtick")).to_have_text(YEARS)
 
 
 def test_a_country_and_one_of_its_partners(demo, page, visit):
     (row,) = catalog(demo, "FROM entity_metrics WHERE entity_id = 'BR' AND publication_year = 2018")
     visit("index.html#view=countries&year=2018&search=brazil")
-    expect(column(page, "mncs")).to_have_text([figure(row, "fractional_mncs_window_2y")])
+    expect(column(page, "mncs")).to_have_text([figure(row, "fractional_mncs_all_time")])
     expect(column(page, "diamond")).to_have_text([f"{row['diamond_pct']:.1f}"])
     titles(page).locator("a").click()
     for key in ("open", "diamond", "closed", "international"):
         expect(column(page, key, "access").first).to_have_text(f"{row[f'{key}_pct']:.1f}")
     mncs = column(page, "mncs", "scores").first
-    expect(mncs).to_have_text(figure(row, "fractional_mncs_window_2y"))
+    expect(mncs).to_have_text(figure(row, "fractional_mncs_all_time"))
     page.select_option("#counting", "full")
-    expect(mncs).to_have_text(figure(row, "mncs_window_2y"))
+    expect(mncs).to_have_text(figure(row, "mncs_all_time"))
 
     abroad = catalog(
         demo,
@@ -114,7 +115,7 @@ def test_collections_and_languages_are_compared(demo, page, visit, in_portuguese
         expect(shown.locator("[data-key=outputs]")).to_have_text(
             f"{row['outputs_count']:,}".replace(",", ".")
         )
-        mncs = figure(row, "mncs_window_2y").replace(".", ",")
+        mncs = figure(row, "mncs_all_time").replace(".", ",")
         expect(shown.locator("[data-key=mncs]")).to_have_text(mncs)
     shown.locator("a").click()
     expect(column(page, "mncs", "scores").last).to_have_text(mncs)

@@ -33,7 +33,7 @@ def test_a_journal_without_a_figure_is_found_with_the_reason(page, visit):
             "0000-012X",
             "no counted articles in 2023. It has figures for 2018–2019, 2021–2022, 20",
         ),
-        ("year=2019", "0000-006X", "no counted articles in 2019. It has figures for 2022–2025."),
+        ("year=2019", "0000-006X", "no counted articles in 2019. It has figures for 2022–2026."),
         ("view=quartiles&span=all_time", "0000-001X", "It is not in SciELO"),
         ("collection=chl", "0000-004X", "not in the chosen collection or country"),
         ("category=fields/905", "0000-008X", "not in the chosen category"),
@@ -46,7 +46,7 @@ def test_a_journal_without_a_figure_is_found_with_the_reason(page, visit):
     # OpenAlex does not know that journal, and its page says so.
     page.locator("#others a").click()
     expect(page.locator("#unscored")).to_be_visible()
-    expect(column(page, "found", "coverage")).to_have_text(["0.0"] * 8)
+    expect(column(page, "found", "coverage")).to_have_text(["0.0"] * 9)
 
 
 def test_places_have_their_names_in_the_reports_language(page, visit, in_portuguese):

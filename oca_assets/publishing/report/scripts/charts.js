@@ -56,6 +56,11 @@ function everyYear(rows, blank) {
     .map((year) => rows.find((row) => row.year === year) ?? { year, ...blank });
 }
 
+// A score means nothing without its level and its span, so every heading over scores names them.
+function showBasis(level, span) {
+  for (const basis of document.querySelectorAll(".basis")) basis.textContent = joined(t.levels[level], spanName(span));
+}
+
 function drawScores(rows, moreColumns = []) {
   fill("scores", [yearColumn, ...scoreColumns({ isDrawn: false }), ...moreColumns], everyYear(rows, NO_SCORES));
   if (!rows.length) return;

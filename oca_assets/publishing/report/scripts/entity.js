@@ -50,6 +50,7 @@ drawPartners();
 drawOnChoice((choices) => {
   const span = pickSpan(choices);
   const counting = pickCounting(choices, data.countings);
+  showBasis("subfield", span);
   byId("counting-note").textContent = data.countings.length > 1 || data.entity.kind === "institution" ? t.counting_notes[counting] : "";
   drawScores(data.years.map((row) => ({ year: row.year, ...yearScores(row[counting], row.year, span) })));
 });

@@ -31,6 +31,7 @@ async function entityList(choices, view, name, more = []) {
     rows,
     columns,
     sort: "outputs-down",
+    level: t.levels.subfield,
     notice: isProvisional([year], span) && `${provisionalReason(span)}. ${t.provisional_notice}`,
     legend: true,
     terms: [

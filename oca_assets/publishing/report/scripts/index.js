@@ -99,7 +99,7 @@ async function draw() {
     byId("table").replaceChildren();
     return;
   }
-  tell("shown", choices.summary);
+  tell("shown", joined(choices.summary, list.level));
   // Paper shows neither the tabs nor the search.
   tell("printed-as", joined(t[view], asked("search") && `${t.search}: ${asked("search")}`));
   tell("notice", list.notice);

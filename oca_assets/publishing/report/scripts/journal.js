@@ -1,18 +1,22 @@
 // A journal's page. See journal_pages.sql for its data.
 
-function drawFacts({ issns, publisher, country, collections, leftScieloAfter, id, otherTitles }) {
+function drawFacts({ issns, publisher, country, collections, leftScieloAfter, id, otherTitles, partialYears }) {
   const scielo = collections && `SciELO ${collectionsIn(collections).map(collectionLabel).join(", ")}`;
   tell("facts", joined(
-    issns.length && `ISSN ${issns.join(", ")}`, publisher, countryName(countryCode(country)),
+    issns.length && `ISSN ${issns.join(", ")}`, publisher, countryName(country),
     scielo && leftScieloAfter ? say(t.until, { what: scielo, year: leftScieloAfter }) : scielo,
     id && `OpenAlex ${id}`,
   ));
   tell("other-titles", otherTitles.length && `${t.other_titles}: ${otherTitles.join("; ")}`);
+  tell("partial", partialYears.length && say(t.absent.partial, { years: yearRanges(partialYears) }));
+  const retracted = Object.entries(data.retracted).map(([year, count]) => `${year}: ${format(count)}`);
+  tell("retracted", retracted.length && `${say(t.retracted_by_year, { counts: retracted.join("; ") })} ${retractedFate}`);
 }
 
 function drawLevel(choices) {
   const span = pickSpan(choices);
   const level = pickLevel(choices, site.levels.filter((name) => name in data.scores));
+  showBasis(level, span);
   fill("standings", [
     textColumn("category", t.levels[level]), textColumn("period", t.period, { minor: true }),
     ...standingColumns, ...scoreColumns(),
@@ -44,4 +48,4 @@ drawCitations();
 const coverage = data.coverage.map(([year, values]) => ({ year, ...coverageOf(values) }));
 fill("coverage", [yearColumn, ...coverageColumns], everyYear(coverage, { articles: 0 }));
 byId("coverage-terms").append(...glossary(coverageTerms));
-if (Object.keys(data.scores).length) drawOnChoice(drawLevel); else tell("unscored", t.unscored);
+if (Object.keys(data.scores).length) drawOnChoice(drawLevel); else tell("unscored", !data.facts.partialYears.length && t.unscored);

@@ -2,10 +2,11 @@
 //   rows, columns  a row has the journal's `position` in the directory
 //   sort           the order that it starts in
 //   absence        why a journal that was searched for has no row
-// and may give a `notice`, a `legend`, `terms`, and `isRanked` to have its rows numbered.
+// and may give a `notice`, a `legend`, `terms`, a `level` that is no choice, and
+// `isRanked` to have its rows numbered.
 
 function placedAt(row, [page, title], position, collections, country) {
-  return Object.assign(row, { position, page, title, collections: collectionsIn(collections), country: countryCode(country) });
+  return Object.assign(row, { position, page, title, collections: collectionsIn(collections), country: country ?? "" });
 }
 
 // Offers the collections and countries of `rows`, and gives the test of those that are chosen.
@@ -40,6 +41,8 @@ function narrowed(all, rows, isInPlace, otherwise) {
 
 const withoutScores = (years) => (journal) => {
   if (journal.leftOut) return t.absent[journal.leftOut];
+  const partial = journal.partialYears.filter((year) => years.includes(year));
+  if (partial.length) return say(t.absent.partial, { years: yearRanges(partial) });
   const isIn = (own) => own.some((year) => years.includes(year));
   const reason = isIn(journal.years) ? "no_category" : isIn(journal.scieloYears) ? "unmatched" : "no_articles";
   const elsewhere = journal.years.length ? ` ${say(t.absent.other_years, { years: yearRanges(journal.years) })}` : "";
@@ -54,8 +57,8 @@ const journalLists = {
     const [[, category], journals, data] = await Promise.all([
       narrowByCategory(choices, level), load("journals"), load(`${level}-${year}`)]);
 
-    const all = data.rows.map(([position, collections, country, diamond, ...scores]) => (
-      placedAt({ ...yearScores(scores, year, span), diamond }, journals[position], position, collections, country)));
+    const all = data.rows.map(([position, collections, country, diamond, retracted, ...scores]) => (
+      placedAt({ ...yearScores(scores, year, span), diamond, retracted }, journals[position], position, collections, country)));
     const isInPlace = narrowByPlace(choices, all);
     let rows = all;
     if (category) {
@@ -68,7 +71,7 @@ const journalLists = {
       columns: [
         journalColumn({ span, level }), collectionColumn, countryColumn,
         ...(site.hasJournalAccess ? [shareColumn("diamond", t.diamond_share)] : []),
-        ...scoreColumns({ mncsName: category ? t.impact : t.mncs }),
+        ...retractedColumns(rows), ...scoreColumns({ mncsName: category ? t.impact : t.mncs }),
       ],
       sort: "mncs-down",
       isRanked: site.hasRanks,
@@ -77,6 +80,7 @@ const journalLists = {
       terms: [
         ...(category ? [[t.impact, t.impact_term]] : []),
         ...(site.hasJournalAccess ? [[t.diamond_share, t.diamond_term]] : []),
+        ...retractedTerms(rows),
       ],
     };
   },
@@ -97,12 +101,16 @@ const journalLists = {
       columns: [
         journalColumn({ span, level }),
         category ? collectionColumn : textColumn("category", t.levels[level], { minor: true }),
-        ...standingColumns, ...scoreColumns(),
+        ...standingColumns, ...retractedColumns(rows), ...scoreColumns(),
       ],
       sort: "mncs-down",
       notice: years.length && `${yearRanges(years)}: ${provisionalReason(span)}. ${t.provisional_notice}`,
       legend: true,
-      terms: [[t.period, t.period_term], ...(site.hasRanks ? [[t.rank, t.rank_term], [t.quartile, t.quartile_term]] : [])],
+      terms: [
+        [t.period, t.period_term],
+        ...(site.hasRanks ? [[t.rank, t.rank_term], [t.quartile, t.quartile_term]] : []),
+        ...retractedTerms(rows),
+      ],
     };
   },
 

@@ -36,12 +36,17 @@ const termsOf = (columns, meanings) => columns.map(({ key, name }) => [name, mea
 const coverageTerms = termsOf(coverageColumns, t.coverage_terms);
 const indicatorTerms = termsOf(indicatorColumns, t.indicator_terms);
 
+const retractedFate = site.excludesRetracted ? t.retracted_left_out : t.retracted_counted;
+const retractedColumns = (rows) => (rows.some((row) => row.retracted)
+  ? [numberColumn("retracted", t.retracted, { minor: true, value: (row) => row.retracted ?? 0 })] : []);
+const retractedTerms = (rows) => retractedColumns(rows).map(({ name }) => [name, `${t.retracted_term} ${retractedFate}`]);
+
 // In the order of standings.sql.
 function standingOf([articles, comparable, figures, ...place], period, span) {
   const provisional = isProvisional(site.periods[period], span) && provisionalReason(span);
   return {
     ...scoresOf(articles, comparable, figures, provisional),
-    ...named(["rank", "rivals", "quartile", "best", "worst"], place),
+    ...named(["rank", "rivals", "quartile", "best", "worst", "retracted"], place),
   };
 }
 

@@ -8,7 +8,7 @@ const isCountryCode = (text) => /^[A-Z]{2}$/.test(text);
 const countryName = (code, otherwise = code) => (isCountryCode(code) && ownRegions.of(code)) || otherwise || "";
 const countryNames = (code) => (isCountryCode(code) ? allRegions.map((names) => names.of(code) ?? "") : []);
 
-// A workbook may name a country in any of the report's languages, where SciELO gives its code.
+// An address may name a country in any of the report's languages.
 const countryCodes = new Map();
 
 function countryCode(text) {

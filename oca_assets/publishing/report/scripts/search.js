@@ -22,8 +22,8 @@ async function findJournals(query) {
   const found = new Map();
   known.texts.forEach((text, position) => {
     if (!matches(text)) return;
-    const [title, , years, scieloYears, leftOut] = known[position];
-    found.set(position, { position, title, years, scieloYears, leftOut });
+    const [title, , years, scieloYears, leftOut, partialYears] = known[position];
+    found.set(position, { position, title, years, scieloYears, leftOut, partialYears });
   });
   return found;
 }
