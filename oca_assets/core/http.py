@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 import requests
 import tenacity
@@ -25,6 +26,7 @@ ATTEMPTS = 6
 FIRST_WAIT_SECONDS = 1.0  # each further wait is twice as long
 LONGEST_WAIT_SECONDS = 300  # a server that asks for more is better left for later
 
+_LONGEST_VALUE_SHOWN = 200
 _PASSING_STATUSES = (408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524)
 _BROKEN_CONNECTION = (
     requests.ConnectionError,
@@ -46,6 +48,12 @@ class _PassingError(HttpError):
     """A failure that another attempt may not meet."""
 
     retry_after = 0.0
+
+
+def request_name(method: str, path: str, params: Params | None = None) -> str:
+    """A request as messages name it, such as `GET /works?cursor=*`. Long values are cut."""
+    shown = {name: str(value)[:_LONGEST_VALUE_SHOWN] for name, value in (params or {}).items()}
+    return f"{method} /{path}?{urlencode(shown, safe=':,|*/()=')}".removesuffix("?")
 
 
 class Client(AbstractContextManager["Client"]):
@@ -74,20 +82,35 @@ class Client(AbstractContextManager["Client"]):
         self.session.close()
 
     def get(self, path: str, params: Params, shape: type[T]) -> T:
-        """A JSON reply, as `shape`: a pydantic model, or any type that pydantic can check."""
+        """A JSON reply, `checked` against `shape`."""
+        request = request_name("GET", path, params)
 
-        def read(reply: requests.Response) -> T:
+        def read(reply: requests.Response) -> object:
             try:
                 # Not pydantic's parser, which refuses half a surrogate pair.
-                return TypeAdapter(shape).validate_python(json.loads(reply.content))
-            except ValidationError as error:
-                where = ".".join(map(str, error.errors()[0]["loc"])) or "its top level"
-                cause = f"the reply is not of the expected form, at {where}"
-                raise HttpError(self._about(cause)) from None
+                return json.loads(reply.content)
             except (ValueError, RecursionError):
-                raise _PassingError(self._about("the reply is not JSON")) from None
+                raise _PassingError(str(self.bad_reply(request, "is not JSON"))) from None
 
-        return self.send("GET", path, read, params=params)
+        return self.checked(self.send("GET", path, read, params=params), shape, request)
+
+    def checked(self, body: object, shape: type[T], request: str) -> T:
+        """`body` as `shape`, which is a pydantic model or any type that pydantic can check.
+
+        A shape gives no default to a key that the protocol promises, so that a reply without
+        that key is an error and never passes for an empty answer.
+        """
+        try:
+            return TypeAdapter(shape).validate_python(body)
+        except ValidationError as error:
+            first = error.errors()[0]
+            where = ".".join(map(str, first["loc"])) or "its top level"
+            fault = "lacks" if first["type"] == "missing" else "is not of the expected form, at"
+            raise self.bad_reply(request, f"{fault} {where}") from None
+
+    def bad_reply(self, request: str, fault: str) -> HttpError:
+        """The error for a reply that breaks the protocol. `request` is from `request_name`."""
+        return HttpError(self._about(f"the reply to {request} {fault}"))
 
     def download(self, path: str, to: Path) -> None:
         def save(reply: requests.Response) -> None:

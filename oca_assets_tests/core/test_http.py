@@ -4,6 +4,7 @@ from email.utils import formatdate
 from pathlib import Path
 
 import pytest
+from pydantic import BaseModel
 
 from oca_assets.core import http
 from oca_assets.core.http import Client, HttpError
@@ -73,6 +74,26 @@ def test_what_waiting_cannot_mend_stops_at_once(reply, cause, waits):
     with serving(Scripted(reply)) as service, pytest.raises(HttpError, match=cause):
         get(service, explain=lambda reply: "the quota is spent" if "quota" in reply.text else None)
     assert (len(service.requests), waits) == (1, [])
+
+
+class Page(BaseModel):
+    results: list[int]
+
+
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        ({"hits": []}, "lacks results"),
+        ({"results": [1, None]}, "is not of the expected form, at results.1"),
+        ([], "is not of the expected form, at its top level"),
+        (b"<html>Sign in</html>", "is not JSON"),
+    ],
+)
+def test_a_reply_that_breaks_the_protocol_names_its_request(body, fault):
+    with serving(Scripted(Reply(body))) as service, pytest.raises(HttpError) as caught:
+        Client(service.url).get("items", {"filter": "year:2020", "cursor": "*"}, Page)
+    request = "GET /items?filter=year:2020&cursor=*"
+    assert str(caught.value) == f"{service.url}: the reply to {request} {fault}"
 
 
 def test_a_write_is_never_sent_twice():
