@@ -33,6 +33,7 @@ def synthetic_institution(folder: Path) -> Iterator[Demo]:
     with (
         serving_apis(sample.records_by_source()) as apis,
         Unpaywall(_LICENCES) as unpaywall,
+        # By default DSpace would keep every work without a PDF as a draft.
         DSpace(requires_file=False) as dspace,
     ):
         articles = dspace.add_collection("Articles")

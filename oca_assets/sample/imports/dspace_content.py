@@ -1,23 +1,15 @@
-"""What the stand-in for DSpace holds: collections with their forms, items and relationships."""
+"""What the stand-in for DSpace holds, and the server's rules for changing it."""
 
-import hashlib
-import uuid
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import NAMESPACE_URL, uuid5
+
+from oca_assets.sample.imports.dspace_forms import CRIS, PLAIN, Forms, inputs
+from oca_assets.sample.imports.dspace_http import Refusal
 
 Json = dict[str, Any]
-
-# DSpace's default forms. A star marks a required field.
-FORMS = {
-    "traditionalpageone": (
-        *("dc.contributor.author", "dc.title*", "dc.date.issued*", "dc.publisher", "dc.type*"),
-        *("dc.identifier.citation", "dc.identifier.issn", "dc.identifier.other"),
-        *("dc.identifier.uri", "dc.identifier.isbn", "dc.language.iso"),
-    ),
-    "traditionalpagetwo": ("dc.subject", "dc.description.abstract"),
-}
-PERSON_FORMS = {"personStep": ("person.familyName*", "person.givenName", "person.identifier.orcid")}
 AUTHORS = "dc.contributor.author"
 
 
@@ -28,8 +20,8 @@ class Collection:
     name: str
     reviewers: int | None  # None without a group of reviewers; an empty group reviews nothing
     entity_type: str | None
-    forms: Mapping[str, Sequence[str]]
-    requires_file: bool
+    forms: Forms
+    is_open_to_us: bool = True  # the account may submit to it
 
 
 @dataclass
@@ -44,75 +36,29 @@ class Item:
     is_licensed: bool = False
 
     def values(self, name: str) -> list[str]:
-        return [entry["value"] for entry in self.metadata.get(name, ())]
-
-    def errors(self) -> list[Json]:
-        missing = [
-            ("required", f"{form}/{name[:-1]}")
-            for form, names in self.collection.forms.items()
-            for name in names
-            if name.endswith("*") and not self.values(name[:-1])
-        ]
-        if self.collection.requires_file and not self.files:
-            missing.append(("filerequired", "upload"))
-        if not self.is_licensed:
-            missing.append(("license.notgranted", "license"))
-        return [
-            {"message": f"error.validation.{what}", "paths": [f"/sections/{where}"]}
-            for what, where in missing
-        ]
-
-    def as_item(self) -> Json:
-        is_installed = self.state in ("archived", "withdrawn")
-        return {
-            "id": self.uuid,
-            "uuid": self.uuid,
-            "type": "item",
-            "handle": f"123456789/{1000 + self.number}" if is_installed else None,
-            "metadata": self.metadata,
-            "inArchive": self.state == "archived",
-            "withdrawn": self.state == "withdrawn",
-            "entityType": self.collection.entity_type,
-        }
-
-    def as_submission(self) -> Json:
-        sections: Json = {
-            form: {n: self.metadata[n] for n in (n.rstrip("*") for n in names) if self.values(n)}
-            for form, names in self.collection.forms.items()
-        }
-        files = [
-            {"checkSum": {"value": hashlib.md5(data).hexdigest()}, "sizeBytes": len(data)}
-            for _, data in self.files
-        ]
-        sections |= {"collection": self.collection.uuid, "upload": {"files": files}}
-        sections["license"] = {"granted": self.is_licensed}
-        body = {"id": self.number, "type": f"{self.state}item", "sections": sections}
-        return body | ({"errors": errors} if (errors := self.errors()) else {})
+        return [each["value"] for each in self.metadata.get(name, [])]
 
 
 class Content:
-    def __init__(self, requires_file: bool) -> None:
+    """A file is required unless `webui.submit.upload.required` is off: UploadConfiguration.java."""
+
+    def __init__(self, requires_file: bool, is_cris: bool) -> None:
+        self.requires_file, self.is_cris = requires_file, is_cris
         self.collections: dict[str, Collection] = {}
         self.items: dict[str, Item] = {}
         self.relationships: list[Json] = []
-        self._requires_file, self._items_made = requires_file, 0
+        self._last_item = self._last_relationship = 0
 
     def add_collection(
-        self,
-        name: str,
-        reviewed: bool = True,
-        entity_type: str | None = "Publication",
-        forms: Mapping[str, Sequence[str]] | None = None,
+        self, name: str, reviewed: bool = True, entity_type: str | None = "Publication"
     ) -> Collection:
-        is_for_people = entity_type == "Person"
         collection = Collection(
-            _uuid(f"collection {name}"),
+            uuid_of(name),
             f"123456789/{len(self.collections) + 1}",
             name,
             1 if reviewed else None,
             entity_type,
-            forms or (PERSON_FORMS if is_for_people else FORMS),
-            self._requires_file and not is_for_people,
+            (CRIS if self.is_cris else PLAIN)[entity_type],
         )
         self.collections[collection.uuid] = collection
         return collection
@@ -124,45 +70,141 @@ class Content:
         state: str = "archived",
         is_ours: bool = False,
     ) -> Item:
-        self._items_made += 1
-        item = Item(_uuid(f"item {self._items_made}"), self._items_made, collection, state, is_ours)
-        item.metadata = {name: [{"value": v} for v in values] for name, values in metadata.items()}
-        if collection.entity_type:
-            item.metadata["dspace.entity.type"] = [{"value": collection.entity_type}]
+        self._last_item += 1
+        item = Item(uuid_of(f"item {self._last_item}"), self._last_item, collection, state, is_ours)
+        kind = {"dspace.entity.type": [collection.entity_type]} if collection.entity_type else {}
+        for name, values in {**kind, **metadata}.items():
+            item.metadata[name] = [{"value": value} for value in values]
         self.items[item.uuid] = item
         return item
 
     def add_person(self, family: str, given: str, orcid: str | None = None) -> Item:
-        people = self.collections.get(_uuid("collection People"))
+        people = self.collections.get(uuid_of("People"))
         metadata = {"person.familyName": [family], "person.givenName": [given]}
-        metadata |= {"person.identifier.orcid": [orcid]} if orcid else {}
+        if self.is_cris:
+            metadata["dc.title"] = [f"{family}, {given}"]
+        if orcid:
+            metadata["person.identifier.orcid"] = [orcid]
         return self.add_item(people or self.add_collection("People", True, "Person"), metadata)
 
-    def relate(self, publication: Item, person: Item) -> Json:
-        """The person's name then stands last among the publication's authors."""
-        number = len(self.relationships) + 1
-        name = ", ".join(person.values("person.familyName") + person.values("person.givenName"))
-        authors = publication.metadata.setdefault(AUTHORS, [])
-        authors.append({"value": name, "authority": f"virtual::{number}"})
-        self.relationships.append(
-            {"id": number, "leftPlace": len(authors) - 1}
-            | {"left": publication.uuid, "right": person.uuid}
-        )
-        return self.relationships[-1]
+    def delete(self, item: Item) -> None:
+        for each in self.relationships_of(item):
+            self.unrelate(each)
+        del self.items[item.uuid]
 
-    def drop_replaced_relationships(self, item: Item) -> None:
-        kept = {author.get("authority") for author in item.metadata.get(AUTHORS, ())}
-        for relationship in self.relationships:
-            if relationship["left"] == item.uuid and f"virtual::{relationship['id']}" not in kept:
-                relationship["left"] = None
+    def patch(self, item: Item, operations: Sequence[Json]) -> None:
+        """WorkspaceItemRestRepository.java and DescribeStep.java. An empty list is accepted."""
+        paths = [operation["path"].split("/")[2:] for operation in operations]
+        for operation, (section, name, *_) in zip(operations, paths, strict=True):
+            form = item.collection.forms.get(section, ())
+            is_known = (section, name) == ("license", "granted") or any(
+                name in each.fields for each in form
+            )
+            if operation["op"] != "add" or not is_known:
+                raise Refusal(422, "Unprocessable or invalid entity")
+        for operation, (section, name, *place) in zip(operations, paths, strict=True):
+            if section == "license":
+                item.is_licensed = operation["value"] in (True, "true")
+            else:
+                self._add(item, name, place, operation["value"])
+        # MetadataValidation.java removes, without a word, what is bound to another type.
+        shown = _shown_fields(item)
+        for _, each in inputs(item.collection.forms):
+            for name in set(each.fields) - shown:
+                item.metadata.pop(name, None)
+
+    def _add(self, item: Item, name: str, place: list[str], value: Any) -> None:
+        """ItemMetadataValueAddPatchOperation.java."""
+        if place:
+            if not (values := item.metadata.get(name)):
+                raise Refusal(500)
+            values.insert(len(values) if place == ["-"] else int(place[0]), self._stored(value))
+            return
+        kept = {each.get("authority") for each in value}
+        for each in self.relationships_of(item):
+            if name == AUTHORS and _virtual(each) not in kept:
+                self.unrelate(each)
+        item.metadata[name] = [self._stored(each) for each in value]
+
+    def _stored(self, value: Json) -> Json:
+        """DSpaceObjectServiceImpl.java. Plain DSpace has no field under authority control."""
+        text = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]", " ", value["value"].strip())
+        authority = value.get("authority") or ""
+        if authority.startswith("virtual::") or (authority and self.is_cris):
+            return {"value": text, "authority": authority, "confidence": value.get("confidence")}
+        return {"value": text}
+
+    def errors(self, item: Item) -> dict[str, list[str]]:
+        """MetadataValidation.java, UploadValidation.java and LicenseValidation.java."""
+        errors: dict[str, list[str]] = {}
+        shown = _shown_fields(item)
+        for section, each in inputs(item.collection.forms):
+            path = f"/sections/{section}/{each.field}"
+            is_asked = each.required and each.visibility != "hidden" and shown & set(each.fields)
+            if is_asked and not any(map(item.values, each.fields)):
+                errors.setdefault("error.validation.required", []).append(path)
+            # Only MetadataValidator.java, of DSpace-CRIS, has this rule.
+            if self.is_cris and not each.repeatable and len(item.values(each.field)) > 1:
+                errors.setdefault("error.validation.notRepeatable", []).append(f"{path}/1")
+        if self.requires_file and not item.files:
+            errors["error.validation.filerequired"] = ["/sections/upload"]
+        if not item.is_licensed:
+            errors["error.validation.license.notgranted"] = ["/sections/license"]
+        return errors
+
+    def submit(self, item: Item) -> None:
+        """SubmissionService.java. ClaimAction.java skips a step whose group has no members."""
+        if self.errors(item):
+            raise Refusal(422, "Unprocessable or invalid entity")
+        item.state = "workflow" if item.collection.reviewers else "archived"
+
+    def relationships_of(self, item: Item) -> list[Json]:
+        return [each for each in self.relationships if item.uuid in (each["left"], each["right"])]
+
+    def relate(self, publication: Item, person: Item) -> Json:
+        """RelationshipServiceImpl.java puts it last; virtual-metadata.xml spells the name."""
+        kinds = [each.values("dspace.entity.type") for each in (publication, person)]
+        if kinds != [["Publication"], ["Person"]]:
+            raise Refusal(400, "Request is invalid or incorrect")
+        self._last_relationship += 1
+        relationship = {
+            "id": self._last_relationship,
+            "left": publication.uuid,
+            "right": person.uuid,
+        }
+        self.relationships.append(relationship)
+        name = ", ".join(person.values("person.familyName") + person.values("person.givenName"))
+        value = {"value": name, "authority": _virtual(relationship), "confidence": -1}
+        publication.metadata.setdefault(AUTHORS, []).append(value)
+        return relationship
+
+    def place_of(self, relationship: Json) -> int:
+        authors = self.items[relationship["left"]].metadata[AUTHORS]
+        return [each.get("authority") for each in authors].index(_virtual(relationship))
 
     def move(self, relationship: Json, place: int) -> None:
         authors = self.items[relationship["left"]].metadata[AUTHORS]
-        authors.insert(place, authors.pop(relationship["leftPlace"]))
-        for position, author in enumerate(authors):
-            if (authority := author.get("authority") or "").startswith("virtual::"):
-                self.relationships[int(authority[9:]) - 1]["leftPlace"] = position
+        authors.insert(place, authors.pop(self.place_of(relationship)))
+
+    def unrelate(self, relationship: Json) -> None:
+        del self.items[relationship["left"]].metadata[AUTHORS][self.place_of(relationship)]
+        self.relationships.remove(relationship)
 
 
-def _uuid(name: str) -> str:
-    return str(uuid.uuid5(uuid.NAMESPACE_OID, name))
+def uuid_of(name: str) -> str:
+    return str(uuid5(NAMESPACE_URL, name))
+
+
+def _virtual(relationship: Json) -> str:
+    return f"virtual::{relationship['id']}"
+
+
+def _shown_fields(item: Item) -> set[str]:
+    """Those of the inputs that are bound to no type, or to the item's: TypeBindUtils.java."""
+    kind = (item.metadata.get("dc.type") or [{}])[0]
+    return {
+        name
+        for _, each in inputs(item.collection.forms)
+        if not each.types or (kind.get("authority") or kind.get("value")) in each.types
+        for name in each.fields
+    }

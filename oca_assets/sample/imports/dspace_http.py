@@ -22,6 +22,7 @@ class Request:
     headers: Message
     body: bytes
     is_logged_in: bool = False
+    embeds: tuple[str, ...] = ()  # the parameter `embed`, which may repeat or be a list
 
 
 @dataclass
@@ -32,6 +33,8 @@ class Reply:
 
 
 class Refusal(Exception):
+    """DSpaceApiExceptionControllerAdvice.java, whose messages seldom give the cause."""
+
     def __init__(self, status: int, message: str = "An exception has occurred") -> None:
         self.reply = Reply({"status": status, "message": message}, status)
 
@@ -49,7 +52,10 @@ class Server:
         raise NotImplementedError
 
     def answer(self, request: Request) -> Reply | None:
-        """None closes the connection without a reply."""
+        """None closes the connection without a reply.
+
+        The CSRF rules are those of DSpaceCsrfTokenRepository.java and CsrfRestController.java.
+        """
         cookie = SimpleCookie(request.headers.get("Cookie", "")).get("DSPACE-XSRF-COOKIE")
         has_csrf = cookie and cookie.value == request.headers.get("X-XSRF-TOKEN")
         request.is_logged_in = request.headers.get("Authorization") in self.tokens
@@ -65,6 +71,7 @@ class Server:
             return refusal.reply
 
     def _log_in(self, request: Request) -> Reply:
+        """StatelessLoginFilter.java."""
         if dict(parse_qsl(request.body.decode())) != {"user": self.user, "password": self.password}:
             raise Refusal(401, "Authentication failed!")
         self.tokens.add(token := f"Bearer {secrets.token_urlsafe()}")
@@ -78,9 +85,10 @@ class Server:
                 url = urlsplit(self.path)
                 path = unquote(url.path).removeprefix(API).strip("/")
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                request = Request(
-                    self.command, path, dict(parse_qsl(url.query)), self.headers, body
-                )
+                params = parse_qsl(url.query)
+                request = Request(self.command, path, dict(params), self.headers, body)
+                embeds = ",".join(value for name, value in params if name == "embed")
+                request.embeds = tuple(embeds.split(","))
                 with server._one_at_a_time:
                     if (reply := server.answer(request)) is None:
                         return
