@@ -31,9 +31,10 @@ def add_imports_commands(parser: argparse.ArgumentParser) -> None:
     demo = command(_demo, "run all four steps offline, on a synthetic institution")
     demo.add_argument("--home", type=Path, metavar="DIR", help=f"default: ./{DEMO_FOLDER}")
     init = command(_init, "write a commented imports.toml")
+    check = command(_check, "log in to the repository, and list what its collections take")
     run = command(_run, "harvest whole months, and prepare everything for review")
     deposit = command(_deposit, "send the new works to the repository, for its review")
-    for sub in (init, run, deposit):
+    for sub in (init, check, run, deposit):
         sub.add_argument(
             "--config", type=Path, metavar="FILE", help=f"default: OCA_IMPORTS, or ./{CONFIG}"
         )
@@ -60,7 +61,18 @@ def _init(arguments: argparse.Namespace) -> None:
 
     path = _settings(arguments).imports or CONFIG
     write_template(path)
-    print(f"Wrote {path}. Fill it in, and then: oca imports run --from DATE --to DATE")
+    print(f"Wrote {path}. Fill it in, try it with `oca imports check`, and then:")
+    print("oca imports run --from DATE --to DATE")
+
+
+def _check(arguments: argparse.Namespace) -> None:
+    from oca_assets.imports.config import load_config
+    from oca_assets.imports.deposit.check import check
+
+    settings = _settings(arguments)
+    if problems := check(load_config(settings.imports or CONFIG), settings, print):
+        raise OcaError("\n  ".join(["a deposit would fail:", *problems]))
+    print("\nNothing was written, and nothing was found that would stop a deposit.")
 
 
 def _day(flag: str, typed: str, is_end: bool) -> date:

@@ -35,17 +35,21 @@ class FaultyDSpace(DSpace):
         return [item for item in self.items.values() if item.is_ours]
 
 
-def with_bare_elements(value):
-    """Each embedded list of one as its element."""
+def without(value, key):
+    """A reply's JSON, with that key taken out wherever it stands."""
     if isinstance(value, list):
-        return list(map(with_bare_elements, value))
-    if not isinstance(value, dict):
-        return value
-    value = {key: with_bare_elements(each) for key, each in value.items()}
-    for key, each in value.get("_embedded", {}).items():
-        if isinstance(each, list) and len(each) == 1:
-            value["_embedded"][key] = each[0]
+        return [without(each, key) for each in value]
+    if isinstance(value, dict):
+        return {name: without(each, key) for name, each in value.items() if name != key}
     return value
+
+
+def leave_out(collection, field):
+    """Takes an input out of the collection's forms."""
+    collection.forms = {
+        name: [each for each in form if each.field != field]
+        for name, form in collection.forms.items()
+    }
 
 
 def publication(number=1, *, people=(), pdf="text.pdf", record=None, **changes):

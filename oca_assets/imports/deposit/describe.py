@@ -1,12 +1,11 @@
 """A publication in the terms of a collection's forms."""
 
-from oca_assets.imports.deposit.destinations import Destination
-from oca_assets.imports.deposit.metadata import authorships, by_field, values_of
+from oca_assets.imports.deposit.metadata import authorships
 from oca_assets.imports.deposit.people import People
+from oca_assets.imports.deposit.placement import Placement
 from oca_assets.imports.deposit.submissions import Description, Submitter
 from oca_assets.schema.import_records import Authorship, Publication
 from oca_assets.sources.dspace.client import Json
-from oca_assets.sources.dspace.config import Repository
 from oca_assets.sources.dspace.items import PLACEHOLDER
 from oca_assets.sources.imports.values import text
 
@@ -15,29 +14,17 @@ _CONFIRMED = 600
 
 
 class Describer:
-    def __init__(
-        self, repository: Repository, is_cris: bool, people: People, submitter: Submitter
-    ) -> None:
-        self._repository, self._is_cris = repository, is_cris
-        self._people, self._submitter = people, submitter
-        self.left_out: dict[str, set[str]] = {}  # the values that have no field, by collection
+    def __init__(self, is_cris: bool, people: People, submitter: Submitter) -> None:
+        self._is_cris, self._people, self._submitter = is_cris, people, submitter
 
-    def describe(self, publication: Publication, destination: Destination) -> Description:
-        inputs = destination.inputs_for(publication.repository_type)
-
-        def field_of(name: str) -> str | None:
-            return next((f for f in self._repository.fields_for(name) if f in inputs), None)
-
-        named = values_of(publication)
-        for name in named:
-            if self._repository.registered_field(name) and not field_of(name):
-                self.left_out.setdefault(destination.name, set()).add(name)
+    def describe(self, publication: Publication, placement: Placement) -> Description:
+        destination, inputs = placement.destination, placement.inputs
         values: dict[str, list[Json]] = {
             field: [{"value": each} for each in written]
-            for field, written in by_field(named, field_of).items()
+            for field, written in placement.values.items()
         }
         people, unlinked = {}, {}
-        if (field := field_of("authors")) and field in values:
+        if field := placement.fields.get("authors"):
             names, authors = values[field], authorships(publication)
             if self._is_cris:
                 for value, authorship in zip(names, authors, strict=False):
@@ -50,7 +37,8 @@ class Describer:
                 # DSpace shows a linked person's name itself.
                 values[field] = [name for place, name in enumerate(names) if place not in people]
         in_form = {inputs[field]: each for field, each in values.items() if field in inputs}
-        return Description(in_form, people, unlinked)
+        author_fields = (placement.fields.get("authors", ""), _AFFILIATIONS)
+        return Description(in_form, author_fields, people, unlinked)
 
     def _authority(self, authorship: Authorship) -> Json:
         person = authorship.person

@@ -43,6 +43,19 @@ class Entry(BaseModel):
     # What a draft was left for want of. It is taken up again when one of them is there.
     wants: list[Literal["file", "review"]] = Field(default_factory=list)
     note: str | None = None
+    # The item was read back with its title, authors, date, DOI and file, or somebody has removed
+    # it after it was submitted. Without this, no stage counts as done.
+    is_verified: bool = False
+
+    @property
+    def is_settled(self) -> bool:
+        """No deposit has anything more to do for it."""
+        return self.is_verified and self.stage in SETTLED
+
+    @property
+    def is_blank(self) -> bool:
+        """Nothing of the work is known to be in the repository, although a draft may be."""
+        return not self.is_verified and self.stage in ("creating", "created", "draft", "removed")
 
 
 class Ledger:
@@ -107,5 +120,4 @@ def keys_of(publication: Publication) -> list[str]:
 
 
 def _progress(entry: Entry) -> tuple[bool, bool, bool]:
-    is_described = entry.stage not in ("creating", "created")
-    return entry.stage in SETTLED, is_described, entry.item is not None
+    return entry.is_settled, not entry.is_blank, entry.item is not None

@@ -29,7 +29,8 @@ def write_package(
     lines = []
     for publication, entry in zip(publications, entries, strict=True):
         made = entry if entry and entry.submission is not None else None
-        is_packed = publication.status == "new" and text(publication.record.title) and not made
+        is_missing = publication.status == "new" and (not made or made.is_blank)
+        is_packed = is_missing and text(publication.record.title)
         folder = folder_of(publication) if is_packed else None
         lines.append(Line(publication, made, folder, list(additions_of(publication, repository))))
 

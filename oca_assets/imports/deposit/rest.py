@@ -1,6 +1,6 @@
 """Depositing through DSpace's REST API. Nothing else in the project writes to a repository."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,12 +12,14 @@ from oca_assets.core.settings import Settings
 from oca_assets.core.text import short
 from oca_assets.imports.deposit.describe import Describer
 from oca_assets.imports.deposit.destinations import Destinations
-from oca_assets.imports.deposit.ledger import SETTLED, Entry, Ledger, keys_of
-from oca_assets.imports.deposit.metadata import pdf_name, pdf_of
+from oca_assets.imports.deposit.ledger import Entry, Ledger, keys_of
+from oca_assets.imports.deposit.metadata import pdf_name, pdf_of, values_of
 from oca_assets.imports.deposit.people import People
-from oca_assets.imports.deposit.submissions import Submission, Submitter
+from oca_assets.imports.deposit.placement import Placement, no_field_for, place
+from oca_assets.imports.deposit.submissions import DRAFTS, IncompleteError, Submission, Submitter
 from oca_assets.imports.matching.groups import group_records
 from oca_assets.schema.import_records import Publication, Record
+from oca_assets.sources.dspace import replies
 from oca_assets.sources.dspace.client import DSpaceClient, solr_phrase
 from oca_assets.sources.dspace.config import Repository
 from oca_assets.sources.dspace.items import works_among
@@ -66,13 +68,26 @@ def deposit(
 
     `compared` are the ids of the repository's items that the publications were matched against.
     """
+    with logged_in(repository, settings, "a deposit") as client:
+        book = Ledger(ledger, client.url)
+        with book.locked():
+            return _Deposit(client, repository, book, pdfs, compared).run(publications, limit)
+
+
+def logged_in(repository: Repository, settings: Settings, purpose: str) -> DSpaceClient:
+    """A client that has an account. It logs in at its first request."""
     if not repository.url:
-        raise OcaError("a deposit needs `url` in the [repository] section of imports.toml")
+        raise OcaError(f"{purpose} needs `url` in the [repository] section of imports.toml")
     if not settings.dspace_user:
-        raise OcaError("a deposit needs a login; set OCA_DSPACE_USER and OCA_DSPACE_PASSWORD")
-    book = Ledger(ledger, repository.url)
-    with DSpaceClient(repository.url, settings) as client, book.locked():
-        return _Deposit(client, repository, book, pdfs, compared).run(publications, limit)
+        raise OcaError(f"{purpose} needs a login; set OCA_DSPACE_USER and OCA_DSPACE_PASSWORD")
+    return DSpaceClient(repository.url, settings)
+
+
+def _may_recur(error: OcaError, is_new: bool) -> bool:
+    """Whether the next work is likely to fail too, or to leave another incomplete draft."""
+    if isinstance(error, HttpError):
+        return error.status is None or error.status >= 429
+    return is_new and isinstance(error, IncompleteError)
 
 
 class _Deposit:
@@ -84,48 +99,49 @@ class _Deposit:
         pdfs: Path,
         compared: Collection[str],
     ) -> None:
-        is_cris = bool(client.root().get("crisVersion"))
+        self._is_cris = bool(client.root().cris_version)
         self._client, self._repository, self._ledger, self._pdfs = client, repository, ledger, pdfs
         self._destinations = Destinations(client, repository)
         self._submitter = Submitter(client, ledger, repository.submit == "publish")
         for_people = repository.people_collection
         destination = self._destinations[for_people] if for_people else None
-        if destination and destination.entity_type != "Person":
-            raise OcaError(f"people_collection: {destination.name} does not hold Person items")
         self._people = People(client, ledger, self._submitter, destination)
-        self._describer = Describer(repository, is_cris, self._people, self._submitter)
+        self._describer = Describer(self._is_cris, self._people, self._submitter)
         self._other_works = set(compared)
+        self._left_out: dict[str, set[str]] = defaultdict(set)  # the values, by collection
         self._outcome = Outcome()
 
     def run(self, publications: Sequence[Publication], limit: int | None) -> Outcome:
-        counts, drafts, begun, in_a_row = self._outcome.counts, Counter[str | None](), 0, 0
-        for publication, entry in self._due(publications):
+        counts, notes, begun, in_a_row = self._outcome.counts, self._outcome.notes, 0, 0
+        reasons: Counter[str] = Counter()
+        # Every collection is read first, so that a mistake in one shows before any write.
+        due = [(each, entry, self._placed(each, entry)) for each, entry in self._due(publications)]
+        for publication, entry, placement in due:
+            if placement.obstacle:
+                counts["failed"] += 1
+                reasons[f"not deposited: {placement.obstacle}"] += 1
+                continue
             if in_a_row == _FAILURES_IN_A_ROW or begun == limit:
                 counts["waiting"] += 1
                 continue
+            is_new = entry.submission is None
             try:
-                result = self._deposit(publication, entry)
+                result = self._deposit(publication, entry, placement)
                 in_a_row = 0
-            except (HttpError, InputError) as error:
-                status = error.status if isinstance(error, HttpError) else 400
-                in_a_row = in_a_row + 1 if status is None or status >= 429 else 0
-                self._outcome.notes.append(f"failed: {short(entry.title)[:80]}: {short(error)}")
+            except (HttpError, InputError, IncompleteError) as error:
+                in_a_row = in_a_row + 1 if _may_recur(error, is_new) else 0
+                notes.append(f"failed: {short(entry.title)[:80]}: {short(error)}")
                 result = "failed"
             log.info(f"{short(entry.title)[:80]}: {_RESULTS[result].replace('drafts', 'a draft')}")
             counts[result] += 1
-            begun += result != "held"
-            drafts.update([entry.note] if result == "draft" else [])
-        notes = self._outcome.notes
-        notes += [f"{count:,} not submitted: {short(why)}" for why, count in drafts.items()]
-        notes += [
-            f"the forms of {short(collection)} have no field for: {', '.join(sorted(names))}"
-            for collection, names in self._describer.left_out.items()
-        ]
-        notes += [f"Person items created: {self._people.created:,}"] if self._people.created else []
+            begun += result not in ("held", "before")
+            reasons.update([f"not submitted: {short(entry.note)}"] if result == "draft" else [])
+        notes += [f"{count:,} {reason}" for reason, count in reasons.items()]
+        notes += [no_field_for(name, values) for name, values in self._left_out.items() if values]
+        notes += self._people.notes
         return self._outcome
 
     def _due(self, publications: Sequence[Publication]) -> list[tuple[Publication, Entry]]:
-        """Every collection is read here, so that a mistake in one shows before any write."""
         due = []
         entries = self._ledger.entries_of(publications)
         for publication, entry in zip(publications, entries, strict=True):
@@ -138,49 +154,81 @@ class _Deposit:
             if entry and entry.submission is not None:
                 if self._has_more_to_do(publication, entry):
                     due.append((publication, entry))
-                else:
+                elif entry.is_verified or entry.stage in ("review", "public"):
                     self._outcome.counts["before"] += 1
+                else:
+                    self._outcome.counts["held" if publication.held else "waiting"] += 1
+                    self._note_unwanted(entry, publication.reason)
             elif publication.status == "new" and publication.collection:
                 collection = self._destinations[publication.collection].uuid
                 title = text(publication.record.title) or keys[0]
                 entry = entry or Entry(title=title, keys=keys, collection=collection)
                 entry.collection = collection
                 due.append((publication, entry))
-        # Those that were stopped go first, so that a limit cannot keep them waiting.
-        return sorted(due, key=lambda each: each[1].stage in ("creating", "draft"))
+
+        def can_wait(entry: Entry) -> bool:
+            return entry.stage == "creating" or (entry.stage == "draft" and entry.is_verified)
+
+        # Those that are half made go first, so that a limit cannot keep them waiting.
+        return sorted(due, key=lambda each: can_wait(each[1]))
 
     def _has_more_to_do(self, publication: Publication, entry: Entry) -> bool:
         # A later run finds our own draft in the repository, and calls the work a duplicate.
         if publication.held:
             is_wanted = publication.held.source_id == entry.item
         else:
-            is_wanted = publication.status == "new" or entry.stage != "created"
-        if entry.stage in SETTLED or not is_wanted:
+            is_wanted = publication.status == "new" or not entry.is_blank
+        if entry.is_settled or not is_wanted:
             return False
         may_submit = not self._destinations[entry.collection].why_draft
         return (
-            entry.stage != "draft"
+            not entry.is_verified
+            or entry.stage != "draft"
             or ("file" in entry.wants and bool(publication.access.pdf))
             or ("review" in entry.wants and may_submit)
         )
 
-    def _deposit(self, publication: Publication, entry: Entry) -> str:
-        record, destination = publication.record, self._destinations[entry.collection]
+    def _note_unwanted(self, entry: Entry, why: str) -> None:
+        """Nothing is ever deleted from the repository, so the librarian is told instead."""
+        if self._client.find(f"{DRAFTS}/{entry.submission}", replies.Submission):
+            self._outcome.notes.append(
+                f"not completed: the draft {entry.item} of {short(entry.title)[:80]}: {short(why)}"
+            )
+
+    def _placed(self, publication: Publication, entry: Entry) -> Placement:
+        return place(
+            values_of(publication),
+            publication.repository_type,
+            bool(publication.access.pdf),
+            self._destinations[entry.collection],
+            self._repository,
+            self._is_cris,
+        )
+
+    def _deposit(self, publication: Publication, entry: Entry, placement: Placement) -> str:
+        record, destination = publication.record, placement.destination
         if not text(record.title):
             raise InputError(record.key, "no source gives its title")
-        if entry.stage in ("creating", "created") and self._has_arrived(record):
+        if entry.is_blank and self._has_arrived(record):
+            if entry.submission is not None:
+                self._note_unwanted(entry, "the repository has the work as another item")
             return "held"
         submission = Submission(
             entry,
             destination,
-            lambda: self._describer.describe(publication, destination),
+            lambda: self._describer.describe(publication, placement),
+            placement.essentials,
             pdf_of(publication, self._pdfs),
             pdf_name(record),
         )
+        was_sent = entry.stage in ("review", "public")
         try:
             self._submitter.complete(submission)
         finally:
             self._other_works.add(entry.item or "")
+        if was_sent:
+            return "before"
+        self._left_out[destination.name].update(placement.unplaced)
         return entry.stage
 
     def _has_arrived(self, record: Record) -> bool:

@@ -44,7 +44,8 @@ def _row(line: Line) -> tuple[Any, ...]:
     record, access, held = publication.record, publication.access, publication.held
     local = [each for each in publication.authorships if each.is_local]
     more_authors = ["[the source may have left authors out]"] if record.authors_cut else []
-    deposit = entry and [_STAGES.get(entry.stage, "unfinished; deposit again"), entry.note]
+    stage = _STAGES.get(entry.stage) if entry and entry.is_verified else None
+    deposit = entry and [stage or "unfinished; deposit again", entry.note]
     return (
         *(publication.status, publication.reason, record.title, record.year, record.doi),
         *(record.journal, publication.repository_type or record.type, publication.collection),

@@ -1,18 +1,27 @@
-"""One item's way from nothing to review. Each step first looks at what is there already, so a
-deposit that was stopped anywhere goes on without making anything twice."""
+"""One item's way from nothing to review.
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+Each step first looks at what is there already, so a deposit that was stopped anywhere goes on
+without making anything twice. No reply to a write is taken for success: the item is read back.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NoReturn
 
 from oca_assets.core.errors import OcaError
-from oca_assets.core.http import HttpError
-from oca_assets.imports.deposit.destinations import Destination, Input
+from oca_assets.core.http import HttpError, request_name
+from oca_assets.imports.deposit.destinations import Destination
+from oca_assets.imports.deposit.forms import Input
 from oca_assets.imports.deposit.ledger import Entry, Ledger
-from oca_assets.sources.dspace.client import NOT_FOR_US, DSpaceClient, Json, last_segment
-from oca_assets.sources.imports.values import at, listed
+from oca_assets.imports.deposit.placement import Essential
+from oca_assets.sources.dspace import replies
+from oca_assets.sources.dspace.client import NOT_FOR_US, DSpaceClient, Json
+from oca_assets.sources.dspace.items import Item, dois_of
+from oca_assets.sources.dspace.search import item_from
+from oca_assets.sources.imports.values import at
 
-_DRAFTS = "submission/workspaceitems"
+DRAFTS = "submission/workspaceitems"
 # A collection's template can fill other fields of a new draft.
 _SIGNS_OF_USE = {
     *("dc.title", "dc.contributor.author", "dc.description.abstract"),
@@ -20,9 +29,15 @@ _SIGNS_OF_USE = {
 }
 
 
+class IncompleteError(OcaError):
+    """The server answered every request, but one item is not as it must be."""
+
+
 @dataclass(frozen=True)
 class Description:
     values: Mapping[Input, list[Json]]
+    # The authors' names and what runs parallel to them. They are set together or not at all.
+    author_fields: tuple[str, ...] = ()
     # The Person items that stand for authors, by place. Their names are left out of `values`.
     people: dict[int, str] = field(default_factory=dict)
     # What takes the place of `values` if the people cannot be linked.
@@ -34,8 +49,13 @@ class Submission:
     entry: Entry
     destination: Destination
     describe: Callable[[], Description]
+    essentials: Sequence[Essential]
     pdf: Path | None = None
     pdf_name: str = ""
+
+    @property
+    def path(self) -> str:
+        return f"{DRAFTS}/{self.entry.submission}"
 
 
 class Submitter:
@@ -44,180 +64,235 @@ class Submitter:
         self._author_types: dict[str | None, int | None] = {}
 
     def complete(self, submission: Submission) -> None:
+        """Raises unless the item ends as a whole draft, in review or public, or was removed."""
         entry = submission.entry
-        draft = self._draft(entry)
+        draft = self._draft(submission)
         if draft is None:
             return
-        path = f"{_DRAFTS}/{entry.submission}"
-        if entry.stage == "created":
-            description = submission.describe()
-            operations = _operations(description.values)
-            if licence := submission.destination.sections.get("license"):
-                granted = f"/sections/{licence}/granted"
-                operations.append({"op": "add", "path": granted, "value": True})
-            draft = self._client.write("PATCH", path, json=operations)
-            entry.people = description.people
-            self._ledger.save(entry, "described" if entry.people else "linked")
+        # Once an item has been seen whole, what people change in it is meant.
+        if not entry.is_verified and entry.stage != "described":
+            self._describe(submission, draft)
         if entry.stage == "described":
             self._link_people(submission)
             self._ledger.save(entry, "linked")
-            draft = self._client.read(path)
-        upload = submission.destination.sections.get("upload")
-        if submission.pdf and upload and not at(draft, "sections", upload, "files"):
+        refusal = ""
+        if submission.pdf and not self._has_file(submission, draft):
             file = (submission.pdf_name, submission.pdf.read_bytes(), "application/pdf")
-            draft = self._client.write("POST", path, files={"file": file})
-            if not at(draft, "sections", upload, "files"):
-                raise HttpError(f"the file was not accepted ({_errors(draft)})", 422)
-        self._submit(submission, draft)
+            sent = self._client.write(
+                "POST", submission.path, replies.Submission, files={"file": file}
+            )
+            refusal = _errors(sent)  # DSpace answers 201 even where it could not store the file
+        self._submit(submission, self._read_back(submission, refusal))
 
     def author_relationship(self, entity_type: str | None) -> int | None:
         """The id of the type that ties such items to their authors, if they can have any."""
         if entity_type and entity_type not in self._author_types:
-            params = {"embed": "leftType,rightType"}
-            types = self._client.entries("core/relationshiptypes", "relationshiptypes", params)
+            path, params = "core/relationshiptypes", {"embed": "rightType"}
+            types = self._client.entries(
+                path, "relationshiptypes", replies.RelationshipType, params
+            )
+            # Another type of that name is for organisations.
+            wanted = (f"isAuthorOf{entity_type}", "Person")
             fitting = (
-                each["id"]
-                for each in types
-                if each.get("leftwardType") == f"isAuthorOf{entity_type}"
-                # Another type of that name is for organisations.
-                and at(each, "_embedded", "rightType", "label") in ("Person", None)
+                each.id for each in types if (each.leftward_type, each.right_entity) == wanted
             )
             self._author_types[entity_type] = next(fitting, None)
         return self._author_types.get(entity_type)
 
-    def _draft(self, entry: Entry) -> Json | None:
+    def _draft(self, submission: Submission) -> replies.Submission | None:
         """None if the item has left the workspace."""
-        draft = None
+        entry, draft = submission.entry, None
         if entry.submission is not None:
-            draft = self._client.find(f"{_DRAFTS}/{entry.submission}")
-            if draft is None and self._note_where_it_went(entry):
+            draft = self._client.find(submission.path, replies.Submission)
+            if draft is None and self._note_where_it_went(submission):
                 return None
         elif entry.name in self._ledger.entries:
             draft = self._unclaimed_draft(entry.collection)
         if draft is None:
             entry.submission = entry.item = None
+            entry.is_verified = False
             self._ledger.save(entry, "creating")
             params = {"owningCollection": entry.collection}
-            draft = self._client.write("POST", _DRAFTS, params=params, json={})
+            draft = self._client.write("POST", DRAFTS, replies.Submission, params=params, json={})
         if entry.stage == "creating":
-            entry.submission = int(draft["id"])
+            entry.submission = draft.id
             self._ledger.save(entry, "created")
         if entry.item is None:
-            item = at(draft, "_embedded", "item")
-            entry.item = (item or self._client.read(f"{_DRAFTS}/{entry.submission}/item"))["uuid"]
+            entry.item = self._item(submission).id
             self._ledger.save(entry)
         return draft
 
-    def _unclaimed_draft(self, collection: str) -> Json | None:
+    def _unclaimed_draft(self, collection: str) -> replies.Submission | None:
         """The empty draft that was made by a request whose reply never reached the ledger."""
-        account = last_segment(at(self._client.read("authn/status"), "_links", "eperson"))
-        path = f"{_DRAFTS}/search/findBySubmitter"
+        params = {"uuid": self._client.read("authn/status", replies.Status).account.id}
+        path = f"{DRAFTS}/search/findBySubmitter"
         claimed = {entry.submission for entry in self._ledger.entries.values()}
-        drafts = self._client.entries(path, "workspaceitems", {"uuid": account})
-        for draft in sorted(drafts, key=lambda draft: -draft["id"]):
-            sections = [each for each in draft["sections"].values() if isinstance(each, dict)]
-            is_used = any(section.get(name) for section in sections for name in _SIGNS_OF_USE)
-            is_there = draft["sections"].get("collection", collection) == collection
-            if is_there and not is_used and draft["id"] not in claimed:
+        drafts = self._client.entries(path, "workspaceitems", replies.Submission, params)
+        for draft in sorted(drafts, key=lambda draft: -draft.id):
+            sections = draft.sections.values()
+            is_used = any(at(section, name) for section in sections for name in _SIGNS_OF_USE)
+            is_there = draft.sections.get("collection", collection) == collection
+            if is_there and not is_used and draft.id not in claimed:
                 return draft
         return None
 
-    def _note_where_it_went(self, entry: Entry) -> bool:
-        """False if it was deleted half made, and so must be made again."""
-        try:
-            item = self._client.find(f"core/items/{entry.item}") if entry.item else None
-        except HttpError as error:
-            if error.status != 403:
-                raise
-            item = {}  # it is there, but only its reviewers may see it
-        if item is None and entry.stage not in ("submitting", "draft"):
-            return False
+    def _item(self, submission: Submission) -> Item:
+        return item_from(self._client.read(f"{submission.path}/item", replies.Item), "workspace")
+
+    def _describe(self, submission: Submission, draft: replies.Submission) -> None:
+        """A new draft gets every value. One that people may have worked on gets what it lacks."""
+        entry = submission.entry
+        item = Item("", {}) if entry.stage == "created" else self._item(submission)
+        lacking = {each.field: each for each in submission.essentials if not each.is_in(item)}
+        if entry.is_blank and any(e.doi and dois_of(item, e.field) for e in lacking.values()):
+            raise IncompleteError(
+                f"its draft {entry.item} has been given another DOI; correct that, or delete "
+                f"{self._ledger.folder / entry.name}.json to have a new draft made"
+            )
+        description = submission.describe()
+        sets_authors = any(each.name == "authors" for each in lacking.values())
+        operations: list[Json] = []
+        for box, values in description.values.items():
+            essential, present = lacking.get(box.field), item.values(box.field)
+            if box.field in description.author_fields:
+                operations += [_set(box, values)] if sets_authors and (values or present) else []
+            elif not present:
+                operations.append(_set(box, values))
+            elif essential and essential.doi:  # beside the other identifiers that are there
+                operations.append({"op": "add", "path": f"{_path(box)}/-", "value": values[0]})
+        licence = submission.destination.forms.licence
+        if licence and not at(draft.sections, licence, "granted"):
+            operations.append({"op": "add", "path": f"/sections/{licence}/granted", "value": True})
+        if operations:
+            self._client.write("PATCH", submission.path, replies.Submission, json=operations)
+        entry.people = description.people if sets_authors else {}
         entry.note, entry.wants = None, []
-        if item is None or item.get("withdrawn"):
-            self._ledger.save(entry, "removed")
-        else:
-            self._ledger.save(entry, "public" if item.get("inArchive") else "review")
-        return True
+        self._ledger.save(entry, "described" if entry.people else "linked")
 
     def _link_people(self, submission: Submission) -> None:
         entry, client = submission.entry, self._client
-        item = f"core/items/{entry.item}"
-        links = {
-            last_segment(at(link, "_links", "rightItem")): link
-            for link in client.entries(f"{item}/relationships", "relationships")
-        }
+        item, shape = f"core/items/{entry.item}", replies.Relationship
+        made = client.entries(f"{item}/relationships", "relationships", shape)
+        links = {link.right_item.id: link for link in made}
         kind = {"relationshipType": self.author_relationship(submission.destination.entity_type)}
         try:
             # A new link stands last among the authors. Moved in this order, each ends in its place.
             for place, person in sorted(entry.people.items()):
                 link = links.get(person) or client.post_uris(
-                    "core/relationships", item, f"core/items/{person}", params=kind
+                    "core/relationships", shape, item, f"core/items/{person}", params=kind
                 )
-                if not link:
-                    raise HttpError(f"{client.name}: the reply to a new relationship is empty")
-                if link.get("leftPlace", place) != place:
-                    path = f"core/relationships/{int(link['id'])}"
-                    client.write("PUT", path, json={"leftPlace": place})
+                if link.left_place != place:
+                    client.write(
+                        "PUT", f"core/relationships/{link.id}", shape, json={"leftPlace": place}
+                    )
         except HttpError as error:
             if error.status not in (400, *NOT_FOR_US, 422):
                 raise
             # No author may be lost. Setting the whole field also undoes the links that were made.
-            operations = _operations(submission.describe().unlinked)
-            client.write("PATCH", f"{_DRAFTS}/{entry.submission}", json=operations)
+            operations = [_set(*each) for each in submission.describe().unlinked.items()]
+            client.write("PATCH", submission.path, replies.Submission, json=operations)
             entry.people = {}
 
-    def _submit(self, submission: Submission, draft: Json) -> None:
+    def _has_file(self, submission: Submission, draft: replies.Submission) -> bool:
+        upload, request = submission.destination.forms.upload, request_name("GET", submission.path)
+        if upload not in draft.sections:
+            raise self._client.bad_reply(request, f"lacks sections.{upload}")
+        uploads = self._client.checked(draft.sections[upload], replies.Uploads, request)
+        return any(file.size_bytes for file in uploads.files)
+
+    def _read_back(self, submission: Submission, refusal: str) -> replies.Submission:
+        """The draft as the server has it now. Raises if it lacks something essential."""
+        entry, lacking = submission.entry, []
+        if not entry.is_verified:
+            item = self._item(submission)
+            lacking = [each.name for each in submission.essentials if not each.is_in(item)]
+        draft = self._client.read(submission.path, replies.Submission)
+        if submission.pdf and not self._has_file(submission, draft):
+            lacking.append(f"file ({refusal})" if refusal else "file")
+        if lacking:
+            self._fail(entry, f"its draft was read back without its {', '.join(lacking)}")
+        entry.is_verified = True
+        return draft
+
+    def _submit(self, submission: Submission, draft: replies.Submission) -> None:
         entry, why_draft = submission.entry, submission.destination.why_draft
-        errors = _errors(draft)
         entry.note, entry.wants = None, []
-        if not errors and not why_draft:
-            self._ledger.save(entry, "submitting")
-            try:
-                sent = self._client.post_uris(
-                    "workflow/workflowitems", f"{_DRAFTS}/{entry.submission}"
+        if (errors := _errors(draft)) or why_draft:
+            entry.wants += [] if submission.pdf else ["file"]
+            entry.wants += ["review"] if why_draft else []
+            entry.note = "; ".join(filter(None, (errors, why_draft)))
+            self._ledger.save(entry, "draft")
+            return
+        self._ledger.save(entry, "submitting")
+        # The reply has no body where the item is public at once, so it proves nothing.
+        self._client.post_uris("workflow/workflowitems", object, submission.path)
+        if self._client.find(submission.path, replies.Submission):
+            self._fail(entry, "it was submitted, but is still a draft")
+        try:
+            self._note_where_it_went(submission)
+        finally:
+            if entry.stage == "public" and not self._may_publish:
+                raise OcaError(
+                    f"{submission.destination.name} has no review step, so the item "
+                    f"{entry.item} is public, and nothing more was deposited. Withdraw it if "
+                    "need be, and take the collection out of `reviewed_collections`"
                 )
-            except HttpError as error:
-                if error.status != 422:
-                    raise
-                errors = _errors(self._client.read(f"{_DRAFTS}/{entry.submission}"))
-                if not errors:
-                    raise
-            else:
-                if sent:
-                    self._ledger.save(entry, "review")
-                else:  # which is how DSpace says that it is public
-                    self._note_where_it_went(entry)
-                if entry.stage == "public" and not self._may_publish:
-                    raise OcaError(
-                        f"{submission.destination.name} has no review step, so the item "
-                        f"{entry.item} is public, and nothing more was deposited. Withdraw it if "
-                        "need be, and take the collection out of `reviewed_collections`"
-                    )
-                return
-        entry.wants += [] if submission.pdf else ["file"]
-        entry.wants += ["review"] if why_draft else []
-        entry.note = "; ".join(filter(None, (errors, why_draft)))
-        self._ledger.save(entry, "draft")
+
+    def _note_where_it_went(self, submission: Submission) -> bool:
+        """False if it was deleted before it was whole, and so must be made again."""
+        entry, path = submission.entry, f"core/items/{submission.entry.item}"
+        try:
+            item = self._client.find(path, replies.Item) if entry.item else None
+        except HttpError as error:
+            if error.status != 403 or not entry.is_verified:
+                raise
+            self._ledger.save(entry, "review")  # it is there, but only its reviewers may see it
+            return True
+        if item is None and not entry.is_verified and entry.stage not in ("review", "public"):
+            return False
+        entry.note, entry.wants = None, []
+        if item is None or item.withdrawn:
+            entry.is_verified = True
+            self._ledger.save(entry, "removed")
+            return True
+        # Whoever submitted it may have shortened the list of authors, so one value is enough.
+        found = item_from(item)
+        lacking = [e.name for e in submission.essentials if not replace(e, count=1).is_in(found)]
+        if entry.is_verified and entry.stage != "submitting":
+            lacking = []
+        elif not entry.is_verified and submission.pdf and not self._holds_file(path):
+            lacking.append("file")
+        entry.stage, entry.is_verified = "public" if item.in_archive else "review", not lacking
+        if lacking:
+            self._fail(entry, f"it is no longer a draft, so add its {', '.join(lacking)} in DSpace")
+        self._ledger.save(entry)
+        return True
+
+    def _holds_file(self, item: str) -> bool:
+        params = {"embed": "bitstreams"}
+        bundles = self._client.entries(f"{item}/bundles", "bundles", replies.Bundle, params)
+        return any(each.name == "ORIGINAL" and each.files.total for each in bundles)
+
+    def _fail(self, entry: Entry, why: str) -> NoReturn:
+        entry.note = why
+        self._ledger.save(entry)
+        raise IncompleteError(f"{why} (item {entry.item})")
 
 
-def _operations(values: Mapping[Input, list[Json]]) -> list[Json]:
-    # A list sets the whole field, so sending it twice does no harm.
-    return [
-        {
-            "op": "add",
-            "path": f"/sections/{each.section}/{each.field}",
-            "value": written if each.is_repeatable else written[:1],
-        }
-        for each, written in values.items()
-        if written
-    ]
+def _path(box: Input) -> str:
+    return f"/sections/{box.section}/{box.field}"
 
 
-def _errors(draft: Json) -> str:
+def _set(box: Input, values: list[Json]) -> Json:
+    """A list sets the whole field, so sending it twice does no harm."""
+    return {"op": "add", "path": _path(box), "value": values if box.is_repeatable else values[:1]}
+
+
+def _errors(draft: replies.Submission) -> str:
     reasons = []
-    for error in listed(draft.get("errors")):
-        what = str(error.get("message")).removeprefix("error.validation.")
-        where = ", ".join(path.rpartition("/")[2] for path in listed(error.get("paths")))
+    for error in draft.errors:
+        what = str(error.message).removeprefix("error.validation.")
+        where = ", ".join(path.rpartition("/")[2] for path in error.paths)
         known = {"filerequired": "a file is required", "required": f"the form requires {where}"}
         reasons.append(known.get(what, f"{what} at {where}"))
     return "; ".join(reasons)

@@ -3,20 +3,23 @@
 import json
 import re
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import partial
+from typing import Any, Self, TypeVar
 from urllib.parse import quote_plus, urlsplit
 
 import requests
 
 from oca_assets.core import http
 from oca_assets.core.errors import OcaError
-from oca_assets.core.http import Client, HttpError, Params
+from oca_assets.core.http import Client, HttpError, Params, request_name
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
-from oca_assets.sources.imports.values import at, listed
+from oca_assets.sources.dspace.replies import Page, Root
+from oca_assets.sources.imports.values import at
 
+T = TypeVar("T")
 Json = dict[str, Any]
 
 PAGE_SIZE = 100
@@ -32,14 +35,10 @@ class LoginError(OcaError):
 
 @dataclass(frozen=True)
 class _Reply:
+    request: str
     status: int
     content: bytes
     token: str | None
-
-
-def last_segment(link: Any) -> str:
-    """The id that a link ends in. Links are never followed, since they can name another host."""
-    return urlsplit(str(at(link, "href") or "")).path.rstrip("/").rpartition("/")[2]
 
 
 def solr_phrase(text: str) -> str:
@@ -48,7 +47,10 @@ def solr_phrase(text: str) -> str:
 
 
 class DSpaceClient(Client):
-    """It never logs out, since that would end the account's logins everywhere."""
+    """Each reply is checked against a shape from `replies`.
+
+    It never logs out, since that would end the account's logins everywhere.
+    """
 
     def __init__(self, url: str, settings: Settings) -> None:
         super().__init__(url, explain=_explain)
@@ -74,7 +76,7 @@ class DSpaceClient(Client):
     def has_login(self) -> bool:
         return bool(self._user)
 
-    def root(self) -> Json:
+    def root(self) -> Root:
         """Asked without a login, so that the password goes to nothing but a DSpace."""
         reply = self._send("GET", "", (404,), {})
         try:
@@ -85,44 +87,50 @@ class DSpaceClient(Client):
             raise OcaError(
                 f"{self.name} is not the REST API of DSpace 7 or later; check `url` in [repository]"
             )
-        return dict(root)
+        return self.checked(root, Root, reply.request)
 
-    def read(self, path: str, params: Params | None = None) -> Json:
-        return self._json(path, self._ask("GET", path, (), {"params": params}))
+    def read(self, path: str, shape: type[T], params: Params | None = None) -> T:
+        return self._as(shape, self._ask("GET", path, (), {"params": params}))
 
     def find(
-        self, path: str, params: Params | None = None, absent: Collection[int] = (404,)
-    ) -> Json | None:
-        """None for a status in `absent`. Empty where the server says that there is nothing."""
+        self,
+        path: str,
+        shape: type[T],
+        params: Params | None = None,
+        absent: Collection[int] = (404,),
+    ) -> T | None:
+        """None for a status in `absent`."""
         reply = self._ask("GET", path, absent, {"params": params})
-        if reply.status in absent:
-            return None
-        return {} if reply.status == 204 else self._json(path, reply)
+        return None if reply.status in absent else self._as(shape, reply)
 
-    def write(self, method: str, path: str, **options: Any) -> Json:
-        return self._json(path, self._ask(method, path, (), options))
+    def write(self, method: str, path: str, shape: type[T], **options: Any) -> T:
+        """`shape` is `object` where the reply may have no body."""
+        return self._as(shape, self._ask(method, path, (), options))
 
-    def post_uris(self, path: str, *resources: str, **options: Any) -> Json:
-        """The reply, which is empty where it has no body."""
-        uris = "\n".join(f"{self.url}/{resource}" for resource in resources)
-        options |= {"data": uris.encode(), "headers": {"Content-Type": "text/uri-list"}}
-        reply = self._ask("POST", path, (), options)
-        return self._json(path, reply) if reply.content else {}
+    def post_uris(self, path: str, shape: type[T], *resources: str, **options: Any) -> T:
+        uris = "\n".join(f"{self.url}/{resource}" for resource in resources).encode()
+        headers = {"Content-Type": "text/uri-list"}
+        return self.write("POST", path, shape, data=uris, headers=headers, **options)
 
-    def pages(self, path: str, params: Params, within: tuple[str, ...] = ()) -> Iterator[Json]:
-        """The server may shrink the page size, so only `totalPages` tells where the end is."""
+    def entries(
+        self, path: str, name: str, shape: type[T], params: Params | None = None
+    ) -> list[T]:
+        """All of a list, which the server embeds as `name`.
+
+        The server may shrink the page size, so only `totalPages` tells where the end is.
+        """
+        entries: list[T] = []
         number, count = 0, 1
         while number < count:
-            reply = self.read(path, {**params, "page": number, "size": PAGE_SIZE})
-            page = at(reply, *within)
-            if not isinstance(page, dict):
-                raise HttpError(self._about(f"the reply to {path} is not a page of results"))
-            yield page
-            number, count = number + 1, at(page, "page", "totalPages") or 0
-
-    def entries(self, path: str, name: str, params: Params | None = None) -> list[Json]:
-        pages = self.pages(path, params or {})
-        return [entry for page in pages for entry in listed(at(page, "_embedded", name))]
+            asked = {**(params or {}), "page": number, "size": PAGE_SIZE}
+            body, request = self.read(path, Json, asked), request_name("GET", path, asked)
+            page, listed = self.checked(body, Page, request), at(body, "_embedded", name)
+            # DSpace leaves out a list that is empty, but then it counts no entries.
+            if page.total and not (listed and isinstance(listed, list)):
+                raise self.bad_reply(request, f"lacks _embedded.{name}")
+            entries += (self.checked(each, shape, request) for each in listed or ())
+            number, count = number + 1, page.total_pages
+        return entries
 
     def _ask(self, method: str, path: str, accept: Collection[int], options: Json) -> _Reply:
         is_stale = time.monotonic() - self._logged_in_at > SECONDS_OF_A_LOGIN
@@ -153,12 +161,13 @@ class DSpaceClient(Client):
 
     def _send(self, method: str, path: str, accept: Collection[int], options: Json) -> _Reply:
         """A write is sent again only after a refusal that shows that it was not carried out."""
+        read = partial(self._read, request_name(method, path, options.get("params")))
         renewed_csrf, attempt = False, 1
         while True:
             csrf = self._csrf
             try:
                 # A redirect could take the password to another server.
-                return self.send(method, path, self._read, accept, allow_redirects=False, **options)
+                return self.send(method, path, read, accept, allow_redirects=False, **options)
             except HttpError as error:
                 wait = getattr(error, "retry_after", None)
                 if method == "GET":
@@ -173,20 +182,20 @@ class DSpaceClient(Client):
                 else:
                     raise
 
-    def _read(self, reply: requests.Response) -> _Reply:
+    def _read(self, request: str, reply: requests.Response) -> _Reply:
         if reply.is_redirect:
             cause = "redirects to another address; give that one as `url` in [repository]"
             raise HttpError(self._about(cause))
-        return _Reply(reply.status_code, reply.content, reply.headers.get("Authorization"))
+        return _Reply(request, reply.status_code, reply.content, reply.headers.get("Authorization"))
 
-    def _json(self, path: str, reply: _Reply) -> Json:
+    def _as(self, shape: type[T], reply: _Reply) -> T:
+        if not reply.content and shape is not object:
+            raise self.bad_reply(reply.request, "is empty")
         try:
-            body = json.loads(reply.content)
+            body = json.loads(reply.content or "null")
         except (ValueError, RecursionError):
-            body = None
-        if not isinstance(body, dict):
-            raise HttpError(self._about(f"the reply to {path} is not DSpace's JSON"))
-        return body
+            raise self.bad_reply(reply.request, "is not JSON") from None
+        return self.checked(body, shape, reply.request)
 
     def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         if self._token:

@@ -31,7 +31,8 @@ FIELDS: dict[str, tuple[str | None, ...]] = {
     "last_page": (None, "oaire.citation.endPage"),
     "issns": ("dc.identifier.issn", "dc.relation.issn"),
     "isbns": ("dc.identifier.isbn", "dc.relation.isbn"),
-    "orcids": ("person.identifier.orcid", "dc.identifier.orcid"),
+    # Not person.identifier.orcid: DSpace-CRIS takes any item that has it for that person.
+    "orcids": (None, "dc.identifier.orcid"),
     "licence": ("dc.rights",),
     "version": (None, "dc.description.version", "dc.type.version"),
 }

@@ -7,6 +7,7 @@ from oca_assets.sources.dspace.config import Repository
 from oca_assets.sources.dspace.items import Item, works_among
 from oca_assets.sources.dspace.metadata_csv import exported_items
 from oca_assets.sources.dspace.oai import oai_items
+from oca_assets.sources.dspace.replies import Page
 from oca_assets.sources.dspace.search import other_items, public_items
 
 
@@ -40,7 +41,7 @@ def read_holdings(repository: Repository, settings: Settings) -> Harvest:
 
 
 def _warning_unless_administrator(client: DSpaceClient) -> str | None:
-    if client.find("core/items", {"size": 1}, NOT_FOR_US) is not None:
+    if client.find("core/items", Page, {"size": 1}, NOT_FOR_US) is not None:
         return None
     return (
         "OCA_DSPACE_USER is not an administrator, so other people's drafts and items in review "

@@ -78,11 +78,7 @@ def _as_record(item: Item, repository: Repository) -> Record:
     def first(name: str) -> str | None:
         return next(iter(values(name)), None)
 
-    named_doi = [field for field in item.metadata if field.endswith(".identifier.doi")]
-    texts = item.values(
-        *repository.fields_for("doi")[:1], *named_doi, "dc.identifier.uri", "dc.identifier.other"
-    )
-    dois = distinct(_dois(texts)) or _dois(item.values(*_MAY_HOLD_THE_DOI))[:1]
+    dois = dois_of(item, *repository.fields_for("doi")[:1])
     date = _issued(values("date", "dc.date.issued"), item.values("dc.date"))
     pages = [*values("first_page"), *values("last_page")]
     return Record(
@@ -106,6 +102,13 @@ def _as_record(item: Item, repository: Repository) -> Record:
         state=item.state,
         filled=tuple(sorted(field for field, texts in item.metadata.items() if texts)),
     )
+
+
+def dois_of(item: Item, *own_fields: str) -> Sequence[str]:
+    """`own_fields` are looked at before the usual ones."""
+    named = [field for field in item.metadata if field.endswith(".identifier.doi")]
+    texts = item.values(*own_fields, *named, "dc.identifier.uri", "dc.identifier.other")
+    return distinct(_dois(texts)) or _dois(item.values(*_MAY_HOLD_THE_DOI))[:1]
 
 
 def _dois(texts: Iterable[str]) -> list[str]:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 import requests
 
 from oca_assets.core.errors import InputError
-from oca_assets.core.http import Client, Params
+from oca_assets.core.http import Client, Params, request_name
 from oca_assets.sources.dspace.items import Item
 
 
@@ -43,16 +43,38 @@ def oai_items(url: str) -> Iterator[Item]:
 
 
 def _page(client: Client, params: Params) -> Element:
+    params = {"verb": "ListRecords", **params}
+
     def read(reply: requests.Response) -> Element:
+        request = request_name("GET", "", params).replace("/?", "?", 1)
         try:
             page = ElementTree.fromstring(reply.content)
         except ElementTree.ParseError as error:
-            raise InputError(client.name, f"the reply is not OAI-PMH's XML ({error})") from None
-        if page.find("{*}ListRecords") is None and not _error(page):
-            raise InputError(client.name, "the reply is not a list of OAI-PMH records")
+            raise client.bad_reply(request, f"is not OAI-PMH's XML ({error})") from None
+        if not _error(page) and (fault := _fault(page, is_first="metadataPrefix" in params)):
+            raise client.bad_reply(request, fault)
         return page
 
-    return client.send("GET", "", read, params={"verb": "ListRecords", **params})
+    return client.send("GET", "", read, params=params)
+
+
+def _fault(page: Element, is_first: bool) -> str | None:
+    """What the page lacks. OAI-PMH has no empty list, but the error noRecordsMatch."""
+    if (listed := page.find("{*}ListRecords")) is None:
+        return "is not a list of OAI-PMH records"
+    records = listed.findall("{*}record")
+    if is_first and not records and not listed.findtext("{*}resumptionToken"):
+        return "lacks ListRecords.record"
+    for record in records:
+        if not record.findtext("{*}header/{*}identifier", "").strip():
+            return "lacks a record's header.identifier"
+        if not _is_deleted(record) and record.find("{*}metadata/*") is None:
+            return "lacks a record's metadata"
+    return None
+
+
+def _is_deleted(record: Element) -> bool:
+    return record.find("{*}header[@status='deleted']") is not None
 
 
 def _error(page: Element) -> str | None:
@@ -62,7 +84,7 @@ def _error(page: Element) -> str | None:
 
 def _item(record: Element) -> Item:
     handle = record.findtext("{*}header/{*}identifier", "").strip().split(":", 2)[-1]
-    if record.find("{*}header[@status='deleted']") is not None:
+    if _is_deleted(record):
         return Item(handle, {}, "deleted")
     metadata = defaultdict(list)
     for element in record.iterfind("{*}metadata/*/*"):

@@ -1,21 +1,28 @@
 """Items from DSpace's search, public or not."""
 
 from collections.abc import Iterator
+from typing import TypeVar
+from urllib.parse import quote
 
 from oca_assets.core.errors import OcaError
-from oca_assets.core.http import HttpError, Params
+from oca_assets.core.http import HttpError, Params, request_name
 from oca_assets.core.progress import log
-from oca_assets.sources.dspace.client import DSpaceClient, Json
+from oca_assets.sources.dspace import replies
+from oca_assets.sources.dspace.client import PAGE_SIZE, DSpaceClient
 from oca_assets.sources.dspace.items import Item
-from oca_assets.sources.imports.values import at, listed
+from oca_assets.sources.imports.values import at
+
+T = TypeVar("T")
 
 # The account's own submissions, its tasks as a reviewer, and for an administrator everybody's
-# submissions and the withdrawn and private items. DSpace has `supervision` from 7.5.
+# submissions and the withdrawn and private items. DSpace has `supervision` from 7.5, and
+# before that answers with the public items.
 _NOT_PUBLIC = ("workspace", "workflow", "supervision", "undiscoverable")
 _SUBMISSIONS = {
     "workspaceitem": ("workspace", "submission/workspaceitems"),
     "workflowitem": ("workflow", "workflow/workflowitems"),
 }
+_PATH = "discover/search/objects"
 _ATTEMPTS = 3
 
 
@@ -32,52 +39,65 @@ def other_items(client: DSpaceClient, query: str | None = None) -> Iterator[Item
         try:
             yield from _search(client, params | ({"query": query} if query else {}))
         except HttpError as error:
-            if name == "workspace" or error.status not in (400, 403, 404, 422):
+            if name == "workspace" or error.status != 403:
                 raise
 
 
-def item_from(body: Json, state: str | None = None) -> Item:
-    metadata = {
-        field: [str(at(value, "value") or "") for value in listed(values)]
-        for field, values in (body.get("metadata") or {}).items()
-    }
-    if body.get("entityType"):
-        metadata["dspace.entity.type"] = [body["entityType"]]
-    links = [uri for uri in metadata.get("dc.identifier.uri", ()) if body.get("handle")]
-    url = next((uri for uri in links if uri.endswith(body["handle"])), None)
-    state = state or ("withdrawn" if body.get("withdrawn") else "archived")
-    return Item(body["uuid"], metadata, state, url, body.get("handle"))
+def item_from(body: replies.Item, state: str | None = None) -> Item:
+    metadata = body.texts | ({"dspace.entity.type": [body.entity_type]} if body.entity_type else {})
+    links = metadata.get("dc.identifier.uri", ())
+    url = next((uri for uri in links if body.handle and uri.endswith(body.handle)), None)
+    state = state or ("withdrawn" if body.withdrawn else "archived")
+    return Item(body.uuid, metadata, state, url, body.handle)
 
 
 def _search(client: DSpaceClient, params: Params) -> list[Item]:
     """All that match. An item that is missed would be deposited again, so the count is checked."""
     for _ in range(_ATTEMPTS):
-        found: dict[tuple[object, object], Item | None] = {}
-        totals = [0]
-        pages = client.pages("discover/search/objects", params, ("_embedded", "searchResult"))
-        for number, page in enumerate(pages, 1):
-            totals.append(at(page, "page", "totalElements") or 0)
-            for hit in listed(at(page, "_embedded", "objects")):
-                body = at(hit, "_embedded", "indexableObject")
-                # The index can still list what has been deleted. That hit is empty.
-                name = (body.get("type"), body.get("id")) if body else (None, len(found))
-                found[name] = _item(client, body) if body else None
+        found: dict[tuple[str, object], Item | None] = {}
+        number, pages, total, empty = 0, 1, 0, 0
+        while number < pages:
+            asked = {**params, "page": number, "size": PAGE_SIZE}
+            result = client.read(_PATH, replies.SearchResult, asked)
+            request = request_name("GET", _PATH, asked)
+            for hit in result.hits:
+                if hit.found:
+                    found[hit.found.type, hit.found.id] = _item(client, hit.found, request)
+                else:
+                    empty += 1
+            number, pages, total = (
+                number + 1,
+                result.page.total_pages,
+                max(total, result.page.total),
+            )
             if number % 50 == 0:
-                log.info(f"{client.name}: read {len(found):,} of {totals[-1]:,} items")
-        if len(found) >= max(totals):
+                log.info(f"{client.name}: read {len(found):,} of {total:,} items")
+        if empty and not found and "query" not in params and "configuration" not in params:
+            # A stale index has some empty hits, but a repository's whole list is not made of them.
+            raise client.bad_reply(request, "lacks _embedded.indexableObject in every hit")
+        if len(found) + empty >= total:
             return [item for item in found.values() if item]
     raise OcaError(
-        f"{client.name}: its search gave {len(found):,} of the {max(totals):,} items that it "
+        f"{client.name}: its search gave {len(found) + empty:,} of the {total:,} items that it "
         "counts; try again, or set `oai_url` or `csv` in [repository]"
     )
 
 
-def _item(client: DSpaceClient, body: Json) -> Item | None:
-    if body.get("type") in ("pooltask", "claimedtask"):
-        task = f"workflow/{body['type']}s/{int(body['id'])}/workflowitem"
-        body = at(body, "_embedded", "workflowitem") or client.find(task) or {}
-    if body.get("type") in _SUBMISSIONS:
-        state, path = _SUBMISSIONS[body["type"]]
-        item = at(body, "_embedded", "item") or client.find(f"{path}/{int(body['id'])}/item")
+def _item(client: DSpaceClient, found: replies.Indexed, request: str) -> Item | None:
+    """None for what is no item, such as a collection, and for what has just been deleted."""
+
+    def related(owner: replies.Indexed, path: str, name: str, shape: type[T]) -> T | None:
+        if body := at(owner.model_extra, "_embedded", name):
+            return client.checked(body, shape, request)
+        return client.find(f"{path}/{quote(str(owner.id), '')}/{name}", shape, absent=(204, 404))
+
+    if found.type in ("pooltask", "claimedtask"):
+        submission = related(found, f"workflow/{found.type}s", "workflowitem", replies.Indexed)
+        return _item(client, submission, request) if submission else None
+    if found.type in _SUBMISSIONS:
+        state, path = _SUBMISSIONS[found.type]
+        item = related(found, path, "item", replies.Item)
         return item_from(item, state) if item else None
-    return item_from(body) if body.get("type") == "item" else None
+    if found.type == "item":
+        return item_from(client.checked(found.model_extra, replies.Item, request))
+    return None

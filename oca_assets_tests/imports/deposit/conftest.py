@@ -15,8 +15,9 @@ def _pdf_and_no_waits(_own_working_folder, monkeypatch):
 
 
 @pytest.fixture
-def dspace():
-    with FaultyDSpace() as server:
+def dspace(request):
+    """With the default settings, unless a test passes others as this fixture's parameter."""
+    with FaultyDSpace(**getattr(request, "param", {})) as server:
         server.articles = server.add_collection("Articles")
         yield server
 

@@ -20,6 +20,7 @@ class Killed(BaseException):
 @pytest.mark.slow
 @pytest.mark.parametrize("is_carried_out", [False, True])
 def test_a_kill_at_every_request(dspace, send, monkeypatch, is_carried_out):
+    dspace.requires_file = False
     people = dspace.add_collection("People", entity_type="Person").handle
     work = publication(people=[Person("1", "Novel", "Noa")])
     really_send, left = Client.send, -1

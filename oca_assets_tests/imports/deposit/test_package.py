@@ -84,7 +84,6 @@ def test_the_zip_has_the_new_works_and_the_sheet_has_all():
         ("dc.title.none", shown),
         ("dc.type.none", "Article"),
     ]
-    assert values("metadata_person.xml") == [("person.identifier.orcid", ORCID)]
     assert files == {
         "collections": b"123456789/1\n",
         "contents": b"1-1-dcvalue-e.pdf\tbundle:ORIGINAL\n",
@@ -118,6 +117,7 @@ def test_additions_can_neither_blank_nor_replace_a_value():
         held(5, state="workflow"),
         held(6, source_id="1721.1/6"),
         publication(7, authorships=authorships),
+        fields={"orcids": "person.identifier.orcid"},
     )
     assert rows("add-dois.csv") == [
         ["id", "dc.identifier.doi"],
@@ -128,6 +128,8 @@ def test_additions_can_neither_blank_nor_replace_a_value():
     assert rows("add-orcids-to-people.csv")[1:] == [[uuid(90), ORCID]]
     lacks = {row["repository item"]: row["it lacks"] for row in sheet()}
     assert lacks["1721.1/6"] == "10.1234/work.6"
+    # Unless a field is named, since DSpace-CRIS would take the item for that person.
+    assert "add-orcids.csv" not in package(held(3, people=staff))
 
 
 def test_long_lists_of_additions_are_split_and_old_ones_removed(monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
 from oca_assets.imports.deposit.rest import deposit
-from oca_assets.sample.imports.dspace_content import FORMS
+from oca_assets.sample.imports.dspace_forms import Input
 from oca_assets.sample.imports.dspace_http import Reply
 from oca_assets.schema.import_records import Affiliation, Author, Authorship, Person
 from oca_assets.sources.dspace.config import Repository
@@ -16,11 +16,13 @@ from oca_assets_tests.support.dspace_stand_in import (
     ORCID,
     PDF,
     FaultyDSpace,
+    leave_out,
     publication,
-    with_bare_elements,
+    without,
 )
 
 AUTHORS = "dc.contributor.author"
+in_cris = pytest.mark.parametrize("dspace", [{"is_cris": True}], ids=["CRIS"], indirect=True)
 
 
 def test_an_item_gets_what_its_forms_take_and_goes_to_review_once(dspace, send):
@@ -93,6 +95,7 @@ def test_a_draft_goes_on_when_its_file_and_reviewers_arrive_and_keeps_edits(dspa
 
 @pytest.mark.parametrize("is_refused", [False, True])
 def test_people_are_linked_or_created_once_and_authors_keep_their_order(dspace, send, is_refused):
+    dspace.requires_file = False
     known, by_orcid = dspace.add_person("Known", "Kim"), dspace.add_person("Wed", "Ola", ORCID)
     for _ in range(2):
         dspace.add_person("Twin", "Tao")
@@ -119,24 +122,58 @@ def test_people_are_linked_or_created_once_and_authors_keep_their_order(dspace, 
     assert links == ([] if is_refused else [known.uuid, by_orcid.uuid, person.uuid])
 
 
+def test_no_person_is_created_who_would_stay_a_draft(dspace, send):
+    people = dspace.add_collection("People", entity_type="Person")
+    work = publication(people=[Person("1", "Novel", "Noa")])
+    summary = send(work, people_collection=people.handle).summary
+    assert "Person items not created: 1 (People requires a file" in summary
+
+    dspace.requires_file, people.reviewers = False, None
+    work = publication(2, people=[Person("1", "Novel", "Noa")])
+    summary = send(work, people_collection=people.handle).summary
+    assert "Person items not created: 1 (the collection has no reviewers" in summary
+    assert [item.values(AUTHORS) for item in dspace.deposited] == [
+        ["First, A.", "Novel, N.", "Last, Z."]
+    ] * 2
+
+
+def test_a_person_who_is_a_draft_is_neither_linked_nor_created_again(dspace, send):
+    dspace.requires_file = False
+    draft = dspace.add_person("Novel", "Noa")
+    draft.state = "workspace"
+    work = publication(people=[Person("1", "Novel", "Noa")])
+    summary = send(work, people_collection=draft.collection.handle).summary
+    assert "Person items not linked: 1 (they are drafts)" in summary
+    assert (len(dspace.items), dspace.relationships) == (2, [])
+
+
+@pytest.mark.parametrize("dspace", [{}, {"is_cris": True}], ids=["DSpace", "CRIS"], indirect=True)
+def test_an_orcid_goes_into_the_person_or_is_reported_and_never_into_the_work(dspace, send):
+    dspace.requires_file, field = False, "person.identifier.orcid"
+    dspace.articles.forms = {**dspace.articles.forms, "more": [Input(field)]}
+    people = dspace.add_collection("People", entity_type="Person")
+    work = publication(people=[Person("1", "Novel", "Noa", ORCID)])
+    summary = send(work, people_collection=people.handle).summary
+
+    item, person = dspace.deposited
+    assert (item.state, person.state, item.values(field)) == ("workflow", "workflow", [])
+    assert person.values(field) == ([ORCID] if dspace.is_cris else [])
+    assert "Person items created: 1" in summary
+    assert ("the forms of People have no field for: orcid" in summary) != dspace.is_cris
+
+
+@in_cris
 def test_cris_gets_authorities_and_parallel_affiliations(dspace, send):
-    dspace.is_cris = True
+    leave_out(dspace.articles, "dc.relation.journal")
+    leave_out(dspace.articles, "oaire.citation.endPage")
+    leave_out(dspace.articles, "oaire.citation.startPage")
     affiliation, start = "oairecerif.author.affiliation", "oaire.citation.startPage"
     unused = ("dc.relation.journal", "oaire.citation.endPage")
-    dspace.articles.forms = FORMS | {"more": ("dc.identifier.doi", affiliation, start, *unused)}
-
-    def form(*fields):
-        rows = [{"selectableMetadata": [{"metadata": name}], **more} for name, more in fields]
-        return {"rows": [{"fields": rows}]}
-
-    more = form(
-        (AUTHORS, {"repeatable": True, "rows": form((affiliation, {"repeatable": False}))}),
-        ("dc.identifier.doi", {}),
-        (start, {"typeBind": ["Article"]}),
-        (unused[0], {"typeBind": ["Book"]}),
-        (unused[1], {"visibility": {"submission": "hidden"}}),
-    )
-    dspace.fault = lambda request: request.path == "config/submissionforms/more" and Reply(more)
+    dspace.articles.forms["more"] = [
+        Input(start, types=("Article",)),
+        Input(unused[0], types=("Book",)),
+        Input(unused[1], visibility="hidden"),
+    ]
     known = dspace.add_person("Known", "Kim")
     authors = (
         Authorship(Author("Plain, P.")),
@@ -155,11 +192,15 @@ def test_cris_gets_authorities_and_parallel_affiliations(dspace, send):
     assert [item.values(name) for name in (start, *unused)] == [["12"], [], []]
     assert item.values(affiliation) == [gap, gap, "Elsewhere"]
     assert (item.values("dc.identifier.doi"), dspace.relationships) == (["10.1234/work.1"], [])
+    assert item.state == "workflow"
+    with pytest.raises(OcaError, match="DSpace-CRIS would take a publication"):
+        send(publication(2), fields={"orcids": "person.identifier.orcid"})
 
 
-def test_expiring_tokens_429s_bare_elements_and_no_csrf_path_are_weathered(dspace, send):
+def test_expiring_tokens_429s_small_pages_and_no_csrf_path_are_weathered(dspace, send):
     def fault(request):
-        if len(dspace.requests) % 7 == 0:
+        # Not before a search, which the server would answer as for a visitor.
+        if len(dspace.requests) % 5 == 0 and request.path.startswith(("config", "submission")):
             dspace.tokens.clear()
         if request.path == "security/csrf":
             return Reply({}, 404)
@@ -169,7 +210,6 @@ def test_expiring_tokens_429s_bare_elements_and_no_csrf_path_are_weathered(dspac
         return is_first and Reply({}, 429, {"Retry-After": "0"})
 
     dspace.fault, dspace.largest_page = fault, 1
-    dspace.spoil = lambda request, reply: replace(reply, body=with_bare_elements(reply.body))
     assert send(publication()).counts == {"review": 1}
     assert [(item.state, len(item.files)) for item in dspace.deposited] == [("workflow", 1)]
     assert len([r for r in dspace.requests if r.path == "authn/login"]) > 3
@@ -187,6 +227,84 @@ def test_empty_replies_to_writes_make_nothing_twice(dspace, send):
     assert [send(work).counts for _ in range(4)] == [{"failed": 1}] * 3 + [{"review": 1}]
     (item,) = dspace.deposited
     assert (item.values(AUTHORS), len(item.files)) == (["First, A.", "Known, Kim", "Last, Z."], 1)
+
+
+@pytest.mark.parametrize(
+    ("key", "request_named"),
+    [
+        ("submissionsections", "GET /config/submissiondefinitions/process1/sections"),
+        ("sectionType", "GET /config/submissiondefinitions/process1/sections"),
+        ("rows", "GET /config/submissionforms/publicationStep"),
+        ("fields", "GET /config/submissionforms/publicationStep"),
+        ("required", "GET /config/submissionuploads/upload"),
+        ("collections", "GET /core/collections"),
+        ("page", "GET /core/collections"),
+    ],
+)
+def test_a_reply_that_lacks_a_key_stops_the_deposit_and_is_named(dspace, send, key, request_named):
+    dspace.spoil = lambda request, reply: replace(reply, body=without(reply.body, key))
+    with pytest.raises(OcaError, match=f"the reply to {request_named}.* lacks .*{key}"):
+        send(publication())
+    assert not dspace.writes
+
+
+@pytest.mark.parametrize(
+    ("field", "name"),
+    [
+        ("dc.title", "title"),
+        (AUTHORS, "authors"),
+        ("dc.date.issued", "date"),
+        ("dc.identifier.uri", "doi"),
+        (None, "file"),
+    ],
+)
+def test_what_the_server_accepts_but_does_not_keep_is_noticed_and_completed(
+    dspace, send, field, name
+):
+    def lose(request, reply):
+        for item in dspace.deposited:
+            item.metadata.pop(field, None) if field else item.files.clear()
+        return reply
+
+    dspace.spoil = lose
+    outcome = send(publication())
+    (item,) = dspace.deposited
+    assert (outcome.counts, item.state) == ({"failed": 1}, "workspace")
+    assert f"its draft was read back without its {name}" in outcome.summary
+
+    dspace.spoil = lambda request, reply: reply
+    assert send(publication()).counts == {"review": 1}
+    assert (dspace.deposited, item.state, len(item.files)) == ([item], "workflow", 1)
+    assert item.values("dc.title") == ["Sediment transport in alpine river number 1"]
+    assert item.values(AUTHORS) == ["First, A.", "Last, Z."]
+    assert item.values("dc.date.issued") == ["2025"]
+    assert item.values("dc.identifier.uri") == ["https://doi.org/10.1234/work.1"]
+
+
+def test_a_server_that_keeps_nothing_gets_only_three_drafts(dspace, send):
+    dspace.patch = lambda item, operations: None
+    works = [publication(number) for number in range(5)]
+    assert send(*works).counts == {"failed": 3, "waiting": 2}
+    del dspace.patch
+    assert send(*works).counts == {"review": 5}
+    assert len(dspace.deposited) == 5
+
+
+def test_a_submission_that_is_answered_but_not_made_is_no_success(dspace, send):
+    dspace.fault = lambda request: request.path == "workflow/workflowitems" and Reply(None, 201)
+    assert "it was submitted, but is still a draft" in send(publication()).summary
+    dspace.fault = lambda request: None
+    assert send(publication()).counts == {"review": 1}
+
+
+def test_a_work_whose_doi_has_no_field_waits_until_it_has_one_or_is_left_out(dspace, send):
+    leave_out(dspace.articles, "dc.identifier")
+    works = [publication(), publication(2, record={"doi": None})]
+    outcome = send(*works)
+    assert outcome.counts == {"failed": 1, "review": 1}
+    assert "1 not deposited: the forms of Articles have no field for: doi" in outcome.summary
+    assert len(dspace.deposited) == 1
+    assert send(*works, fields={"doi": ""}).counts == {"review": 1, "before": 1}
 
 
 def test_one_refused_item_does_not_stop_the_others_and_is_tried_again(dspace, send):
@@ -213,6 +331,10 @@ def test_a_dead_server_and_a_limit_leave_the_rest_for_later(dspace, send):
 def test_mistakes_show_before_anything_is_written(dspace, send):
     with pytest.raises(OcaError, match="has no collection 1/99"):
         send(publication(), publication(2, collection="1/99"))
+    leave_out(untitled := dspace.add_collection("Untitled"), "dc.title")
+    untitled.forms = {f"own-{name}": form for name, form in untitled.forms.items()}
+    with pytest.raises(OcaError, match=r"the forms of Untitled have no field dc\.title"):
+        send(publication(), publication(2, collection=untitled.handle))
     with pytest.raises(OcaError, match="Articles does not hold Person items"):
         send(publication(), people_collection=dspace.articles.uuid.upper())
     for settings, message in [

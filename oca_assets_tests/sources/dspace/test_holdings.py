@@ -1,4 +1,6 @@
+import re
 import tomllib
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from oca_assets.sources.dspace.config import Repository
 from oca_assets.sources.dspace.holdings import read_holdings
 from oca_assets.sources.dspace.people import read_people
 from oca_assets_tests.support import web
-from oca_assets_tests.support.dspace_stand_in import ORCID, FaultyDSpace
+from oca_assets_tests.support.dspace_stand_in import ORCID, FaultyDSpace, without
 
 STATES = ("archived", "withdrawn", "workflow", "workspace")
 
@@ -49,8 +51,9 @@ def test_rest_gives_every_state_that_the_account_may_see(dspace):
 
 def test_tasks_and_submissions_that_embed_no_item_are_followed(dspace):
     (item,) = (item for item in dspace.items.values() if item.state == "workflow")
-    task = {"type": "pooltask", "id": 1, "_embedded": {"workflowitem": item.as_submission()}}
+    task = {"type": "pooltask", "id": 1, "_embedded": {"workflowitem": dspace.as_submission(item)}}
     result = {"_embedded": {"objects": [{"_embedded": {"indexableObject": task}}]}}
+    result["page"] = {"totalPages": 1, "totalElements": 1}
     reply = Reply({"_embedded": {"searchResult": result}})
     dspace.is_administrator = False
     dspace.fault = lambda request: request.params.get("configuration") == "workflow" and reply
@@ -67,6 +70,15 @@ def test_a_short_list_or_another_site_is_an_error(dspace):
     with pytest.raises(OcaError, match="is not the REST API of DSpace 7"):
         read_holdings(Repository(url=dspace.url), dspace.settings)
     assert len(dspace.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "key", ["searchResult", "objects", "indexableObject", "totalElements", "metadata", "withdrawn"]
+)
+def test_a_search_reply_that_lacks_a_key_is_not_an_empty_repository(dspace, key):
+    dspace.spoil = lambda request, reply: replace(reply, body=without(reply.body, key))
+    with pytest.raises(OcaError, match=f"reply to GET /discover/search/objects.* lacks .*{key}"):
+        read_holdings(Repository(url=dspace.url), Settings())
 
 
 def oai(inside):
@@ -100,6 +112,12 @@ def test_oai_pages_are_followed_and_counted():
         ([dim_page(1, "")], "gave 1 of the 2"),
         ([dim_page(1, "again")], "in a circle"),
         ([dim_page(1, "a"), oai('<error code="badResumptionToken"/>')], "badResumptionToken"),
+        ([oai("<ListRecords/>")], r"GET \?verb=ListRecords&metadataPrefix=dim lacks ListRecords"),
+        ([oai("<ListRecords><record/></ListRecords>")], "lacks a record's header.identifier"),
+        (
+            [web.Reply(re.sub(rb"(?s)<metadata>.*</metadata>", b"", dim_page(1, "").body))],
+            "metadata$",
+        ),
         ([web.Reply(b"<html><p>")], "not OAI-PMH's XML"),
     ]:
         with pytest.raises(OcaError, match=message):

@@ -9,7 +9,8 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
 from oca_assets.imports.deposit.destinations import Destinations
 from oca_assets.sample.imports.dspace_http import Reply
-from oca_assets.sources.dspace.client import DSpaceClient, last_segment
+from oca_assets.sources.dspace import replies as shapes
+from oca_assets.sources.dspace.client import DSpaceClient
 from oca_assets.sources.dspace.config import Repository
 from oca_assets.sources.dspace.holdings import read_holdings
 from oca_assets.sources.dspace.items import works_among
@@ -64,15 +65,15 @@ def test_single_replies_and_lists(recorded, dspace):
     dspace.collections[books] = dspace.add_collection("Books")
     dspace.fault = lambda request: replies.get(request.path)
     with DSpaceClient(dspace.url, dspace.settings) as client:
-        assert client.root()["crisVersion"] == "cris-2024.02.04"
-        assert client.find("gone") is None
-        item = item_from(client.read("item"))
+        assert client.root().cris_version == "cris-2024.02.04"
+        assert client.find("gone", shapes.Item) is None
+        item = item_from(client.read("item", shapes.Item))
         assert item.url == "https://demo.dspace.org/handle/10673/1263"
         assert works_among([item], Repository()).filtered == {"not a work": 1}  # it is a Journal
         for kind, name in (("bundles", "ORIGINAL"), ("bitstreams", "Test.pdf")):
-            assert [each["name"] for each in client.entries(kind, kind)] == [name]
-        account = client.read("authn/status")["_links"]["eperson"]
-        assert last_segment(account) == "335647b6-8a52-4ecb-a8c1-7ebabb199bda"
+            assert [each["name"] for each in client.entries(kind, kind, dict)] == [name]
+        account = client.read("authn/status", shapes.Status).account
+        assert account.id == "335647b6-8a52-4ecb-a8c1-7ebabb199bda"
         found = Destinations(client, Repository())["123456789/4"]
         assert (found.uuid, found.entity_type, found.why_draft) == (books, "Publication", None)
 
