@@ -8,7 +8,7 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.http import HttpError, Params, request_name
 from oca_assets.core.progress import log
 from oca_assets.sources.dspace import replies
-from oca_assets.sources.dspace.client import PAGE_SIZE, DSpaceClient
+from oca_assets.sources.dspace.client import NOT_FOR_US, PAGE_SIZE, DSpaceClient
 from oca_assets.sources.dspace.items import Item
 from oca_assets.sources.imports.values import at
 
@@ -84,12 +84,13 @@ def _search(client: DSpaceClient, params: Params) -> list[Item]:
 
 
 def _item(client: DSpaceClient, found: replies.Indexed, request: str) -> Item | None:
-    """None for what is no item, such as a collection, and for what has just been deleted."""
+    """None for what is no item, such as a collection, and for what is gone or hidden."""
 
     def related(owner: replies.Indexed, path: str, name: str, shape: type[T]) -> T | None:
         if body := at(owner.model_extra, "_embedded", name):
             return client.checked(body, shape, request)
-        return client.find(f"{path}/{quote(str(owner.id), '')}/{name}", shape, absent=(204, 404))
+        path = f"{path}/{quote(str(owner.id), '')}/{name}"
+        return client.find(path, shape, absent=(204, *NOT_FOR_US))
 
     if found.type in ("pooltask", "claimedtask"):
         submission = related(found, f"workflow/{found.type}s", "workflowitem", replies.Indexed)

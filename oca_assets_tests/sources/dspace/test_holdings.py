@@ -55,8 +55,8 @@ def test_tasks_and_submissions_that_embed_no_item_are_followed(dspace):
     result = {"_embedded": {"objects": [{"_embedded": {"indexableObject": task}}]}}
     result["page"] = {"totalPages": 1, "totalElements": 1}
     reply = Reply({"_embedded": {"searchResult": result}})
-    dspace.is_administrator = False
-    dspace.fault = lambda request: request.params.get("configuration") == "workflow" and reply
+    replies = {"workflow": reply, "supervision": Reply({}, 403)}
+    dspace.fault = lambda request: replies.get(request.params.get("configuration"))
     records = read_holdings(Repository(url=dspace.url), dspace.settings).records
     assert [record.source_id for record in records if record.state == "workflow"] == [item.uuid]
 

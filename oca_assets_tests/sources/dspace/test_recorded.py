@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -62,7 +63,7 @@ def test_single_replies_and_lists(recorded, dspace):
         "core/collections": Reply(collections),
     }
     books = "0f58a9e3-254a-4a38-a6ea-8c1922762475"
-    dspace.collections[books] = dspace.add_collection("Books")
+    dspace.collections[books] = replace(dspace.add_collection("Books"), uuid=books)
     dspace.fault = lambda request: replies.get(request.path)
     with DSpaceClient(dspace.url, dspace.settings) as client:
         assert client.root().cris_version == "cris-2024.02.04"
