@@ -15,6 +15,7 @@ from oca_assets.imports.enrich.open_access import NO_EMAIL, with_access
 from oca_assets.imports.enrich.pdfs import NoPdfError, fetch_pdf
 from oca_assets.imports.enrich.public_web import public_session
 from oca_assets.schema.import_records import Access, Publication, Record
+from oca_assets_tests.support.dspace_stand_in import without
 from oca_assets_tests.support.web import Reply, Service, serving
 
 PDF = b"%PDF-1.4\n" + b"x" * 3000 + b"\n%%EOF\n"
@@ -87,6 +88,18 @@ def test_unpaywall_needs_an_address_that_it_accepts(site):
         site.access("10.1/a")
     site.pages["/10.1/a"] = Reply(b"<html>Sign in")
     with pytest.raises(HttpError, match="not Unpaywall's"):
+        site.access("10.1/a")
+    assert not list(Path().glob("replies/*.json"))
+
+
+@pytest.mark.parametrize("key", ["oa_locations", "oa_status", "license", "url_for_pdf"])
+def test_a_reply_that_lacks_a_key_does_not_pass_for_a_closed_work(site, key):
+    site.describe("10.1/a", ("cc-by", "published", "/a.pdf"))
+    site.pages["/10.1/a"].body = without(site.pages["/10.1/a"].body, key)
+    with pytest.raises(HttpError, match=f"the reply to GET /10.1/a lacks .*{key}"):
+        site.access("10.1/a")
+    site.pages["/10.1/a"] = Reply(b"null")
+    with pytest.raises(HttpError, match="is not of the expected form"):
         site.access("10.1/a")
     assert not list(Path().glob("replies/*.json"))
 

@@ -12,26 +12,28 @@ import requests
 from pydantic import BaseModel
 
 from oca_assets.core.atomic import move_into_place, scratch_folder
-from oca_assets.core.http import Client, HttpError
+from oca_assets.core.http import Client, HttpError, request_name
 from oca_assets.imports.config import Files
 from oca_assets.imports.enrich.pdfs import NoPdfError
 from oca_assets.schema.import_records import Access
 
 # Embargoes end, and a new DOI takes some days to reach Unpaywall.
 _ASK_AGAIN_SECONDS = 30 * 86_400
+_UNKNOWN = b"null"  # what is kept for a DOI that Unpaywall does not know
 
 
+# Unpaywall sends null for what it does not know, so a missing key is a broken reply.
 class Location(BaseModel):
-    url_for_pdf: str | None = None
-    license: str | None = None
-    version: str | None = None
+    url_for_pdf: str | None
+    license: str | None
+    version: str | None
 
 
 class Reply(BaseModel):
     doi: str
-    oa_status: str | None = None
-    best_oa_location: Location | None = None
-    oa_locations: list[Location] | None = None
+    oa_status: str | None
+    best_oa_location: Location | None
+    oa_locations: list[Location]
 
 
 def explain_refusal(reply: requests.Response) -> str | None:
@@ -42,30 +44,30 @@ def explain_refusal(reply: requests.Response) -> str | None:
 def look_up(client: Client, doi: str, email: str, replies: Path) -> Reply | None:
     """None for a DOI that Unpaywall does not know. Replies are kept in `replies`."""
     kept = replies / f"{hashlib.sha256(doi.encode()).hexdigest()[:32]}.json"
-    with suppress(FileNotFoundError, ValueError):
+    request = request_name("GET", doi)  # without the e-mail address
+    with suppress(FileNotFoundError, HttpError):
         if time.time() - kept.stat().st_mtime < _ASK_AGAIN_SECONDS:
-            return _parsed(kept.read_bytes(), doi)
-    body = client.send(
+            body = kept.read_bytes()
+            return None if body == _UNKNOWN else _parsed(client, body, doi, request)
+    answer = client.send(
         "GET",
         quote(doi),
-        lambda reply: reply.content if reply.ok else b"null",
+        lambda reply: reply.content if reply.ok else None,
         accept=(404,),
         params={"email": email},
     )
-    try:
-        found = _parsed(body, doi)
-    except ValueError:
-        raise HttpError(f"{client.name}: the reply for {doi} is not Unpaywall's") from None
+    found = None if answer is None else _parsed(client, answer, doi, request)
     with scratch_folder(replies) as scratch:
-        (scratch / kept.name).write_bytes(body)
+        (scratch / kept.name).write_bytes(answer or _UNKNOWN)
         move_into_place(scratch / kept.name, kept)
     return found
 
 
-def _parsed(body: bytes, doi: str) -> Reply | None:
-    if (content := json.loads(body)) is None:
-        return None
-    reply = Reply.model_validate(content)
+def _parsed(client: Client, body: bytes, doi: str, request: str) -> Reply | None:
+    try:
+        reply = client.checked(json.loads(body), Reply, request)
+    except (ValueError, RecursionError):
+        raise client.bad_reply(request, "is not Unpaywall's JSON") from None
     return reply if reply.doi.lower() == doi else None
 
 
@@ -91,5 +93,6 @@ def access_of(reply: Reply | None, files: Files, fetch: Callable[[str], str]) ->
         note = "no copy under a listed licence is of a listed version"
     else:
         note = "no copy has a listed licence" if copies else "there is no open copy"
-    best = best or Location()
+    if not best:
+        return Access(reply.oa_status, note=note)
     return Access(reply.oa_status, best.license, best.version, best.url_for_pdf, note=note)

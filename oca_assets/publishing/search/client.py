@@ -3,13 +3,16 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from oca_assets.core.errors import InputError, OcaError
+from oca_assets.core.http import Client, request_name
 from oca_assets.core.settings import Settings
+from oca_assets.publishing.search.replies import shape_of
 
 try:
-    from opensearchpy import OpenSearch, exceptions, helpers
+    from opensearchpy import OpenSearch, Transport, exceptions, helpers
 except ImportError:
     raise OcaError("The search index needs the extra `search`: pip install '.[search]'") from None
 
@@ -19,13 +22,24 @@ __all__ = ["OpenSearch", "connect", "exceptions", "helpers"]
 logging.getLogger("opensearch").setLevel(logging.CRITICAL)
 
 
+class _CheckingTransport(Transport):
+    """Every reply passes here, also those that the library's own helpers ask for."""
+
+    def __init__(self, hosts: Any, server: Client, **options: Any) -> None:
+        super().__init__(hosts, **options)
+        self._server = server
+
+    def perform_request(self, method: str, url: str, *more: Any, **options: Any) -> Any:
+        reply = super().perform_request(method, url, *more, **options)
+        request = request_name(method, url.lstrip("/"))
+        self._server.checked(reply, shape_of(method, url, options.get("body")), request)
+        return reply
+
+
 @contextmanager
 def connect(url: str, settings: Settings) -> Iterator[OpenSearch]:
     if not url.startswith(("http://", "https://")):
-        raise OcaError(
-            "The search server's URL must start with https:// or http://; "
-            "a database is md:NAME or FILE.duckdb"
-        )
+        raise OcaError("The search server's URL must start with https:// or http://")
     try:
         parts = urlsplit(url)
         if "@" in parts.path + parts.query + parts.fragment:
@@ -45,6 +59,8 @@ def connect(url: str, settings: Settings) -> Iterator[OpenSearch]:
         timeout=120,
         max_retries=3,
         retry_on_timeout=True,
+        transport_class=_CheckingTransport,
+        server=Client(url),
     )
     try:
         yield client

@@ -62,7 +62,7 @@ def _index_name(alias: str, stamp: str) -> str:
 def publish(results: Results, settings: Settings, with_works: bool = False) -> dict[str, int]:
     """Returns the number of documents behind each alias."""
     if settings.search_url is None:
-        raise OcaError("give the server's URL, or set OCA_SEARCH_URL; or md:NAME, or FILE.duckdb")
+        raise OcaError("give the server's URL, or set OCA_SEARCH_URL")
     results.require(
         METRICS,
         *([MERGED_DATA] if with_works else []),
