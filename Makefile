@@ -17,10 +17,12 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e .
 	touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.dev: pyproject.toml constraints.txt Makefile | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev,cluster,dbt,search]'
 	# The client that BI tools and R ship, which a test opens the catalog with.
 	$(BIN)/python -m pip install --quiet --upgrade --no-deps --target .venv/duckdb-1.4 'duckdb==1.4.*'
+	# The newest client that MotherDuck accepts, which tests open the export and run dbt with.
+	$(BIN)/python -m pip install --quiet --upgrade --no-deps --target .venv/duckdb-1.5 'duckdb==1.5.6'
 	touch $@ .venv/.installed
 
 test: dev

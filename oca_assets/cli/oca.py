@@ -32,7 +32,7 @@ _OVERVIEW = {
     "Share the results": {
         "report": "write a static site with rankings and a page for each journal",
         "export": "write CSV, xlsx, a DuckDB file or maps for VOSviewer",
-        "publish": "load the results into MotherDuck, DuckDB or a search server",
+        "publish": "load the results into a DuckDB file or a search server",
         "dbt": "write a dbt project over the tables, or bring it up to date",
     },
     "Fill a repository": {

@@ -70,8 +70,8 @@ def add_publish_arguments(parser: argparse.ArgumentParser) -> None:
         "url",
         nargs="?",
         metavar="TARGET",
-        help="md:NAME, FILE.duckdb, or the URL of OpenSearch or Elasticsearch "
-        "(default: OCA_SEARCH_URL)",
+        help="FILE.duckdb, or the URL of OpenSearch or Elasticsearch (default: OCA_SEARCH_URL); "
+        "md:NAME shows the way into MotherDuck",
     )
     parser.add_argument(
         "--year", type=int, metavar="Y", help="one year of a search index; the others stay"
@@ -82,24 +82,50 @@ def add_publish_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def publish(arguments: argparse.Namespace) -> None:
-    from oca_assets.publishing.warehouse.publish import publish_tables, warehouse_named
+    from oca_assets.publishing.warehouse import motherduck
+    from oca_assets.publishing.warehouse.publish import is_database_file, publish_tables
 
-    if target := warehouse_named(arguments.url):
+    target = (arguments.url or "").strip()
+    if motherduck.is_motherduck(target):
+        raise OcaError(motherduck.route(target, _as_export_options(arguments)))
+    if is_database_file(target):
         if arguments.year:
             raise OcaError(
                 "A database is replaced as a whole, so --year cannot keep its other years; "
                 "--start-year and --end-year choose all that it will hold"
             )
         with _results(arguments) as results:
-            publish_tables(results, target, arguments.tables)
+            publish_tables(results, Path(target).expanduser(), arguments.tables)
         return
+    # Before the import, which would ask for the extra `search` whatever the mistake was.
+    settings = load_settings(search_url=target or None)
+    if not (settings.search_url or "").startswith(("http://", "https://")):
+        raise OcaError(
+            "The target must be a database file whose name ends in .duckdb, .ddb or .db, or a "
+            "search server's URL that starts with https:// or http:// (default: OCA_SEARCH_URL). "
+            "`oca export` writes other files"
+        )
     if arguments.tables:
-        raise OcaError("--table chooses the tables for md:NAME or FILE.duckdb")
+        raise OcaError(
+            "--table chooses the tables for a database file, and not for a search server"
+        )
 
     from oca_assets.publishing.search.publish import publish as publish_index
 
     with _results(arguments) as results:
-        publish_index(results, load_settings(search_url=arguments.url), arguments.works)
+        publish_index(results, settings, arguments.works)
+
+
+def _as_export_options(arguments: argparse.Namespace) -> list[str]:
+    given = {
+        "--home": [arguments.home],
+        "--start-year": [arguments.year or arguments.start_year],
+        "--end-year": [arguments.year or arguments.end_year],
+        "--level": arguments.levels or [],
+        "--table": arguments.tables,
+    }
+    pairs = ((flag, value) for flag, values in given.items() for value in values if value)
+    return [str(word) for pair in pairs for word in pair]
 
 
 def add_dbt_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import shutil
+import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
@@ -14,12 +15,13 @@ import yaml
 from oca_assets.schema.tables import TABLES_BY_NAME
 from oca_assets_tests.support.commands import catalog, file_versions, oca, process, small_run
 from oca_assets_tests.support.inputs import URL, work, write, write_snapshot
+from oca_assets_tests.support.servers import needed
 
 OFFLINE = {"DO_NOT_TRACK": "1", "motherduck_token": "", "MOTHERDUCK_TOKEN": ""}
 
 
-def dbt(*arguments, project="project", status=0):
-    result = process("dbt", *arguments, cwd=project, env=OFFLINE)
+def dbt(*arguments, project="project", status=0, **env):
+    result = process("dbt", *arguments, cwd=project, env=OFFLINE | env)
     assert result.returncode == status, result.stdout + result.stderr
     return result.stdout
 
@@ -209,6 +211,8 @@ print([event.asset_key.path[0] for event in result.get_asset_materialization_eve
 @pytest.mark.slow
 def test_a_home_without_the_observatory_builds_on_its_published_copy(run):
     """A local file stands in for MotherDuck, whose own target is only seen to want its token."""
+    client = Path(sys.prefix, "duckdb-1.5")  # the newest that MotherDuck accepts
+    needed(client.is_dir(), client.name)
     topics = [{"id": f"{URL}T1", "count": 3}]
     for folder, letter in (("authors", "A"), ("institutions", "I")):
         entities = [{"id": f"{URL}{letter}1", "topics": topics}, {"id": f"{URL}{letter}2"}]
@@ -222,7 +226,7 @@ def test_a_home_without_the_observatory_builds_on_its_published_copy(run):
     profiles = yaml.safe_load(Path("project/profiles.yml").read_text())
     profiles["openalex"]["outputs"]["motherduck"]["path"] = "cloud.duckdb"
     write("project/profiles.yml", yaml.safe_dump(profiles))
-    dbt("run", "--target", "motherduck", "-s", "leaders_by_topic")
+    dbt("run", "--target", "motherduck", PYTHONPATH=client)
     assert "works_authorships" not in models()
     assert set(rows("leaders_by_topic", "entity_id, works_count", "project/cloud.duckdb")) == {
         (f"{URL}A1", 3),

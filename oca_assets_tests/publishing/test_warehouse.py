@@ -1,9 +1,8 @@
-"""`oca export --format duckdb`, and `oca publish` to a database.
-
-MotherDuck's extension is a download, so nothing here may load it. A local file stands in.
-"""
+"""`oca export --format duckdb`, `oca publish` to a database, and the way into MotherDuck."""
 
 import json
+import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -14,7 +13,7 @@ from resource import RLIMIT_FSIZE, setrlimit
 import duckdb
 import pytest
 
-from oca_assets.core.database import Database, records
+from oca_assets.core.database import records
 from oca_assets.publishing.warehouse import tables
 from oca_assets.schema.tables import TABLES_BY_NAME
 from oca_assets_tests.support.commands import all_rows, catalog, oca, process
@@ -22,28 +21,6 @@ from oca_assets_tests.support.inputs import work, write, write_snapshot
 from oca_assets_tests.support.servers import needed
 
 TOKEN = "eyJhbGci.c2VjcmV0.dG9rZW4"
-
-
-@pytest.fixture(autouse=True)
-def motherduck(monkeypatch):
-    """Answers MotherDuck's own statements with the file `cloud/oca.duckdb`, and lists them."""
-    for name in ("motherduck_token", "MOTHERDUCK_TOKEN"):
-        monkeypatch.delenv(name, raising=False)
-    execute, seen = Database.execute, []
-
-    def stand_in(db, template, /, **values):
-        if template.startswith("CREATE DATABASE"):
-            Path("cloud").mkdir(exist_ok=True)
-            execute(db, "ATTACH 'cloud/oca.duckdb' AS {{ name | name }}", **values)
-        elif "motherduck" in template or "'md:" in template:
-            seen.append(values.get("token", template))
-            if values.get("token", TOKEN) != TOKEN:
-                raise duckdb.InvalidInputException(f"Not authenticated: {values['token']}")
-        else:
-            execute(db, template, **values)
-
-    monkeypatch.setattr(Database, "execute", stand_in)
-    return seen
 
 
 def sql(folder, statement):
@@ -65,15 +42,18 @@ def publish(*more, to="cloud/oca.duckdb", status=0):
     return oca("publish", to, "--home", "home", *more, status=status)
 
 
-def test_duckdb_1_4_reads_the_export_and_its_comments_with_the_home_gone(demo):
-    client = Path(sys.prefix, "duckdb-1.4")
-    needed(client.is_dir(), "DuckDB 1.4")
+@pytest.mark.parametrize(("folder", "release"), [("duckdb-1.4", "1.4."), ("duckdb-1.5", "1.5.6")])
+def test_older_clients_read_the_whole_export_with_the_home_gone(demo, folder, release):
+    """The copy into another database is what a load into MotherDuck asks of the client."""
+    client = Path(sys.prefix, folder)
+    needed(client.is_dir(), folder)
     shutil.copytree(demo, "home")
     export("home")
     shutil.rmtree("home")
     program = """
 import duckdb, json
-file = duckdb.connect("out/oca.duckdb", read_only=True)
+file = duckdb.connect("copy.duckdb")
+file.execute("ATTACH 'out/oca.duckdb' (READ_ONLY); COPY FROM DATABASE oca TO copy; DETACH oca")
 ask = lambda query: file.sql(query).fetchall()
 print(json.dumps([
     duckdb.__version__,
@@ -84,7 +64,12 @@ print(json.dumps([
 """
     output = subprocess.check_output([sys.executable, "-c", program], env={"PYTHONPATH": client})
     version, counts, columns, descriptions = json.loads(output)
-    assert version.startswith("1.4.")
+    assert version.startswith(release)
+    with duckdb.connect() as both:
+        both.execute("ATTACH 'out/oca.duckdb' (READ_ONLY); ATTACH 'copy.duckdb' (READ_ONLY)")
+        for table in counts:
+            lost = both.sql(f"FROM oca.main.{table} EXCEPT ALL FROM copy.main.{table}")
+            assert lost.count("*").fetchall() == [(0,)], table
     views = {row["name"] for row in catalog(demo, "SHOW TABLES")}
     each = " UNION ALL ".join(
         f"SELECT '{view}' AS name, count(*) AS n FROM {view}" for view in views
@@ -148,8 +133,7 @@ def test_a_path_that_duckdb_cannot_write_is_refused_at_once(run):
 
 
 def test_a_release_replaces_the_last_one_whole_or_not_at_all(run, monkeypatch):
-    monkeypatch.setenv("MOTHERDUCK_TOKEN", TOKEN)
-    publish(to="md:my-oca")
+    publish()
     sql("cloud", "CREATE TABLE notes AS SELECT 1 AS n; CREATE VIEW mine AS FROM metrics")
     first = copied("cloud")
     assert all_rows("home").items() < first.items()
@@ -164,16 +148,16 @@ def test_a_release_replaces_the_last_one_whole_or_not_at_all(run, monkeypatch):
         if table.name == "oca_release":
             reader = results.db.connection.cursor()
             for name in first:
-                seen_meanwhile[name] = records(reader.sql(f'FROM "my-oca".{name} ORDER BY ALL'))
-            raise duckdb.IOException("the connection was lost")
+                seen_meanwhile[name] = records(reader.sql(f"FROM {database}.{name} ORDER BY ALL"))
+            raise duckdb.IOException("the disk was lost")
         return count
 
     with monkeypatch.context() as patch:
         patch.setattr(tables, "_create", failing_at_the_end)
-        assert "connection was lost" in publish(*chosen, to="md:my-oca", status=1).err
+        assert "disk was lost" in publish(*chosen, status=1).err
     assert seen_meanwhile == first == copied("cloud")
 
-    assert "does not have them: article_links" in publish(*chosen, to="md:my-oca").err
+    assert "does not have them: article_links" in publish(*chosen).err
     second = copied("cloud")
     assert set(second) == {"merged_data", "metrics", "oca_release", "notes"}
     assert sum(row["citations_total"] for row in second["merged_data"]) == 7
@@ -194,20 +178,30 @@ def test_a_group_that_is_out_of_date_is_left_out(run):
     assert not {"outputs", "entity_metrics"} & set(copied("cloud"))
 
 
-def test_the_token_is_asked_for_first_and_never_shown(run, motherduck, monkeypatch):
-    monkeypatch.setenv("motherduck_token", " ")
-    monkeypatch.setenv("OCA_SEARCH_URL", "http://127.0.0.1:1")
-    assert "set MOTHERDUCK_TOKEN" in publish(to="md:oca", status=1).err
-    said = [publish(to=to, status=1) for to in ("md:", f"md:{TOKEN}", f"md:oca?token={TOKEN}")]
-    assert "keeps the name Memory" in publish(to="md:Memory", status=1).err
-    assert motherduck == []
+def test_motherduck_gets_a_route_whose_export_works_and_no_token_is_shown(run):
+    Path("home").rename("my home")
+    said = oca("publish", "md:my-oca", "--home", "my home", "--table", "metrics", status=1).err
+    assert "up to 1.5.6" in said
+    assert 'CREATE SHARE "my-oca_share" FROM "my-oca"' in said
+    oca(*shlex.split(re.search("^  oca (.*)", said, re.MULTILINE)[1]))
+    file = Path(re.search("""CREATE DATABASE "my-oca" FROM '(.*)';""", said)[1])
+    assert set(copied(file.parent)) == {"metrics", "oca_release"}
+    for target in ("md:", f"md:{TOKEN}", f"motherduck:oca?motherduck_token={TOKEN}.db"):
+        said = publish(to=target, status=1).err
+        assert 'CREATE DATABASE "oca"' in said
+        assert TOKEN not in said
 
-    said.append(publish(to=f"md:oca?motherduck_token={TOKEN}x", status=1))
-    assert said[-1].err.endswith("md:oca: Not authenticated: ***\n")
-    write(".env", f"MOTHERDUCK_TOKEN={TOKEN}\n")
-    said.append(publish("--table", "metrics", to="md:oca"))
-    assert motherduck[-2:] == [TOKEN, "ATTACH 'md:'"]
-    assert TOKEN not in repr(said)
+
+def test_no_target_but_a_url_needs_the_extra_search(run, monkeypatch):
+    for module in ("client", "publish"):
+        monkeypatch.delitem(sys.modules, f"oca_assets.publishing.search.{module}", raising=False)
+    monkeypatch.setitem(sys.modules, "opensearchpy", None)
+    publish("--table", "metrics", to="out.db")
+    with duckdb.connect("out.db") as connection:
+        assert connection.sql("SHOW TABLES").fetchall() == [("metrics",), ("oca_release",)]
+    for target in ("out.csv", "out", "localhost:9200", "s3://bucket/oca.duckdb", ""):
+        assert "The target must be a database file" in publish(to=target, status=1).err
+    assert "needs the extra `search`" in publish(to="http://127.0.0.1:1", status=1).err
 
 
 @pytest.mark.slow

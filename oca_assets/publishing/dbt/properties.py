@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from oca_assets.publishing.dbt.models import REFERENCES, Model
+from oca_assets.publishing.warehouse.motherduck import NEWEST_CLIENT
 from oca_assets.schema.columns import Periods, Table
 from oca_assets.storage.home import CATALOG
 
@@ -18,6 +19,10 @@ _NEEDS_A_TOKEN = (
     "{{ '' if (env_var('motherduck_token', '') ~ env_var('MOTHERDUCK_TOKEN', '')) | trim"
     " else env_var('MOTHERDUCK_TOKEN or motherduck_token') }}"
 )
+_CLIENT_LIMIT = f"""\
+# MotherDuck accepts DuckDB clients up to {NEWEST_CLIENT}, and oca-assets installs DuckDB 2. So run the
+# target `motherduck` from an environment of its own: pip install dbt-duckdb duckdb=={NEWEST_CLIENT}
+"""
 # For a release that is read without its flag. A record can also lack the list, so it only warns.
 REFERENCES_TEST = "works_were_read_with_citations"
 
@@ -34,7 +39,7 @@ def profiles(home: Path) -> str:
     }
     remote = {"path": "md:{{ env_var('MOTHERDUCK_DATABASE', 'oca') }}" + _NEEDS_A_TOKEN}
     outputs = {"local": common | local, "motherduck": common | remote}
-    return _yaml({"openalex": {"target": "local", "outputs": outputs}})
+    return _CLIENT_LIMIT + _yaml({"openalex": {"target": "local", "outputs": outputs}})
 
 
 def home_arguments(home: Path) -> list[str]:
@@ -60,7 +65,7 @@ def source_properties(table: Table, periods: Periods, filled: Collection[str]) -
             column["data_tests"] = [{"not_null": test}]
     source = {
         "name": "oca",
-        # Any other target finds the tables in its own database, where `oca publish` put them.
+        # Any other target finds the tables in its own database, where they were loaded.
         "database": "{{ 'oca' if target.name == 'local' else target.database }}",
         "schema": "main",
         "tables": [entry],

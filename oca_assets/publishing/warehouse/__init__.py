@@ -1,1 +1,1 @@
-"""A release as real tables: in a file to hand on, in a local database, or in MotherDuck."""
+"""A release as real tables: in a file to hand on, or in a local database."""

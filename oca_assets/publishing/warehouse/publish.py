@@ -1,4 +1,4 @@
-"""`oca publish` to MotherDuck or to a DuckDB file. The two differ only in how they are attached."""
+"""`oca publish` to a DuckDB file."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -6,25 +6,18 @@ from pathlib import Path
 from oca_assets.core.progress import log
 from oca_assets.publishing.release import release_tables
 from oca_assets.publishing.warehouse.local import attached_file
-from oca_assets.publishing.warehouse.motherduck import MotherDuck
 from oca_assets.publishing.warehouse.tables import replace_release
 from oca_assets.storage.results import Results
 
-Target = MotherDuck | Path
+_SUFFIXES = (".duckdb", ".ddb", ".db")
 
 
-def warehouse_named(typed: str | None) -> Target | None:
-    """None for anything else, such as a search server's URL."""
-    typed = (typed or "").strip()
-    if typed.lower().startswith(("md:", "motherduck:")):
-        return MotherDuck.parse(typed)
-    if typed.lower().endswith(".duckdb") and "://" not in typed:
-        return Path(typed).expanduser()
-    return None
+def is_database_file(target: str) -> bool:
+    return target.lower().endswith(_SUFFIXES) and "://" not in target
 
 
-def publish_tables(results: Results, target: Target, names: Collection[str] = ()) -> None:
-    tables, db = release_tables(results, names), results.db
-    with attached_file(db, target) if isinstance(target, Path) else target.attached(db) as database:
-        replace_release(results, tables, database, str(target))
-    log.info(f"Published {len(tables)} {'table' if len(tables) == 1 else 'tables'} to {target}")
+def publish_tables(results: Results, path: Path, names: Collection[str] = ()) -> None:
+    tables = release_tables(results, names)
+    with attached_file(results.db, path) as database:
+        replace_release(results, tables, database, str(path))
+    log.info(f"Published {len(tables)} {'table' if len(tables) == 1 else 'tables'} to {path}")

@@ -32,7 +32,7 @@ def replace_release(results: Results, tables: Sequence[Table], database: str, la
             counts[table.name] = _create(results, table, rows[table], database)
         _create(results, OCA_RELEASE, _contents(results, counts), database)
     except Exception:
-        with suppress(duckdb.Error):  # a lost connection has rolled back by itself
+        with suppress(duckdb.Error):  # after some errors it has rolled back by itself
             db.execute("ROLLBACK")
         raise
     db.execute("COMMIT")
