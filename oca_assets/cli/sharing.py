@@ -106,9 +106,7 @@ def publish(arguments: argparse.Namespace) -> None:
             "`oca export` writes other files"
         )
     if arguments.tables:
-        raise OcaError(
-            "--table chooses the tables for a database file, and not for a search server"
-        )
+        raise OcaError("--table chooses the tables for a database file only")
 
     from oca_assets.publishing.search.publish import publish as publish_index
 

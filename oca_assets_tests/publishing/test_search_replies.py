@@ -22,7 +22,7 @@ REQUESTS = {
     ("request_named", "body", "fault"),
     [
         ("GET /", {"name": "another service"}, "lacks version.number"),
-        ("GET /", b"<html>Sign in", "at its top level"),
+        ("GET /", b"<html>Sign in", "is not JSON"),
         ("POST /a/_count", {"count": 0, "_shards": {"failed": 1}}, "at _shards.failed"),
         ("POST /a/_count", {"_shards": {"failed": 0}}, "lacks count"),
         ("GET /a/_mapping", {}, "at its top level"),

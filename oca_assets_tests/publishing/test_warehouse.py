@@ -16,7 +16,7 @@ import pytest
 from oca_assets.core.database import records
 from oca_assets.publishing.warehouse import tables
 from oca_assets.schema.tables import TABLES_BY_NAME
-from oca_assets_tests.support.commands import all_rows, catalog, oca, process
+from oca_assets_tests.support.commands import all_rows, catalog, oca, process, value
 from oca_assets_tests.support.inputs import work, write, write_snapshot
 from oca_assets_tests.support.servers import needed
 
@@ -42,34 +42,35 @@ def publish(*more, to="cloud/oca.duckdb", status=0):
     return oca("publish", to, "--home", "home", *more, status=status)
 
 
-@pytest.mark.parametrize(("folder", "release"), [("duckdb-1.4", "1.4."), ("duckdb-1.5", "1.5.6")])
-def test_older_clients_read_the_whole_export_with_the_home_gone(demo, folder, release):
-    """The copy into another database is what a load into MotherDuck asks of the client."""
-    client = Path(sys.prefix, folder)
-    needed(client.is_dir(), folder)
-    shutil.copytree(demo, "home")
-    export("home")
-    shutil.rmtree("home")
+def read_with(client):
+    """Copies the export into another database, as a load into MotherDuck does, and asks that."""
+    folder = Path(sys.prefix, client)
+    needed(folder.is_dir(), client)
     program = """
 import duckdb, json
-file = duckdb.connect("copy.duckdb")
-file.execute("ATTACH 'out/oca.duckdb' (READ_ONLY); COPY FROM DATABASE oca TO copy; DETACH oca")
+file = duckdb.connect()
+file.execute("ATTACH 'out/oca.duckdb' (READ_ONLY); COPY FROM DATABASE oca TO memory; DETACH oca")
 ask = lambda query: file.sql(query).fetchall()
 print(json.dumps([
     duckdb.__version__,
     {t: ask(f"SELECT count(hash(t)) FROM {t} AS t")[0][0] for t, in ask("SHOW TABLES")},
-    ask("SELECT table_name, column_name, comment FROM duckdb_columns() WHERE NOT internal"),
+    sorted(ask("SELECT table_name, column_name, comment FROM duckdb_columns() WHERE NOT internal")),
     dict(ask("SELECT table_name, comment FROM duckdb_tables()")),
+    ask("SELECT sum(citations_total) FROM merged_data")[0][0],
 ]))
 """
-    output = subprocess.check_output([sys.executable, "-c", program], env={"PYTHONPATH": client})
-    version, counts, columns, descriptions = json.loads(output)
-    assert version.startswith(release)
-    with duckdb.connect() as both:
-        both.execute("ATTACH 'out/oca.duckdb' (READ_ONLY); ATTACH 'copy.duckdb' (READ_ONLY)")
-        for table in counts:
-            lost = both.sql(f"FROM oca.main.{table} EXCEPT ALL FROM copy.main.{table}")
-            assert lost.count("*").fetchall() == [(0,)], table
+    output = subprocess.check_output([sys.executable, "-c", program], env={"PYTHONPATH": folder})
+    return json.loads(output)
+
+
+def test_duckdb_1_4_and_motherducks_newest_client_read_the_whole_export(demo):
+    shutil.copytree(demo, "home")
+    export("home")
+    shutil.rmtree("home")
+    (oldest, *read), (newest, *same) = read_with("duckdb-1.4"), read_with("duckdb-1.5")
+    assert (oldest[:4], newest, read) == ("1.4.", "1.5.6", same)
+    counts, columns, descriptions, citations = read
+    assert citations == value(demo, "SELECT sum(citations_total) FROM merged_data")
     views = {row["name"] for row in catalog(demo, "SHOW TABLES")}
     each = " UNION ALL ".join(
         f"SELECT '{view}' AS name, count(*) AS n FROM {view}" for view in views

@@ -30,8 +30,11 @@ class _CheckingTransport(Transport):
         self._server = server
 
     def perform_request(self, method: str, url: str, *more: Any, **options: Any) -> Any:
-        reply = super().perform_request(method, url, *more, **options)
         request = request_name(method, url.lstrip("/"))
+        try:
+            reply = super().perform_request(method, url, *more, **options)
+        except exceptions.SerializationError:
+            raise self._server.bad_reply(request, "is not JSON") from None
         self._server.checked(reply, shape_of(method, url, options.get("body")), request)
         return reply
 

@@ -91,7 +91,7 @@ def publish(results: Results, settings: Settings, with_works: bool = False) -> d
         try:
             counts = {load.alias: _fill(client, results, load) for load in loads}
         except BaseException:
-            with suppress(exceptions.OpenSearchException):
+            with suppress(exceptions.OpenSearchException, OcaError):
                 client.indices.delete(
                     index=",".join(load.index for load in loads), ignore_unavailable=True
                 )
