@@ -41,7 +41,7 @@ class Entry(BaseModel):
     item: str | None = None
     people: dict[int, str] = Field(default_factory=dict)  # to link, by place among the authors
     # What a draft was left for want of. It is taken up again when one of them is there.
-    wants: list[Literal["file", "review"]] = Field(default_factory=list)
+    wants: list[Literal["file", "optional file", "review"]] = Field(default_factory=list)
     note: str | None = None
     # The item was read back with its title, authors, date, DOI and file, or somebody has removed
     # it after it was submitted. Without this, no stage counts as done.

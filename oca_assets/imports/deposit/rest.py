@@ -180,12 +180,13 @@ class _Deposit:
             is_wanted = publication.status == "new" or not entry.is_blank
         if entry.is_settled or not is_wanted:
             return False
-        may_submit = not self._destinations[entry.collection].why_draft
+        destination = self._destinations[entry.collection]
         return (
             not entry.is_verified
             or entry.stage != "draft"
             or ("file" in entry.wants and bool(publication.access.pdf))
-            or ("review" in entry.wants and may_submit)
+            or ("optional file" in entry.wants and not destination.forms.requires_file)
+            or ("review" in entry.wants and not destination.why_draft)
         )
 
     def _note_unwanted(self, entry: Entry, why: str) -> None:

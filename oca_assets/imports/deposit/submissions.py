@@ -218,7 +218,11 @@ class Submitter:
         entry, why_draft = submission.entry, submission.destination.why_draft
         entry.note, entry.wants = None, []
         if (errors := _errors(draft)) or why_draft:
-            entry.wants += [] if submission.pdf else ["file"]
+            if not submission.pdf:
+                entry.wants += ["file"]
+                entry.wants += (
+                    ["optional file"] if submission.destination.forms.requires_file else []
+                )
             entry.wants += ["review"] if why_draft else []
             entry.note = "; ".join(filter(None, (errors, why_draft)))
             self._ledger.save(entry, "draft")

@@ -93,6 +93,13 @@ def test_a_draft_goes_on_when_its_file_and_reviewers_arrive_and_keeps_edits(dspa
     assert dspace.deposited == [item]
 
 
+def test_a_draft_goes_on_once_the_server_requires_no_file(dspace, send):
+    assert send(publication(pdf=None)).counts == {"draft": 1}
+    dspace.requires_file = False
+    assert send(publication(pdf=None)).counts == {"review": 1}
+    assert [item.state for item in dspace.deposited] == ["workflow"]
+
+
 @pytest.mark.parametrize("is_refused", [False, True])
 def test_people_are_linked_or_created_once_and_authors_keep_their_order(dspace, send, is_refused):
     dspace.requires_file = False
