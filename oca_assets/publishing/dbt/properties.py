@@ -22,7 +22,7 @@ _NEEDS_A_TOKEN = (
 _CLIENT_LIMIT = f"""\
 # MotherDuck accepts DuckDB clients up to {NEWEST_CLIENT}, and oca-assets installs DuckDB 2.
 # So run the target `motherduck` from another environment, made with:
-# pip install dbt-duckdb duckdb=={NEWEST_CLIENT}
+# pip install 'dbt-core<1.12' dbt-duckdb duckdb=={NEWEST_CLIENT}
 """
 # For a release that is read without its flag. A record can also lack the list, so it only warns.
 REFERENCES_TEST = "works_were_read_with_citations"
