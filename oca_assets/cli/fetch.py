@@ -52,7 +52,7 @@ def fetch(arguments: argparse.Namespace) -> None:
         ("Fetched", "; ".join(record.plan.names)),
         ("Years", f"{record.query.start_year} to {record.query.end_year}"),
         ("Saved", ", ".join(f"{count:,} {name}" for name, count in record.counts.items())),
-        *(("Note", notice) for notice in record.plan.notices),
+        *(("Note", notice) for notice in [*record.plan.notices, *record.warnings]),
     ]
     print("\n".join(["", "Done.", *(f"  {name:<16}{text}" for name, text in lines)]))
     print(f"\nNext:\n  {shlex.join(_next_command(out, record.query))}")

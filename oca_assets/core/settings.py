@@ -229,10 +229,13 @@ class _Citations(_Group, title="Citation graph"):
 
 
 class _Fetch(_Group, title="Fetch"):
-    """Only [`oca fetch`](fetch.md) reads these."""
+    """[`oca fetch`](fetch.md) reads these, and the imports' OpenAlex source the first two."""
 
     openalex_api_key: ApiKey = Field(
-        None, repr=False, description="A key to OpenAlex's API, which raises the daily budget."
+        None,
+        repr=False,
+        description="The key that OpenAlex's API needs. It is free, at "
+        "<https://openalex.org/settings/api>.",
     )
     openalex_api_url: WebUrl = Field("https://api.openalex.org", description="OpenAlex's API.")
     articlemeta_api_url: WebUrl = Field(

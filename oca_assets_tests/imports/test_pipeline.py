@@ -15,8 +15,8 @@ from oca_assets.defs.imports.definitions import imports_definitions
 from oca_assets.imports import months, steps
 from oca_assets.imports.workspace import open_workspace
 from oca_assets.sample.imports import institution as sample
-from oca_assets.sample.imports.apis import RefusalError
 from oca_assets.sample.imports.demo import synthetic_institution
+from oca_assets.sample.refusal import RefusalError
 from oca_assets_tests.support.commands import catalog, file_versions, oca, value
 
 HOME = "home/imports"

@@ -1,7 +1,7 @@
 """The six APIs on loopback, with their keys, page sizes, caps and errors.
 
 Each gives those of its records whose `date` is in the range that is asked for. It checks a
-query's quotes and brackets, and does not otherwise interpret it.
+query's quotes and brackets, and only OpenAlex's interprets the rest of it.
 """
 
 import json
@@ -13,10 +13,12 @@ from datetime import date, timedelta
 from email.message import Message
 from http.server import BaseHTTPRequestHandler
 from typing import Any
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from oca_assets.sample.imports import api_forms as forms
 from oca_assets.sample.loopback import on_loopback
+from oca_assets.sample.openalex_api import KEY, OpenAlexApi
+from oca_assets.sample.refusal import RefusalError
 from oca_assets.schema.import_records import Record
 
 _DAY = r"(\d{4}-\d\d-\d\d)"
@@ -31,17 +33,12 @@ class Request:
     headers: Message
 
 
-class RefusalError(Exception):
-    def __init__(self, status: int, body: Any, headers: Mapping[str, str] | None = None) -> None:
-        self.status, self.body, self.headers = status, body, headers or {}
-
-
 @dataclass
 class ApiStandIn:
     """`records` are by the name of a section of [sources], whose `url` is `url_of(name)`."""
 
     records: Mapping[str, Sequence[Record]]
-    key: str = "stand-in-key"
+    key: str = KEY
     url: str = ""
     requests: list[Request] = field(default_factory=list)
     caps: dict[str, int] = field(
@@ -49,7 +46,8 @@ class ApiStandIn:
     )
     # Sees each reply, and may change it or raise a refusal.
     fault: Callable[[Request, Any], None] = lambda request, reply: None
-    scrolls: list[int] = field(default_factory=list)  # how far each of Crossref's cursors is
+    # OpenAlex's records of institutions, beside those that its works name.
+    institutions: list[forms.Json] = field(default_factory=list)
 
     def url_of(self, source: str) -> str:
         return f"{self.url}/{source}"
@@ -57,12 +55,15 @@ class ApiStandIn:
     @property
     def keys(self) -> dict[str, str]:
         """The settings that open it."""
-        return dict.fromkeys(("wos_api_key", "wos_starter_api_key", "scopus_api_key"), self.key)
+        keyed = ("wos", "wos_starter", "scopus", "openalex")
+        return {f"{source}_api_key": self.key for source in keyed}
 
     def answer(self, request: Request) -> Any:
         self.requests.append(request)
         try:
-            reply = forms.without_blanks(getattr(self, f"_{request.source}")(request))
+            reply = getattr(self, f"_{request.source}")(request)
+            if request.source != "openalex":  # the only one that sends its nulls
+                reply = forms.without_blanks(reply)
         except (AttributeError, LookupError, ValueError) as error:
             raise RefusalError(400, {"message": f"Invalid request: {error}"}) from None
         self.fault(request, reply)
@@ -117,26 +118,9 @@ class ApiStandIn:
         return {"search-results": results}
 
     def _openalex(self, request: Request) -> Any:
-        asked = request.params
-        if request.path.startswith("works/"):
-            (work,) = (
-                r for r in self.records["openalex"] if f"works/{r.source_id}" == request.path
-            )
-            return forms.openalex(work)
-        if request.path == "institutions":
-            id = forms.openalex_institution(asked["filter"].removeprefix("ror:"))
-            return {"meta": {"count": 1}, "results": [{"id": id}]}
-        for condition in asked["filter"].split(","):
-            _, value = condition.split(":")
-            _check_syntax(value)
-        dates = f"from_publication_date:{_DAY},to_publication_date:{_DAY}"
-        found = self._dated("openalex", dates, asked["filter"])
-        start, size = int(asked["cursor"].replace("*", "0")), int(asked["per_page"])
-        works = list(map(forms.openalex, self._page("openalex", found, start, size, 100)))
-        return {
-            "meta": {"count": len(found), "next_cursor": str(start + size) if works else None},
-            "results": [work | {"authorships": work["authorships"][:100]} for work in works],
-        }
+        works = list(map(forms.openalex, self.records.get("openalex", ())))
+        api = OpenAlexApi(works, self.institutions, self.key)
+        return api.answer(request.path, request.params, request.headers["Authorization"])
 
     def _crossref(self, request: Request) -> Any:
         asked = request.params
@@ -144,15 +128,13 @@ class ApiStandIn:
         found = self._dated("crossref", dates, asked["filter"])
         for ror in re.findall(r"ror-id:(\w+)", asked["filter"]):
             found = [record for record in found if _has_ror(record, ror)]
-        # A cursor stays the same from page to page: the server remembers how far it is.
-        if asked["cursor"] == "*":
-            self.scrolls.append(0)
-        scroll = len(self.scrolls) - 1 if asked["cursor"] == "*" else int(asked["cursor"][2:])
-        if scroll >= len(self.scrolls):
+        # Since August 2026 a cursor says where its page begins, and the server remembers nothing.
+        if not re.fullmatch(r"\*|\+=\d+", asked["cursor"]):
             raise RefusalError(404, {"status": "failed", "message": [{"type": "cursor-invalid"}]})
-        page = self._page("crossref", found, self.scrolls[scroll], int(asked["rows"]), 1000)
-        self.scrolls[scroll] += len(page)
-        message = {"total-results": len(found), "next-cursor": f"+={scroll}"}
+        start, size = int(asked["cursor"][2:] or 0), int(asked["rows"])
+        page = self._page("crossref", found, start, size, 1000)
+        cursor = f"+={start + size}" if len(page) == size else None
+        message = {"total-results": len(found), "next-cursor": cursor}
         return {"status": "ok", "message": message | {"items": list(map(forms.crossref, page))}}
 
     def _zenodo(self, request: Request) -> Any:
@@ -188,7 +170,7 @@ def serving_apis(records: Mapping[str, Sequence[Record]]) -> Iterator[ApiStandIn
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
             url = urlsplit(self.path)
-            source, _, path = url.path.strip("/").partition("/")
+            source, _, path = unquote(url.path).strip("/").partition("/")
             request = Request(source, path, dict(parse_qsl(url.query)), self.headers)
             headers: Mapping[str, str] = {}
             try:
@@ -196,10 +178,11 @@ def serving_apis(records: Mapping[str, Sequence[Record]]) -> Iterator[ApiStandIn
             except RefusalError as refusal:
                 status, reply, headers = refusal.status, refusal.body, refusal.headers
             self.send_response(status)
-            for name, value in {"Content-Type": "application/json", **headers}.items():
+            kind = "text/html" if isinstance(reply, bytes) else "application/json"
+            for name, value in {"Content-Type": kind, **headers}.items():
                 self.send_header(name, value)
             self.end_headers()
-            self.wfile.write(json.dumps(reply).encode())
+            self.wfile.write(reply if isinstance(reply, bytes) else json.dumps(reply).encode())
 
         def log_message(self, format: str, *args: Any) -> None:
             pass

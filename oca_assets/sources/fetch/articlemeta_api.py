@@ -12,9 +12,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from oca_assets.core.errors import OcaError
 from oca_assets.core.files import digest
-from oca_assets.core.http import Client, Params
+from oca_assets.core.http import Client, Params, request_name
 from oca_assets.core.settings import Settings
 from oca_assets.sources.articlemeta.document import FIELDS
 from oca_assets.sources.fetch.folder import Replies
@@ -23,6 +22,10 @@ Json = dict[str, Any]
 Key = tuple[str, str]  # code and collection
 
 PAGE = 100
+PER_SECOND = 3  # what SciELO's own client says that the servers allow
+# A record is sent with its references, which cannot be left out. Most weigh between these bytes.
+RECORD_SIZES = (60_000, 200_000)
+_IDENTIFIERS = "article/identifiers/"
 # Each further pass cuts the pages elsewhere, and so skips other identifiers.
 _IDENTIFIER_PAGES = (1000, 877, 761, 613, 499, 97, 83, 47)
 # By default the API leaves out what was processed after the start of its own day.
@@ -36,6 +39,7 @@ class _Meta(BaseModel):
 class _Document(BaseModel, extra="allow"):
     code: str | None = None
     collection: str | None = None
+    article: Any
 
 
 class _Page(BaseModel):
@@ -43,8 +47,18 @@ class _Page(BaseModel):
     objects: list[_Document]
 
 
+class _Identifier(BaseModel):
+    code: str
+    collection: str
+
+
+class _IdentifiersPage(BaseModel):
+    meta: _Meta
+    objects: list[_Identifier]
+
+
 def articlemeta_client(settings: Settings) -> Client:
-    return Client(settings.articlemeta_api_url, per_second=10)
+    return Client(settings.articlemeta_api_url, per_second=PER_SECOND)
 
 
 class ArticleMetaApi:
@@ -52,7 +66,7 @@ class ArticleMetaApi:
         self._client, self._replies = client, replies
 
     def count(self, issn: str) -> int:
-        return self._get("articles/", issn, 1, 0).meta.total
+        return self._client.get("articles/", _params(issn, 1, 0), _Page).meta.total
 
     def documents(self, issns: Iterable[str], on_page: Callable[[int, int], None]) -> list[Json]:
         """Each once, with only the fields that the method reads."""
@@ -82,9 +96,9 @@ class ArticleMetaApi:
         for key in sorted(self._identifiers(issn, known) - known):
             if (document := self._replies.kept(key, partial(self._document, *key))) is None:
                 self._replies.forget(key)
-                raise OcaError(
-                    f"{self._client.name}: lists {':'.join(key)} but does not give it. "
-                    "Repeat the command later"
+                raise self._client.bad_reply(
+                    request_name("GET", "article/", {"code": key[0], "collection": key[1]}),
+                    "is empty, although the server lists that record. Repeat the command later",
                 )
             found[key] = document
         return found
@@ -94,29 +108,32 @@ class ArticleMetaApi:
         for limit in _IDENTIFIER_PAGES:
             offset, total = 0, 1
             while offset < total:
-                page = self._get("article/identifiers/", issn, limit, offset)
-                keys |= {_key(dict(each)) for each in page.objects}
+                params = _params(issn, limit, offset)
+                page = self._client.get(_IDENTIFIERS, params, _IdentifiersPage)
+                keys |= {(each.code, each.collection) for each in page.objects}
                 total = page.meta.total
                 # The server may give fewer than it was asked for.
                 offset = offset + len(page.objects) if page.objects else total
             if len(keys) >= total:
                 return keys
-        raise OcaError(
-            f"{self._client.name}: lists {len(keys):,} of the {total:,} records that it counts for "
-            f"{issn}. Repeat the command later"
+        raise self._client.bad_reply(
+            request_name("GET", _IDENTIFIERS, {"issn": issn}),
+            f"lists {len(keys):,} of the {total:,} records that it counts. "
+            "Repeat the command later",
         )
 
     def _page(self, issn: str, offset: int) -> list[Json]:
-        return [_trimmed(each) for each in self._get("articles/", issn, PAGE, offset).objects]
+        page = self._client.get("articles/", _params(issn, PAGE, offset), _Page)
+        return [_trimmed(each) for each in page.objects]
 
     def _document(self, code: str, collection: str) -> Json | None:
         params = {"code": code, "collection": collection}
         document: _Document | None = self._client.get("article/", params, _Document | None)  # type: ignore[arg-type]
         return _trimmed(document) if document else None
 
-    def _get(self, path: str, issn: str, limit: int, offset: int) -> _Page:
-        params: Params = {"issn": issn, "limit": limit, "offset": offset, **_ANY_DATE}
-        return self._client.get(path, params, _Page)
+
+def _params(issn: str, limit: int, offset: int) -> Params:
+    return {"issn": issn, "limit": limit, "offset": offset, **_ANY_DATE}
 
 
 def _key(document: Json) -> Key:

@@ -5,17 +5,24 @@ import time
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from functools import partial
+from math import ceil
 from pathlib import Path
 
 from zlib_ng import gzip_ng
 
 from oca_assets.core.database import Database, Relation, scratch_database
+from oca_assets.core.errors import OcaError
 from oca_assets.core.files import single_file
 from oca_assets.core.progress import SECONDS_BETWEEN_LINES, Progress, log
 from oca_assets.core.settings import Settings
 from oca_assets.sources import baselines
 from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
-from oca_assets.sources.fetch.articlemeta_api import ArticleMetaApi, articlemeta_client
+from oca_assets.sources.fetch.articlemeta_api import (
+    PER_SECOND,
+    RECORD_SIZES,
+    ArticleMetaApi,
+    articlemeta_client,
+)
 from oca_assets.sources.fetch.cohorts import cohorts_of, count_cohorts
 from oca_assets.sources.fetch.folder import (
     ARTICLES,
@@ -27,6 +34,7 @@ from oca_assets.sources.fetch.folder import (
     refuse_other_query,
     refuse_strangers,
 )
+from oca_assets.sources.fetch.hierarchy import hierarchy_digest, works_have_moved
 from oca_assets.sources.fetch.openalex_api import Json, OpenAlex, openalex_client
 from oca_assets.sources.fetch.plan import make_plan
 from oca_assets.sources.fetch.query import Kind, Query
@@ -36,7 +44,7 @@ from oca_assets.sources.openalex.reader import convert
 
 # Citations grow, so works and baselines that were counted further apart do not compare.
 _LONGEST_FETCH = timedelta(days=30)
-_FREE_REQUESTS_A_DAY = "OpenAlex allows 1,000 a day, or 10,000 with a free key"
+_MOVED = "OpenAlex has moved topics to other subfields or fields since this fetch began"
 
 
 def fetch(kind: Kind, ids: Sequence[str], out: Path, settings: Settings) -> Record:
@@ -55,32 +63,57 @@ def fetch(kind: Kind, ids: Sequence[str], out: Path, settings: Settings) -> Reco
         articlemeta_client(settings) as articlemeta,
         scratch_database(settings) as (db, scratch),
     ):
-        if earlier and not earlier.is_finished and today - earlier.began <= _LONGEST_FETCH:
+        # Before the folder is touched, so that a mistyped id or key leaves nothing behind.
+        log.info(f"Looking up {', '.join(query.ids)} at {openalex.name}")
+        replies = Replies(scratch / "at-start")
+        at_start = OpenAlex(openalex, replies)
+        hierarchy = hierarchy_digest(at_start)
+        if earlier and _can_resume(earlier, today, hierarchy):
             log.info(f"Resuming the fetch of {earlier.began}; what it saved is not asked again")
             record = earlier
         else:
-            # Before the folder is touched, so that a mistyped id leaves nothing behind.
-            log.info(f"Looking up {', '.join(query.ids)} at {openalex.name}")
-            replies = Replies(scratch / "replies")
-            plan = make_plan(
-                query, OpenAlex(openalex, replies), ArticleMetaApi(articlemeta, replies)
-            )
-            record = Record(query=query, plan=plan, began=today)
+            plan = make_plan(query, at_start, ArticleMetaApi(articlemeta, replies))
+            record = Record(query=query, plan=plan, began=today, hierarchy=hierarchy)
         _announce(record)
         with fetching_into(out, record) as (replies, aside):
             apis = OpenAlex(openalex, replies), ArticleMetaApi(articlemeta, replies)
-            record.counts = _write_files(record, aside, *apis, settings, db, scratch)
+            record.counts, works = _write_files(record, aside, *apis, settings, db, scratch)
+            at_end = OpenAlex(openalex, Replies(scratch / "at-end"))
+            if hierarchy_digest(at_end) != hierarchy or works_have_moved(at_end, works):
+                replies.forget_all()
+                raise OcaError(f"{_MOVED}. Repeat the command, and it begins anew")
     return record
+
+
+def _can_resume(earlier: Record, today: date, hierarchy: str) -> bool:
+    if earlier.is_finished:  # and one of its files is gone
+        return False
+    if earlier.hierarchy is None:
+        cause = "An earlier version began this fetch, and did not ask for all the works"
+    elif earlier.hierarchy != hierarchy:
+        cause = _MOVED
+    elif today - earlier.began > _LONGEST_FETCH:
+        cause = f"Citations have grown since this fetch began, on {earlier.began}"
+    else:
+        return True
+    log.info(f"{cause}, so it begins anew")
+    return False
 
 
 def _announce(record: Record) -> None:
     plan = record.plan
     log.info(f"Fetching {'; '.join(plan.names)}")
-    to_scielo = f" and {plan.articlemeta_requests:,} to ArticleMeta" if plan.scielo_issns else ""
     log.info(
-        f"This takes about {plan.openalex_requests:,} requests to OpenAlex{to_scielo}. "
-        + _FREE_REQUESTS_A_DAY
+        f"This takes about {plan.openalex_requests:,} requests to OpenAlex, which allows a free "
+        "key 10,000 a day"
     )
+    if plan.scielo_issns:
+        least, most = (ceil(plan.articlemeta_records * size / 1e6) for size in RECORD_SIZES)
+        log.info(
+            f"It downloads about {least:,} to {most:,} MB from ArticleMeta: "
+            f"{plan.articlemeta_records:,} records of all years, in {plan.articlemeta_requests:,} "
+            f"requests, at most {PER_SECOND} a second"
+        )
 
 
 def _write_files(
@@ -91,8 +124,8 @@ def _write_files(
     settings: Settings,
     db: Database,
     scratch: Path,
-) -> dict[str, int]:
-    """Returns how much was saved of each kind."""
+) -> tuple[dict[str, int], Relation]:
+    """Returns how much was saved of each kind, and the works as a run will read them."""
     query, plan, progress, counts = record.query, record.plan, _Progress(), {}
 
     records = no_records(db).rows
@@ -105,7 +138,8 @@ def _write_files(
     works = fetch_works(openalex, query, plan, dois, progress)
     counts["works"] = _write_lines(works, aside / WORKS)
 
-    cohorts = cohorts_of(db, _typed(db, aside / WORKS, scratch), records, query, settings)
+    typed = _typed(db, aside / WORKS, scratch)
+    cohorts = cohorts_of(db, typed, records, query, settings)
     counts["cohorts"] = len(cohorts)
     log.info(f"Counting the world's citations in {len(cohorts):,} cohorts")
     baselines.write_baselines(
@@ -113,7 +147,7 @@ def _write_files(
         baselines.Label.of("api", date.today(), settings),
         aside / baselines.FILE_NAME,
     )
-    return counts
+    return counts, typed
 
 
 def _write_lines(records: Iterable[Json], path: Path) -> int:
@@ -127,7 +161,6 @@ def _write_lines(records: Iterable[Json], path: Path) -> int:
 
 
 def _typed(db: Database, works: Path, scratch: Path) -> Relation:
-    """As a run will read them."""
     file, typed = single_file(works), scratch / "works.parquet"
     convert(db, SnapshotFile(file, "works"), 0, typed, Progress("Reading the works", file.size))
     return db.parquet(typed)

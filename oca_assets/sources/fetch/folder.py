@@ -27,6 +27,11 @@ RECORD = "oca-fetch.json"
 WORKS = "works.jsonl.gz"
 ARTICLES = "articles.jsonl.gz"
 _UNDER_WAY = ".oca-fetch"
+_OF_FORMAT_1 = (
+    "this folder was fetched by an earlier version, which could miss retracted and withdrawn "
+    "works, those of a search that timed out, and a university system's parts. Fetch it again "
+    "into a new folder"
+)
 
 
 class Plan(BaseModel, frozen=True):
@@ -37,20 +42,28 @@ class Plan(BaseModel, frozen=True):
     scielo_issns: list[str] = []  # those under which ArticleMeta has records
     # The journals, or the institutions and countries, of which these listings miss no work.
     whole: list[str]
+    # The super systems among those, each with the ids that mark its parts in a lineage.
+    super_systems: dict[str, list[str]] = {}
     place: Place = "locations"
     notices: list[str] = []
-    openalex_requests: int  # both are estimates
+    openalex_requests: int  # these three are estimates
     articlemeta_requests: int = 0
+    articlemeta_records: int = 0
 
 
 class Record(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     query: Query
     plan: Plan
     began: date
+    hierarchy: str | None = None  # a digest of OpenAlex's topics as they then were; not in format 1
     is_finished: bool = False
     files: list[str] = []  # both are known once it is finished
     counts: dict[str, int] = {}
+
+    @property
+    def warnings(self) -> list[str]:
+        return [_OF_FORMAT_1] if self.format == 1 else []
 
 
 def read_record(folder: Path) -> Record | None:

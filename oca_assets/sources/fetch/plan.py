@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from math import ceil
 
 from oca_assets.core.errors import OcaError
-from oca_assets.sources.fetch import articlemeta_api
+from oca_assets.sources.fetch import articlemeta_api, hierarchy
 from oca_assets.sources.fetch.articlemeta_api import ArticleMetaApi
 from oca_assets.sources.fetch.cohorts import category_filter, in_a_journal
 from oca_assets.sources.fetch.folder import Place, Plan
-from oca_assets.sources.fetch.openalex_api import PAGE, Json, OpenAlex, any_of, short_id
+from oca_assets.sources.fetch.institutions import SuperSystems, with_parts
+from oca_assets.sources.fetch.openalex_api import PAGE, Entity, Json, OpenAlex, any_of, short_id
 from oca_assets.sources.fetch.query import Query
 from oca_assets.sources.titles import normal_title
 
@@ -18,6 +19,10 @@ _BY_PRIMARY_SOURCE = (
     "this server has no filter on a work's locations, so a journal's works and the baselines "
     "miss those whose primary source is not their journal"
 )
+
+
+class _Source(Entity):
+    type: str | None
 
 
 def make_plan(query: Query, openalex: OpenAlex, articlemeta: ArticleMetaApi) -> Plan:
@@ -31,7 +36,10 @@ def make_plan(query: Query, openalex: OpenAlex, articlemeta: ArticleMetaApi) -> 
     else:
         plan = _plan_countries(query, openalex)
     notices = plan.notices if has_locations else [*plan.notices, _BY_PRIMARY_SOURCE]
-    return plan.model_copy(update={"place": place, "notices": notices})
+    requests = plan.openalex_requests + hierarchy.REQUESTS
+    return plan.model_copy(
+        update={"place": place, "notices": notices, "openalex_requests": requests}
+    )
 
 
 def _plan_journals(
@@ -66,7 +74,8 @@ def _plan_journals(
             notices.append(f"{name} is not in SciELO, so its language versions are not merged")
     if not works_in_years:
         raise _no_works(query, ", ".join(journals))
-    lists = len(listings) + works // PAGE + ceil(max(works, records) / PAGE) * bool(records)
+    # Each list is counted first, so a list of a hundred DOIs takes two requests.
+    lists = 2 * len(listings) + works // PAGE + 2 * ceil(max(works, records) / PAGE) * bool(records)
     return Plan(
         names=list(journals),
         listings=listings,
@@ -75,6 +84,7 @@ def _plan_journals(
         notices=notices,
         openalex_requests=lists + _cohort_requests(query, selections, openalex),
         articlemeta_requests=ceil(records / articlemeta_api.PAGE) + len(scielo_issns),
+        articlemeta_records=records,
     )
 
 
@@ -83,7 +93,7 @@ def _journals_with(issn: str, openalex: OpenAlex) -> list[list[Json]]:
 
     def sources_with(issns: str) -> list[Json]:
         params = {"filter": f"issn:{issns}", "select": "id,display_name,type,issn_l,issn"}
-        found = openalex.listing("sources", params)
+        found = openalex.listing("sources", params, _Source)
         return sorted(found, key=lambda source: (len(source["id"]), source["id"]))
 
     def identity(source: Json) -> object:
@@ -113,9 +123,13 @@ def _plan_institutions(query: Query, openalex: OpenAlex) -> Plan:
         asked.append(found)
     ids = [institution["id"] for institution in asked]
     # An institution has the outputs of its parts, so the parts are fetched in whole too.
-    whole = _ids_and_rors(_with_parts(ids, openalex))
-    selections = [f"authorships.institutions.lineage:{some}" for some in any_of(map(short_id, ids))]
-    return _plan_by_year(query, openalex, [_name(each) for each in asked], selections, whole)
+    parts, systems = with_parts(openalex, ids)
+    ancestors = dict.fromkeys(head for id in ids for head in systems.get(id, [id]))
+    selections = [
+        f"authorships.institutions.lineage:{some}" for some in any_of(map(short_id, ancestors))
+    ]
+    names = [_name(each) for each in asked]
+    return _plan_by_year(query, openalex, names, selections, _ids_and_rors(parts), systems)
 
 
 def _plan_countries(query: Query, openalex: OpenAlex) -> Plan:
@@ -131,23 +145,12 @@ def _plan_countries(query: Query, openalex: OpenAlex) -> Plan:
         ]
         params = {"filter": f"country_code:{codes}", "select": "id"}
         at_home |= {each["id"] for each in openalex.listing("institutions", params)}
-    parts = _with_parts(sorted(at_home), openalex)
+    parts, systems = with_parts(openalex, at_home)
     with_parts_abroad = {
         ancestor for part in parts if part["id"] not in at_home for ancestor in part["lineage"]
     }
     whole = {*query.ids, *_ids_and_rors([p for p in parts if p["id"] not in with_parts_abroad])}
-    return _plan_by_year(query, openalex, list(query.ids), selections, whole)
-
-
-def _with_parts(institutions: list[str], openalex: OpenAlex) -> list[Json]:
-    """An institution's lineage is itself and its ancestors."""
-    return [
-        part
-        for some in any_of(map(short_id, institutions))
-        for part in openalex.listing(
-            "institutions", {"filter": f"lineage:{some}", "select": "id,ror,lineage"}
-        )
-    ]
+    return _plan_by_year(query, openalex, list(query.ids), selections, whole, systems)
 
 
 def _ids_and_rors(institutions: list[Json]) -> set[str]:
@@ -155,18 +158,29 @@ def _ids_and_rors(institutions: list[Json]) -> set[str]:
 
 
 def _plan_by_year(
-    query: Query, openalex: OpenAlex, names: list[str], selections: list[str], whole: set[str]
+    query: Query,
+    openalex: OpenAlex,
+    names: list[str],
+    selections: list[str],
+    whole: set[str],
+    systems: SuperSystems,
 ) -> Plan:
     """A list for each year, so that one which must be read again is short."""
     listings, requests = [], 0
     for selection in selections:
         years = openalex.groups(f"{selection},{query.in_years}", "publication_year")
         listings += [f"{selection},publication_year:{year}" for year in sorted(years)]
-        requests += sum(ceil(count / PAGE) for count in years.values())
+        requests += sum(1 + ceil(count / PAGE) for count in years.values())
     if not listings:
         raise _no_works(query, ", ".join(names))
     requests += _cohort_requests(query, selections, openalex)
-    return Plan(names=names, listings=listings, whole=sorted(whole), openalex_requests=requests)
+    return Plan(
+        names=names,
+        listings=listings,
+        whole=sorted(whole),
+        super_systems=systems,
+        openalex_requests=requests,
+    )
 
 
 def _cohort_requests(query: Query, selections: list[str], openalex: OpenAlex) -> int:
@@ -179,7 +193,7 @@ def _cohort_requests(query: Query, selections: list[str], openalex: OpenAlex) ->
             )
             works.update(groups)
         cohorts = sum(min(count, len(query.years)) for count in works.values())
-        requests += cohorts * _PAGES_OF_A_COHORT[level]
+        requests += cohorts * (1 + _PAGES_OF_A_COHORT[level])  # its count, and its pages
     return requests
 
 

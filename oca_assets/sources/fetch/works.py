@@ -4,18 +4,33 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from typing import Any
 
 from oca_assets.sources.fetch.folder import Plan
-from oca_assets.sources.fetch.openalex_api import PAGE, Json, OpenAlex, any_of, short_id
+from oca_assets.sources.fetch.institutions import with_super_systems
+from oca_assets.sources.fetch.openalex_api import Entity, Json, OpenAlex, any_of
 from oca_assets.sources.fetch.query import Query
 from oca_assets.sources.openalex.detail_fields import WORK_WITH_DETAILS
 from oca_assets.sources.openalex.fields import WORK
 
 # The API refuses the first two, and no list of authors is left cut.
 _NOT_SELECTED = ("grants", "authors_count", "is_authors_truncated")
-_REQUESTS_OF_A_DAY = 1000  # without a key
 # A filter gives these characters a meaning, so such a DOI is asked for alone.
 _FILTER_SYNTAX = re.compile(r'[,|":]')
+
+
+class _Work(Entity):
+    """Without these keys a work would pass for an uncited or uncounted one."""
+
+    type: str | None
+    publication_year: int | None
+    cited_by_count: int | None
+    primary_topic: Json | None
+    locations: list[Any] | None
+
+
+class _AuthoredWork(_Work):
+    authorships: list[Any] | None
 
 
 def selected_fields(query: Query) -> str:
@@ -31,24 +46,22 @@ def fetch_works(
     progress: Callable[[str, int, int], None],
 ) -> Iterator[Json]:
     """Each once."""
-    select = selected_fields(query)
-    params = {"select": select}
-    # The default order goes by citations, which change between the days of a long fetch.
-    if plan.openalex_requests > _REQUESTS_OF_A_DAY:
-        params["sort"] = "publication_date"
+    select, shape = selected_fields(query), _AuthoredWork if query.is_for_observatory else _Work
+    # The default order goes by citations, which can change while a list is read.
+    params = {"select": select, "sort": "publication_date"}
     if plan.scielo_issns:  # a version in the expansion corpus adds to its article's citations
         params["corpus"] = "all"
 
     def listed() -> Iterator[Json]:
         for number, filter in enumerate(plan.listings, 1):
             on_page = partial(progress, f"Works, list {number} of {len(plan.listings)}")
-            yield from openalex.listing("works", params | {"filter": filter}, on_page)
+            yield from openalex.listing("works", params | {"filter": filter}, shape, on_page)
 
     def by_doi() -> Iterator[Json]:
         # All of them, since a second work can have the DOI of one that is here already.
         batches = list(any_of(doi for doi in dois if not _FILTER_SYNTAX.search(doi)))
         for number, batch in enumerate(batches, 1):
-            yield from openalex.listing("works", params | {"filter": f"doi:{batch}"})
+            yield from openalex.listing("works", params | {"filter": f"doi:{batch}"}, shape)
             progress("Lists of SciELO's DOIs", number, len(batches))
         for doi in filter(_FILTER_SYNTAX.search, dois):
             if work := openalex.record(f"works/doi:{doi}", select):
@@ -56,14 +69,6 @@ def fetch_works(
 
     seen: set[str] = set()
     for work in chain(listed(), by_doi()):
-        if work["id"] not in seen and (whole := _with_all_authors(openalex, work)):
+        if work["id"] not in seen and (whole := openalex.uncut(work)):
             seen.add(work["id"])
-            yield whole
-
-
-def _with_all_authors(openalex: OpenAlex, work: Json) -> Json | None:
-    """None for a work that OpenAlex has deleted or merged away since it listed it."""
-    if len(work.get("authorships") or ()) < PAGE:
-        return work
-    alone = openalex.record(f"works/{short_id(work['id'])}", "id,authorships")
-    return work | alone if alone and alone["id"] == work["id"] else None
+            yield with_super_systems(whole, plan.super_systems)

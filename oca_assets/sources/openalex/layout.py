@@ -66,7 +66,8 @@ def find_snapshot(location: Location) -> Snapshot:
     if fetched := finished_fetch(str(location)):
         (file,) = (location / FETCHED_WORKS).files()
         only = [SnapshotFile(file, "works")]
-        return Snapshot(location, only, fetched.began, [], fetched=fetched.query.subject)
+        subject = fetched.query.subject
+        return Snapshot(location, only, fetched.began, fetched.warnings, fetched=subject)
     trees = [(location / name, (location / name).files(must_exist=False)) for name in _TREES]
     trees = [(tree, files) for tree, files in trees if _is_a_tree(tree, files)]
     if not trees:

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from oca_assets.core import http
+from oca_assets.sample.openalex_api import KEY
 from oca_assets_tests.support.articlemeta_stand_in import ArticleMetaStandIn
 from oca_assets_tests.support.openalex_stand_in import OpenAlexStandIn
 from oca_assets_tests.support.web import serving
@@ -17,6 +18,7 @@ def _no_waiting_and_no_live_service(monkeypatch):
     # A URL with no host, which no request can be sent to.
     monkeypatch.setenv("OCA_OPENALEX_API_URL", "http://")
     monkeypatch.setenv("OCA_ARTICLEMETA_API_URL", "http://")
+    monkeypatch.setenv("OCA_OPENALEX_API_KEY", KEY)
 
 
 @pytest.fixture

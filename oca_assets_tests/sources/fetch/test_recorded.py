@@ -43,7 +43,7 @@ def ask(question, *replies):
 def test_counts_groups_and_single_works_are_read(recorded):
     assert ask(lambda api: api.count("type:article"), recorded("select=ids"))[0] == 148174
     groups, requests = ask(lambda api: api.groups("any:any", "type"), recorded("group_by"))
-    assert (groups["https://openalex.org/types/article"], len(requests)) == (130804, 1)
+    assert (groups["https://openalex.org/types/article"], len(requests)) == (130804, 2)
     work, _ = ask(lambda api: api.record("works/W4234567890", "id"), recorded("W4234567890"))
     assert work["doi"] == "https://doi.org/10.4018/jnn.20180101"
 
@@ -55,8 +55,8 @@ def test_a_cursor_is_followed_and_the_total_is_checked(recorded):
         with pytest.raises(OcaError, match="gave 200 records where it counts 422"):
             api.listing("works", {"filter": "any:any"})
 
-    cursors = [request.params["cursor"] for request in ask(read, page)[1]]
-    assert cursors[:2] == ["*", json.loads(page.body)["meta"]["next_cursor"]]
+    cursors = [request.params.get("cursor") for request in ask(read, page)[1]]
+    assert cursors[:3] == [None, "*", json.loads(page.body)["meta"]["next_cursor"]]
 
 
 def test_refusals_say_why(recorded):

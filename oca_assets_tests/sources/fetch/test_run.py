@@ -21,7 +21,9 @@ from oca_assets_tests.sources.fetch.world import (
     fetch,
     institution,
     located,
+    saved,
     saved_numbers,
+    super_system,
     world,
 )
 from oca_assets_tests.support.commands import catalog, oca
@@ -125,6 +127,53 @@ def test_an_institution_is_fetched_with_its_parts(serve):
     plan = read_record(Path("out")).plan
     assert set(plan.whole) == {each[key] for each in (asked, part) for key in ("id", "ror")}
     assert saved_numbers() == [1, 2]
+
+
+def serve_a_system(serve):
+    """System 1 has campus 2 with its hospital 3, and a second system, 4, which has campus 5."""
+    campus, hospital, other = institution(2), institution(3, parent=2), institution(5)
+    inner = super_system(4, other)
+    named = [institution(1), campus, hospital, other, institution(99, "FR")]
+    works = [work(n, cited=n, **authored(each)) for n, each in enumerate(named, 1)]
+    return serve(works, institutions=[super_system(1, campus, inner), inner])[0]
+
+
+@pytest.mark.parametrize("subject", [("--ror", "000000001"), ("--country", "BR")])
+def test_a_super_system_is_put_in_the_lineages_of_its_parts(serve, subject):
+    serve_a_system(serve)
+    fetch(*subject)
+    lineages = [each["authorships"][0]["institutions"][0]["lineage"] for each in saved("works")]
+    assert sorted(sorted(int(id.removeprefix(f"{URL}I")) for id in each) for each in lineages) == [
+        [1],
+        [1, 2],
+        [1, 2, 3],
+        [1, 4, 5],
+    ]
+
+
+@pytest.mark.slow
+def test_a_super_system_has_the_figures_of_its_parts(serve):
+    serve_a_system(serve)
+    oca(*next_command(fetch("--ror", "000000001", "--end-year", 2020)))
+    rows = catalog("oca-data", "SELECT entity_id, outputs_count, mncs_all_time FROM entity_metrics")
+    found = {row.pop("entity_id").removeprefix(URL): tuple(row.values()) for row in rows}
+    # The world's mean is 3.
+    assert {id: (count, round(mncs * 3, 6)) for id, (count, mncs) in found.items()} == {
+        "I1": (4, 2.5),
+        "I2": (2, 2.5),
+        "I3": (1, 3),
+        "I4": (1, 4),
+        "I5": (1, 4),
+    }
+
+
+def test_a_super_system_whose_parts_cannot_be_known_is_refused(serve):
+    openalex = serve_a_system(serve)
+    del openalex.api.institutions[1]
+    assert "I1 cannot be fetched with all its parts" in fetch("--ror", "000000001", status=1).err
+    openalex.api.institutions[0]["associated_institutions"] = None
+    assert "GET /institutions/I1?" in fetch("--ror", "000000001", status=1).err
+    assert not Path("out").exists()
 
 
 @pytest.fixture

@@ -1,12 +1,15 @@
 """What is fetched."""
 
+import shutil
 from collections import Counter
 from datetime import date
 from pathlib import Path
+from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
 
+from oca_assets.core import http
 from oca_assets.sources.baselines import read_baselines
 from oca_assets_tests.sources.fetch.world import (
     ISSN,
@@ -50,8 +53,8 @@ def test_a_journal_gives_its_works_and_the_baselines_of_their_cohorts(serve):
     ]
     assert "Journal 1 (S1) is not in SciELO" in result.out
     assert result.out.endswith("oca run --openalex out\n")
-    # Two pages of works, and up to four cohorts of three pages.
-    assert "about 14 requests to OpenAlex" in result.err
+    # A count and two pages of works, four cohorts of a count and three pages, and the topics.
+    assert "about 119 requests to OpenAlex" in result.err
     assert not any("authorships" in each.params.get("select", "") for each in openalex.requests)
 
 
@@ -61,6 +64,38 @@ def test_baselines_are_counted_under_the_settings_of_the_method(serve, monkeypat
     serve(world())
     fetch()
     assert [cited for cited in distributions()[2020, "fields/1"] if cited >= 1000] == [1000]
+
+
+def test_the_works_that_openalex_hides_are_fetched_and_the_method_decides(serve, monkeypatch):
+    works = [
+        work(1, cited=1),
+        work(2, cited=2, is_retracted=True),
+        work(3, cited=3, is_pulled=True),  # withdrawn, which the method does not ask about
+        work(4, cited=4, type="dataset", is_non_traditional_child=True),
+    ]
+    serve(works)
+    for excluded, counted in (("0", {1: 1, 2: 1, 3: 1}), ("1", {1: 1, 3: 1})):
+        monkeypatch.setenv("OCA_EXCLUDE_RETRACTED", excluded)
+        fetch()
+        assert (saved_numbers(), distributions()) == ([1, 2, 3, 4], {(2020, "fields/1"): counted})
+        shutil.rmtree("out")
+
+
+def test_articlemeta_is_asked_three_times_a_second_after_the_size_is_said(serve, monkeypatch):
+    waits = []
+    monkeypatch.setattr(http, "time", SimpleNamespace(monotonic=lambda: 0, sleep=waits.append))
+    _, articlemeta = serve([work(1)], [record(f"P{n}") for n in range(250)])
+    said = fetch().err
+    # A record weighs 60 to 200 kB.
+    assert said.index("about 15 to 50 MB from ArticleMeta: 250 records") < said.index("SciELO rec")
+    assert waits.count(1 / 3) == len(articlemeta.requests) - 1
+
+
+def test_a_cut_list_of_locations_is_fetched_whole(serve):
+    serve([work(1, **located(*[source(9, "repository")] * 110, source(1)))])
+    fetch()
+    assert saved("works")[0]["locations"][-1]["source"] == source(1)
+    assert distributions() == {(2020, "fields/1"): {0: 1}}
 
 
 def test_each_level_has_its_baselines(serve):
@@ -92,7 +127,7 @@ def test_scielo_brings_every_version_of_its_articles(serve):
     fetch()
     assert saved_numbers() == [*range(1, 9)]
     del document["article"]["v70"]
-    assert saved("articles") == [document]
+    assert saved("articles") == [document | {"code_title": [ISSN]}]
 
 
 def test_many_long_dois_are_asked_for_in_lists_that_the_api_takes(serve):
@@ -132,7 +167,7 @@ def test_records_that_articlemeta_skips_between_pages_are_fetched_all_the_same(s
 
 
 def test_documents_without_a_code_or_a_collection_are_kept(serve):
-    documents = [record("A"), record("B"), record("C"), record("D")]
+    documents = [record(pid) | {"code_title": [ISSN]} for pid in "ABCD"]
     for document, lacking in zip(documents, ("code", "code", "collection"), strict=False):
         del document[lacking]
     serve([work(1)], documents)

@@ -4,8 +4,11 @@ import gzip
 import json
 from pathlib import Path
 
+import pyarrow.parquet as pq
+
 from oca_assets_tests.support.commands import oca
 from oca_assets_tests.support.inputs import URL, source, topic, work
+from oca_assets_tests.support.web import Reply
 
 ISSN = "0000-0001"
 YEARS = ("--start-year", 2020, "--end-year", 2021)
@@ -45,6 +48,13 @@ def institution(number, country="BR", parent=None):
     }
 
 
+def super_system(number, *children):
+    """Its record. Its children's lineages do not have it."""
+    associated = [{"id": child["id"], "relationship": "child"} for child in children]
+    associated.append({"id": f"{URL}I99", "relationship": "related"})
+    return institution(number) | {"is_super_system": True, "associated_institutions": associated}
+
+
 def authored(*institutions):
     """An author at each."""
     authorships = [
@@ -65,6 +75,28 @@ def fetch(*arguments, out="out", status=0):
 def saved(name, out="out"):
     lines = gzip.decompress(Path(out, f"{name}.jsonl.gz").read_bytes()).splitlines()
     return [json.loads(line) for line in lines]
+
+
+def contents(out):
+    return saved("works", out), saved("articles", out), pq.read_table(f"{out}/baselines.parquet")
+
+
+def lists_of_works(request):
+    return request.path == "/works" and "sort" in request.params and "cursor" in request.params
+
+
+def stopped(openalex, *arguments, at="=cited_by_count"):
+    """A fetch that ran out of budget, by default when it had the works and wanted the baselines."""
+    spent = Reply({"message": "Insufficient budget."}, 429)
+    openalex.fault = lambda request: spent if at in request.target else None
+    fetch(*arguments, status=1)
+    openalex.fault = lambda request: None
+    openalex.requests.clear()
+
+
+def edit_record(**changes):
+    path = Path("out/oca-fetch.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes, default=str))
 
 
 def saved_numbers(out="out"):

@@ -14,11 +14,14 @@ from pydantic import ValidationError
 
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
-from oca_assets.sample.imports.apis import RefusalError, serving_apis
+from oca_assets.sample.imports.api_forms import openalex_institution
+from oca_assets.sample.imports.apis import serving_apis
+from oca_assets.sample.refusal import RefusalError
 from oca_assets.schema.import_config import Institution
 from oca_assets.schema.import_records import Affiliation, Author, Record
 from oca_assets.sources.imports.config import Sources
 from oca_assets.sources.imports.harvest import APIS, harvest_apis
+from oca_assets.sources.imports.values import at
 
 ROR = "0abcdef12"
 OURS = Institution(name="Université d'Exemple", ror=ROR, scopus_ids=[60000001])
@@ -50,10 +53,16 @@ def march(api, count):
     return [work(api, number, f"2026-03-{number % 31 + 1:02}") for number in range(1, count + 1)]
 
 
+def institution(ror, **more):
+    id = openalex_institution(ror)
+    return {"id": id, "ror": f"https://ror.org/{ror}", "lineage": [id]} | more
+
+
 @pytest.fixture
 def apis(monkeypatch):
     monkeypatch.setattr(time, "sleep", lambda seconds: None)
     with serving_apis({}) as stand_in:
+        stand_in.institutions.append(institution(ROR))
         yield stand_in
 
 
@@ -162,25 +171,74 @@ def test_a_spent_quota_stops_at_once_and_the_harvest_resumes(apis):
 
 def test_a_lapsed_cursor_begins_the_list_again(apis):
     apis.records = {"crossref": march("crossref", 1001)}
-    apis.fault = lambda request, reply: len(apis.requests) == 1 and apis.scrolls.clear()
+
+    def lapse(request, reply):
+        if len(apis.requests) == 1:
+            reply["message"]["next-cursor"] = "one that has lapsed"
+
+    apis.fault = lapse
     for _ in range(2):
         assert len(harvest(apis, "crossref", query=f"ror-id:{ROR}").records) == 1001
         assert len(apis.requests) == 4
 
 
-def test_too_fast_is_waited_out_and_a_reply_that_is_no_list_is_not_kept(apis):
+def test_a_cursor_that_is_always_refused_ends_with_the_refusal(apis):
+    apis.records = {"crossref": march("crossref", 1001)}
+    apis.fault = lambda request, reply: reply["message"].update({"next-cursor": "wrong"})
+    with pytest.raises(OcaError, match=r"answered 404.*cursor-invalid"):
+        harvest(apis, "crossref", query=f"ror-id:{ROR}")
+
+
+def test_too_fast_is_waited_out(apis):
     apis.records = {"wos": march("wos", 2)}
 
     def fault(request, reply):
         if len(apis.requests) == 1:
             raise RefusalError(429, {"message": "API rate limit exceeded"})
-        if len(apis.requests) == 2:
-            reply.clear()
 
     apis.fault = fault
-    with pytest.raises(OcaError, match="not a list from Web of Science Expanded"):
-        harvest(apis, "wos")
     assert len(harvest(apis, "wos").records) == 2
+
+
+@pytest.mark.parametrize(
+    ("api", "key"),
+    [
+        ("wos", "QueryResult.RecordsFound"),
+        ("wos", "Data.Records.records"),
+        ("wos", "Data.Records.records.REC"),
+        ("wos_starter", "metadata.total"),
+        ("wos_starter", "hits"),
+        ("scopus", "search-results.opensearch:totalResults"),
+        ("scopus", "search-results.entry"),
+        ("openalex", "meta.count"),
+        ("openalex", "results"),
+        ("openalex", "is_super_system"),
+        ("crossref", "message.total-results"),
+        ("crossref", "message.items"),
+        ("zenodo", "hits.total"),
+        ("zenodo", "hits.hits"),
+    ],
+)
+def test_a_reply_that_lacks_a_key_is_named_and_is_not_kept(apis, api, key):
+    apis.records = {api: march(api, 2)}
+    *path, last = key.split(".")
+    apis.fault = lambda request, reply: (at(reply, *path) or {}).pop(last, None)
+    with pytest.raises(OcaError, match=rf"the reply to GET /\S+ .* {key.removesuffix('.REC')}$"):
+        harvest(apis, api)
+    apis.fault = lambda request, reply: None
+    assert len(harvest(apis, api).records) == 2
+
+
+def test_openalex_is_asked_for_the_parts_of_a_super_system_and_for_hidden_works(apis):
+    campus = "0campus12"
+    children = [{"id": openalex_institution(campus), "relationship": "child"}]
+    apis.institutions = [institution(ROR, is_super_system=True, associated_institutions=children)]
+    at_campus = (Author("Roe", affiliations=(Affiliation("Campus", (f"ror:{campus}",)),)),)
+    apis.records = {"openalex": [work("openalex", 1, authors=at_campus)]}
+    (record,) = harvest(apis, "openalex").records
+    assert f"ror:{ROR}" in record.authors[0].affiliations[0].ids
+    lists = [request.params for request in apis.requests if request.path == "works"]
+    assert {params["include_pulled"] for params in lists} == {"true"}
 
 
 def test_every_entry_is_accounted_for(apis):
@@ -203,7 +261,7 @@ def test_every_entry_is_accounted_for(apis):
 
 
 def test_openalex_gives_all_the_authors_of_a_large_work(apis):
-    authors = tuple(Author(f"Author {number}") for number in range(150))
+    authors = tuple(Author(f"Author {number}", affiliations=(HERE,)) for number in range(150))
     apis.records = {name: [work(name, 1, authors=authors)] for name in ("scopus", "openalex")}
     found = harvest(apis, "scopus", "openalex").records
     assert [(len(each.authors), each.authors_cut) for each in found] == [(100, True), (150, False)]
@@ -232,6 +290,8 @@ def test_keys_reach_no_url_log_error_or_kept_reply(apis, caplog):
 def test_a_missing_or_wrong_key_is_named(apis):
     with pytest.raises(OcaError, match="Scopus needs a key in OCA_SCOPUS_API_KEY"):
         harvest(apis, "wos", "scopus", keys={"wos_api_key": apis.key})
+    with pytest.raises(OcaError, match=r"OCA_OPENALEX_API_KEY.*openalex.org/settings/api"):
+        harvest(apis, "wos", "openalex", keys={"wos_api_key": apis.key})
     assert apis.requests == []
     with pytest.raises(OcaError, match="the key in OCA_WOS_STARTER_API_KEY was refused"):
         harvest(apis, "wos_starter", keys={"wos_starter_api_key": "another-key"})

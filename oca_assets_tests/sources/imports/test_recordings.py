@@ -14,7 +14,7 @@ from oca_assets.sources.imports.config import Sources
 from oca_assets.sources.imports.harvest import harvest_apis, read_export
 from oca_assets_tests.support.web import Reply, Scripted, serving
 
-KEYS = dict.fromkeys(("wos_api_key", "wos_starter_api_key", "scopus_api_key"), "a-made-up-key")
+KEYS = {f"{api}_api_key": "a-made-up-key" for api in ("wos", "wos_starter", "scopus", "openalex")}
 
 
 @pytest.fixture
@@ -140,7 +140,7 @@ def test_openalex(recorded):
     page["meta"]["count"] = 200
     records = replay("openalex", page).records
     assert [r.year for r in records] == [work["publication_year"] for work in page["results"]]
-    with pytest.raises(OcaError, match="API key not found"):
+    with pytest.raises(OcaError, match="OCA_OPENALEX_API_KEY was refused"):
         replay("openalex", Reply(json.loads(replies[2]["body"]), 401))
 
 

@@ -1,12 +1,13 @@
 """Crossref, by the day on which a DOI was registered."""
 
 import re
+from typing import Any
 
 from oca_assets.core.http import Params
 from oca_assets.schema.import_records import Affiliation, Author, Record
 from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.apis.api import Days, Json
-from oca_assets.sources.imports.apis.paged import Page, PagedApi, Place
+from oca_assets.sources.imports.apis.paged import Page, PagedApi, Place, found_at
 from oca_assets.sources.imports.apis.patterns import phrases, unaccented
 from oca_assets.sources.imports.apis.replies import KeptReplies
 from oca_assets.sources.imports.names import author, group_author, present
@@ -20,6 +21,12 @@ _COMMON_WORDS = (
 )
 
 
+class _Page(Page):
+    total: int = found_at("message", "total-results")
+    entries: list[Any] = found_at("message", "items")
+    next_cursor: str | None = found_at("message", "next-cursor", default=None)
+
+
 class Crossref(PagedApi):
     name = "crossref"
     title = "Crossref"
@@ -27,6 +34,7 @@ class Crossref(PagedApi):
     path = "works"
     per_second = 1  # under every limit that it announces; a page holds 1,000 works
     id_field = "DOI"
+    page_shape = _Page
 
     def default_queries(self, replies: KeptReplies) -> list[str]:
         """Few publishers send ROR ids. A search by name finds any one of its words."""
@@ -46,12 +54,6 @@ class Crossref(PagedApi):
         else:
             params["filter"] = f"{query.removeprefix('filter=')},{dates}"
         return params | {"mailto": self.institution.email} if self.institution.email else params
-
-    def page(self, reply: Json) -> Page:
-        message = reply["message"]
-        return Page(
-            int(message["total-results"]), list(message["items"]), message.get("next-cursor")
-        )
 
     def record(self, entry: Json) -> Record:
         def first(field: str) -> str | None:

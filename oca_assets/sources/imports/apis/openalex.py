@@ -6,7 +6,8 @@ from typing import Any
 from oca_assets.core.errors import OcaError
 from oca_assets.core.http import Client
 from oca_assets.schema.import_records import Affiliation, Author, Record
-from oca_assets.sources.fetch.openalex_api import PAGE, OpenAlex, openalex_client
+from oca_assets.sources.fetch.institutions import heads
+from oca_assets.sources.fetch.openalex_api import OpenAlex, any_of, openalex_client, short_id
 from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.apis.api import Api, Days, Json
 from oca_assets.sources.imports.apis.patterns import all_phrases, has_wildcard
@@ -19,11 +20,10 @@ _BY_NAME = "raw_affiliation_strings.search:"
 class OpenAlexWorks(Api):
     name = "openalex"
     title = "OpenAlex"
-    _own_ids: frozenset[str] = frozenset()  # OpenAlex's, for the institution's ROR id
+    _own_ids: frozenset[str] = frozenset()  # those that mark it and its parts in a lineage
 
     def secret_headers(self) -> dict[str, str]:
-        key = self.settings.openalex_api_key
-        return {"Authorization": f"Bearer {key}"} if key else {}
+        return {"Authorization": f"Bearer {self.key('openalex_api_key')}"}
 
     @cached_property
     def client(self) -> Client:
@@ -35,8 +35,8 @@ class OpenAlexWorks(Api):
         if not self.institution.ror:
             names = " OR ".join(v.distinct(map(all_phrases, self.institution.names)))
             return [_BY_NAME + names] if names else []
-        ids = v.texts(map(v.last_step, self._find_own_ids(replies)))
-        return [f"authorships.institutions.lineage:{'|'.join(ids)}"]
+        ids = map(short_id, self._find_own_ids(replies))
+        return [f"authorships.institutions.lineage:{some}" for some in any_of(ids)]
 
     def is_loose(self, query: str) -> bool:
         return query.startswith(_BY_NAME) and has_wildcard(self.institution)
@@ -44,13 +44,8 @@ class OpenAlexWorks(Api):
     def entries(self, query: str, days: Days, replies: KeptReplies) -> list[Any]:
         api, self._own_ids = OpenAlex(self.client, replies), frozenset(self._find_own_ids(replies))
         dates = f"from_publication_date:{days.first},to_publication_date:{days.last}"
-        works = list(api.listing("works", {"filter": f"{query.removeprefix('filter=')},{dates}"}))
-        for work in works:
-            if len(v.listed(work.get("authorships"))) == PAGE:  # a list gives no more than these
-                whole = api.record(f"works/{v.last_step(work['id'])}", "id,authorships")
-                work["is_authors_truncated"] = whole is None
-                work["authorships"] = (whole or work).get("authorships")
-        return works
+        works = api.listing("works", {"filter": f"{query.removeprefix('filter=')},{dates}"})
+        return [_uncut(api, work) for work in works]
 
     def record(self, entry: Json) -> Record:
         source = v.at(entry, "primary_location", "source") or {}
@@ -86,11 +81,12 @@ class OpenAlexWorks(Api):
         if not self.institution.ror:
             return []
         params = {"filter": f"ror:{self.institution.ror}", "select": "id"}
-        found = list(OpenAlex(self.client, replies).listing("institutions", params))
+        api = OpenAlex(self.client, replies)
+        found = list(api.listing("institutions", params))
         if not found and not self.options.query:
             replies.forget_all()
             raise OcaError(f"OpenAlex has no institution with the ROR id {self.institution.ror}")
-        return [each["id"] for each in found]
+        return [id for each in found for id in heads(api, each["id"])]
 
     def _author(self, authorship: Json) -> Author | None:
         who = authorship.get("author") or {}
@@ -111,3 +107,8 @@ class OpenAlexWorks(Api):
         ids = [f"ror:{ror}" for ror in v.distinct(rors)]
         ids += [f"openalex:{v.last_step(each)}" for each in lineage]
         return Affiliation(v.text(institution.get("display_name")), tuple(ids))
+
+
+def _uncut(api: OpenAlex, work: Json) -> Json:
+    whole = api.uncut(work)
+    return (whole or work) | {"is_authors_truncated": whole is None}

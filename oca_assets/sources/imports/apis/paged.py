@@ -7,8 +7,10 @@ from functools import partial
 from itertools import count
 from typing import Any
 
+from pydantic import AliasPath, BaseModel, Field
+
 from oca_assets.core.errors import OcaError
-from oca_assets.core.http import HttpError, Params
+from oca_assets.core.http import HttpError, Params, request_name
 from oca_assets.sources.imports.apis.api import Api, Days, Json
 from oca_assets.sources.imports.apis.replies import KeptReplies
 from oca_assets.sources.imports.values import at
@@ -25,8 +27,14 @@ class Place:
     cursor: str = "*"
 
 
-@dataclass(frozen=True)
-class Page:
+def found_at(*path: str, **options: Any) -> Any:
+    """A field of a page. Without a `default`, a reply that lacks it is an error."""
+    return Field(validation_alias=AliasPath(*path), **options)
+
+
+class Page(BaseModel):
+    """Each source has a subclass, which says where in its replies these are `found_at`."""
+
     total: int
     entries: list[Any]
     next_cursor: str | None = None
@@ -35,13 +43,11 @@ class Page:
 class PagedApi(Api):
     path = ""
     id_field: str
+    page_shape: type[Page]
     cap: int | None = None  # the most entries that one query gives
 
     @abstractmethod
     def params(self, query: str, days: Days, place: Place) -> Params: ...
-
-    @abstractmethod
-    def page(self, reply: Json) -> Page: ...
 
     def entries(self, query: str, days: Days, replies: KeptReplies) -> list[Any]:
         return _Listing(self, query, replies).entries(days)
@@ -73,7 +79,11 @@ class _Listing:
                 if len(self._ids(found)) >= total:
                     break
         if (given := len(self._ids(found))) < total:
-            cause = f"gave {given:,} records where it counts {total:,}. Repeat the command later"
+            request = self._name(self._api.params(self._query, days, Place()))
+            cause = (
+                f"{request} gave {given:,} records where it counts {total:,}. "
+                "Repeat the command later"
+            )
             raise self._failure(days, cause, asked_before)
         return found
 
@@ -84,8 +94,8 @@ class _Listing:
             yield page
             before, offset = len(seen), place.offset + len(page.entries)
             seen |= self._ids(page.entries)
-            # Not by the cursor: Crossref can give the same one twice running.
-            is_past_end = page.next_cursor is None and offset >= page.total
+            # A cursor that repeats is no sign of the end, but a list whose cursors stop has ended.
+            is_past_end = offset >= page.total or (place.cursor != "*" and not page.next_cursor)
             is_past_cap = self._api.cap is not None and offset >= self._api.cap
             if len(seen) == before or len(seen) >= page.total or is_past_end or is_past_cap:
                 return
@@ -94,23 +104,26 @@ class _Listing:
     def _page(self, days: Days, place: Place, attempt: int) -> Page:
         params = self._api.params(self._query, days, place)
         self._asked.append(key := (params, place.page, attempt))
-        reply = self._replies.kept(key, partial(self._ask, params, place))
-        return self._api.page(reply) if reply else Page(0, [])
+        # A cursor can lapse before a harvest is resumed. The last attempt has only fresh ones.
+        may_lapse = place.cursor != "*" and attempt < _ATTEMPTS - 1
+        reply = self._replies.kept(key, partial(self._ask, params, may_lapse))
+        return Page(total=0, entries=[]) if reply is None else self._checked(reply, params)
 
-    def _ask(self, params: Params, place: Place) -> Json | None:
+    def _ask(self, params: Params, may_lapse: bool) -> Json | None:
         try:
             reply = self._api.client.get(self._api.path, params, Json)
         except HttpError as error:
-            if place.cursor != "*" and error.status in (400, 404):
-                return None  # the cursor lapsed, as it does before a harvest is resumed
+            if may_lapse and error.status in (400, 404):
+                return None
             raise
-        try:
-            self._api.page(reply)  # before it is kept
-        except (AttributeError, LookupError, TypeError, ValueError):
-            raise HttpError(
-                f"{self._api.client.name}: the reply is not a list from {self._api.title}"
-            ) from None
+        self._checked(reply, params)  # before it is kept
         return reply
+
+    def _checked(self, reply: Json, params: Params) -> Page:
+        return self._api.client.checked(reply, self._api.page_shape, self._name(params))
+
+    def _name(self, params: Params) -> str:
+        return request_name("GET", self._api.path, params)
 
     def _ids(self, entries: list[Any]) -> set[str]:
         """An entry that has no id still counts, and is rejected later."""

@@ -1,8 +1,10 @@
 """Scopus Search, by the day on which a record entered the database."""
 
 from datetime import timedelta
+from typing import Any
 
 import requests
+from pydantic import field_validator
 
 from oca_assets.core.http import Params
 from oca_assets.core.settings import Settings
@@ -10,7 +12,7 @@ from oca_assets.schema.import_config import Institution
 from oca_assets.schema.import_records import Affiliation, Author, Record
 from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.apis.api import Days, Json
-from oca_assets.sources.imports.apis.paged import Page, PagedApi, Place
+from oca_assets.sources.imports.apis.paged import Page, PagedApi, Place, found_at
 from oca_assets.sources.imports.apis.patterns import quoted
 from oca_assets.sources.imports.apis.replies import KeptReplies
 from oca_assets.sources.imports.config import ScopusOptions
@@ -20,12 +22,25 @@ from oca_assets.sources.imports.vendor_ids import scopus_id
 _MOST_LISTINGS = 100  # of authors, repeats included
 
 
+class _Page(Page):
+    total: int = found_at("search-results", "opensearch:totalResults")
+    entries: list[Any] = found_at("search-results", "entry")
+    next_cursor: str | None = found_at("search-results", "cursor", "@next", default=None)
+
+    @field_validator("entries")
+    @classmethod
+    def _without_errors(cls, entries: list[Any]) -> list[Any]:
+        """With no hit, the only entry is an error."""
+        return [each for each in entries if not v.at(each, "error")]
+
+
 class Scopus(PagedApi):
     name = "scopus"
     title = "Scopus"
     url = "https://api.elsevier.com/content/search/scopus"
     per_second = 5
     id_field = "eid"
+    page_shape = _Page
 
     def __init__(
         self, options: ScopusOptions, institution: Institution, settings: Settings
@@ -65,13 +80,6 @@ class Scopus(PagedApi):
         if self._is_subscriber:
             return {"query": dated, "view": "COMPLETE", "count": 25, "cursor": place.cursor}
         return {"query": dated, "view": "STANDARD", "count": 25, "start": place.offset}
-
-    def page(self, reply: Json) -> Page:
-        results = reply["search-results"]
-        # With no hit, the only entry is an error.
-        entries = [each for each in v.listed(results.get("entry")) if not v.at(each, "error")]
-        total = int(results["opensearch:totalResults"])
-        return Page(total, entries, v.at(results, "cursor", "@next"))
 
     def record(self, entry: Json) -> Record:
         places = [

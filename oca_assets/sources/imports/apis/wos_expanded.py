@@ -4,13 +4,14 @@ from itertools import chain
 from typing import Any
 
 import requests
+from pydantic import field_validator
 
 from oca_assets.core.environment import variable
 from oca_assets.core.http import Params
 from oca_assets.schema.import_records import Affiliation, Author, Record
 from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.apis.api import Days, Json
-from oca_assets.sources.imports.apis.paged import Page, PagedApi, Place
+from oca_assets.sources.imports.apis.paged import Page, PagedApi, Place, found_at
 from oca_assets.sources.imports.apis.patterns import quoted
 from oca_assets.sources.imports.apis.replies import KeptReplies
 from oca_assets.sources.imports.names import author, group_author, present, untied, with_identifiers
@@ -40,11 +41,23 @@ class Clarivate(PagedApi):
         return " OR ".join(v.distinct(map(quoted, self.institution.names)))
 
 
+class _Page(Page):
+    total: int = found_at("QueryResult", "RecordsFound")
+    entries: list[Any] = found_at("Data", "Records", "records")
+
+    @field_validator("entries", mode="before")
+    @classmethod
+    def _records(cls, records: Any) -> Any:
+        """With no hit, it is an empty text. Any other form is left as it is, and refused."""
+        return v.listed(v.at(records, "REC")) or ([] if records == "" else records)
+
+
 class WosExpanded(Clarivate):
     name = "wos"
     title = "Web of Science Expanded"
     url = "https://api.clarivate.com/api/wos"
     id_field = "UID"
+    page_shape = _Page
 
     def default_queries(self, replies: KeptReplies) -> list[str]:
         return [f"OG=({self.any_name()}) OR AD=({self.any_name()})"]
@@ -57,10 +70,6 @@ class WosExpanded(Clarivate):
             "firstRecord": place.offset + 1,
             "count": 100,
         }
-
-    def page(self, reply: Json) -> Page:
-        records = _each(reply, "Data", "Records", "records", "REC")
-        return Page(int(reply["QueryResult"]["RecordsFound"]), records)
 
     def record(self, entry: Json) -> Record:
         summary = entry["static_data"]["summary"]

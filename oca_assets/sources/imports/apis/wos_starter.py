@@ -1,14 +1,24 @@
-"""Web of Science Starter, by day of publication. It gives no ORCID, affiliation or abstract."""
+"""Web of Science Starter, by the day on which a work first appeared, which may be as early access.
+
+It gives no ORCID, affiliation or abstract.
+"""
+
+from typing import Any
 
 from oca_assets.core.http import Params
 from oca_assets.schema.import_records import Record
 from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.apis.api import Days, Json
-from oca_assets.sources.imports.apis.paged import Page, Place
+from oca_assets.sources.imports.apis.paged import Page, Place, found_at
 from oca_assets.sources.imports.apis.replies import KeptReplies
 from oca_assets.sources.imports.apis.wos_expanded import Clarivate
 from oca_assets.sources.imports.names import author, present
 from oca_assets.sources.imports.vendor_ids import wos_id
+
+
+class _Page(Page):
+    total: int = found_at("metadata", "total")
+    entries: list[Any] = found_at("hits")
 
 
 class WosStarter(Clarivate):
@@ -17,16 +27,14 @@ class WosStarter(Clarivate):
     url = "https://api.clarivate.com/apis/wos-starter/v1"
     path = "documents"
     id_field = "uid"
+    page_shape = _Page
 
     def default_queries(self, replies: KeptReplies) -> list[str]:
         return [f"OG=({self.any_name()})"]  # it cannot search addresses
 
     def params(self, query: str, days: Days, place: Place) -> Params:
-        span = f"{days.first} {days.last}"
+        span = f"{days.first} {days.last}"  # the space is sent as the "+" that Clarivate asks for
         return {"db": "WOS", "q": query, "publishTimeSpan": span, "page": place.page, "limit": 50}
-
-    def page(self, reply: Json) -> Page:
-        return Page(int(reply["metadata"]["total"]), v.listed(reply.get("hits")))
 
     def record(self, entry: Json) -> Record:
         source, numbers = entry.get("source") or {}, entry.get("identifiers") or {}

@@ -1,5 +1,7 @@
 """Zenodo, or another InvenioRDM repository, by the day on which a record was created."""
 
+from typing import Any
+
 import requests
 
 from oca_assets.core.http import Params
@@ -8,13 +10,18 @@ from oca_assets.schema.import_config import Institution
 from oca_assets.schema.import_records import Affiliation, Author, Record
 from oca_assets.sources.imports import values as v
 from oca_assets.sources.imports.apis.api import Days, Json
-from oca_assets.sources.imports.apis.paged import Page, PagedApi, Place
+from oca_assets.sources.imports.apis.paged import Page, PagedApi, Place, found_at
 from oca_assets.sources.imports.apis.patterns import all_phrases, has_wildcard, unaccented
 from oca_assets.sources.imports.apis.replies import KeptReplies
 from oca_assets.sources.imports.config import ApiOptions
 from oca_assets.sources.imports.names import author, group_author, present, typed_author
 
 _AFFILIATION = "metadata.creators.affiliations"
+
+
+class _Page(Page):
+    total: int = found_at("hits", "total")
+    entries: list[Any] = found_at("hits", "hits")
 
 
 class Zenodo(PagedApi):
@@ -24,6 +31,7 @@ class Zenodo(PagedApi):
     path = "records"
     per_second = 0.5
     id_field = "id"
+    page_shape = _Page
     cap = 10_000
 
     def __init__(self, options: ApiOptions, institution: Institution, settings: Settings) -> None:
@@ -56,9 +64,6 @@ class Zenodo(PagedApi):
             "page": place.page,
             "size": 100 if self.settings.zenodo_token else 25,
         }
-
-    def page(self, reply: Json) -> Page:
-        return Page(int(reply["hits"]["total"]), list(reply["hits"]["hits"]))
 
     def record(self, entry: Json) -> Record:
         about = entry["metadata"]
