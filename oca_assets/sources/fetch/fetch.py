@@ -146,6 +146,7 @@ def _write_files(
         count_cohorts(db, openalex, cohorts, query, plan.place, progress),
         baselines.Label.of("api", date.today(), settings),
         aside / baselines.FILE_NAME,
+        works=typed,
     )
     return counts, typed
 

@@ -1,10 +1,15 @@
 """A fetch during which OpenAlex moves a topic to another field."""
 
+from pathlib import Path
+
 import pyarrow.parquet as pq
 import pytest
 
+from oca_assets.core.errors import OcaError
+from oca_assets.sources.baselines import read_baselines
 from oca_assets_tests.sources.fetch.world import fetch, saved, stopped
 from oca_assets_tests.support.inputs import URL, topic, work
+from oca_assets_tests.support.method import Method
 from oca_assets_tests.support.web import Reply
 
 
@@ -68,3 +73,13 @@ def test_a_work_that_gets_another_topic_is_no_move(serve):
     stopped(openalex)
     works[0]["primary_topic"] = topic(3, field=2)
     assert "Resuming" in fetch().err
+
+
+def test_fetched_baselines_are_refused_for_works_from_after_a_move(serve, db):
+    serve(works := works_of_two_fields())
+    fetch()
+    baselines = read_baselines(Path("out/baselines.parquet"))
+    baselines.refuse_moved_topics(db, Method(db, works).works)
+    move(works, 1, 2)
+    with pytest.raises(OcaError, match="under another subfield or field"):
+        baselines.refuse_moved_topics(db, Method(db, works).works)

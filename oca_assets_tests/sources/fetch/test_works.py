@@ -59,11 +59,11 @@ def test_a_journal_gives_its_works_and_the_baselines_of_their_cohorts(serve):
 
 
 def test_baselines_are_counted_under_the_settings_of_the_method(serve, monkeypatch):
-    monkeypatch.setenv("OCA_COUNTED_TYPES", "journal-article,review")
-    monkeypatch.setenv("OCA_EXCLUDE_RETRACTED", "1")
+    monkeypatch.setenv("OCA_COUNTED_TYPES", "journal-article")
+    monkeypatch.setenv("OCA_EXCLUDE_RETRACTED", "0")
     serve(world())
     fetch()
-    assert [cited for cited in distributions()[2020, "fields/1"] if cited >= 1000] == [1000]
+    assert [cited for cited in distributions()[2020, "fields/1"] if cited >= 1000] == [1001]
 
 
 def test_the_works_that_openalex_hides_are_fetched_and_the_method_decides(serve, monkeypatch):
