@@ -1,6 +1,6 @@
 """Field-normalised journal indicators from OpenAlex and SciELO."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["OcaError", "OpenHome", "open_home", "run"]
 
 # Not from `typing`: the commands import this file before they can handle Ctrl-C.

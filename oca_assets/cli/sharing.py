@@ -86,9 +86,13 @@ def publish(arguments: argparse.Namespace) -> None:
     from oca_assets.publishing.warehouse.publish import is_database_file, publish_tables
 
     target = (arguments.url or "").strip()
+    if arguments.year and (arguments.start_year or arguments.end_year):
+        raise OcaError("give --year, or --start-year and --end-year, but not both")
     if motherduck.is_motherduck(target):
         raise OcaError(motherduck.route(target, _as_export_options(arguments)))
     if is_database_file(target):
+        if arguments.works:
+            raise OcaError("--works is for a search index; --table chooses a database's tables")
         if arguments.year:
             raise OcaError(
                 "A database is replaced as a whole, so --year cannot keep its other years; "

@@ -123,6 +123,8 @@ def test_a_country_has_one_form_whichever_input_gives_it(home):
         ("explain BR --quick", "--quick applies only to a journal"),
         ("explain W9000000000 --quick", "--quick applies only to a journal"),
         ("explain W9000000000 --all", "leave out --all"),
+        ("publish out.db --works", "--works is for a search index"),
+        ("publish http://127.0.0.1:1 --year 2020 --end-year 2021", "but not both"),
         ("export --format vosviewer --level field --out x", "leave out --level"),
     ],
 )
