@@ -88,8 +88,8 @@ def _check_places(out: Path, folder: Path | None) -> None:
 
 def _read(files: Sequence[str]) -> Iterator[tuple[str, int, "Record"]]:
     """Every record, with its file and position. One that cannot be read is there as a blank."""
+    from oca_assets.imports.sources.exports.read import read_export
     from oca_assets.schema.import_records import Record
-    from oca_assets.sources.imports.exports.read import read_export
 
     for file in dict.fromkeys(files):
         harvest = read_export(Path(file).expanduser())

@@ -175,9 +175,9 @@ def _send(settings: Settings, limit: int | None = None, is_demo: bool = False) -
 
 
 def _demo(arguments: argparse.Namespace) -> None:
+    from oca_assets.imports.demo.demo import synthetic_institution
+    from oca_assets.imports.demo.institution import MONTHS
     from oca_assets.imports.workspace import FOLDER
-    from oca_assets.sample.imports.demo import synthetic_institution
-    from oca_assets.sample.imports.institution import MONTHS
     from oca_assets.storage.home import Home
 
     folder = (arguments.home or DEMO_FOLDER).expanduser()

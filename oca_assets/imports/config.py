@@ -11,14 +11,14 @@ from pydantic_core import ErrorDetails
 
 from oca_assets.core.errors import InputError
 from oca_assets.core.text import decode_saved, suggestion
-from oca_assets.schema.import_config import ONE_OR_MORE, ConfigPath, Institution, Section, Texts
-from oca_assets.sources.dspace.config import Repository
-from oca_assets.sources.imports.config import Sources
+from oca_assets.imports.dspace.config import Repository
+from oca_assets.imports.institution import ONE_OR_MORE, ConfigPath, Institution, Section, Texts
+from oca_assets.imports.sources.config import Sources
 
 _TEMPLATES = (
     "imports/institution.toml",
-    "sources/imports/template.toml",
-    "sources/dspace/template.toml",
+    "imports/sources/template.toml",
+    "imports/dspace/template.toml",
     "imports/enrich/template.toml",
 )
 # As Unpaywall spells them.

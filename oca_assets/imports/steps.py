@@ -12,17 +12,17 @@ from oca_assets.imports import months
 from oca_assets.imports.config import Config
 from oca_assets.imports.deposit import rest
 from oca_assets.imports.deposit.package import write_package
+from oca_assets.imports.dspace.holdings import read_holdings
+from oca_assets.imports.dspace.people import read_people
 from oca_assets.imports.enrich.open_access import NO_EMAIL, with_access
 from oca_assets.imports.enrich.publications import publications_of
 from oca_assets.imports.enrich.staff import StaffList, load_staff
 from oca_assets.imports.matching.works import find_works
+from oca_assets.imports.sources.harvest import harvest_apis, read_exports
 from oca_assets.imports.workspace import Workspace, row_of
 from oca_assets.schema import imports as tables
 from oca_assets.schema.columns import Table
 from oca_assets.schema.import_records import Harvest, Person, Publication, Record, Work
-from oca_assets.sources.dspace.holdings import read_holdings
-from oca_assets.sources.dspace.people import read_people
-from oca_assets.sources.imports.harvest import harvest_apis, read_exports
 from oca_assets.storage.loaded import Loaded
 
 _REJECTS = {"file": "VARCHAR", "position": "BIGINT", "reason": "VARCHAR"}

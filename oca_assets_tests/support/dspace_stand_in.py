@@ -1,7 +1,7 @@
 """The package's stand-in for DSpace, with faults; and publications to deposit in it."""
 
 from oca_assets.core.settings import Settings
-from oca_assets.sample.imports.dspace import DSpace
+from oca_assets.imports.demo.dspace import DSpace
 from oca_assets.schema.import_records import Access, Author, Authorship, Publication, Record
 
 PDF = b"%PDF-1.7\r\n\xff\x00 the full text\n%%EOF"

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from oca_assets.imports.deposit.metadata import doi_link, local_orcids
+from oca_assets.imports.dspace.config import Repository
+from oca_assets.imports.dspace.people import ORCID_FIELD
+from oca_assets.imports.sources.values import distinct, orcid
 from oca_assets.schema.import_records import Publication
-from oca_assets.sources.dspace.config import Repository
-from oca_assets.sources.dspace.people import ORCID_FIELD
-from oca_assets.sources.imports.values import distinct, orcid
 
 ROWS_IN_A_FILE = 1000  # DSpace's default limit for one import
 # The import does not take a handle, which is all that OAI-PMH tells. Before DSpace 6, a number.

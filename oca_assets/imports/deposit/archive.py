@@ -9,8 +9,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from oca_assets.imports.deposit.destinations import bare_collection
 from oca_assets.imports.deposit.metadata import Values, by_field, pdf_name, pdf_of, values_of
+from oca_assets.imports.dspace.config import Repository
 from oca_assets.schema.import_records import Publication
-from oca_assets.sources.dspace.config import Repository
 
 
 def folder_of(publication: Publication) -> str:

@@ -11,9 +11,9 @@ from oca_assets.imports.deposit import people
 from oca_assets.imports.deposit.destinations import Destination, Destinations
 from oca_assets.imports.deposit.placement import place
 from oca_assets.imports.deposit.rest import logged_in
-from oca_assets.sources.dspace import replies
-from oca_assets.sources.dspace.client import DSpaceClient
-from oca_assets.sources.dspace.config import FIELDS
+from oca_assets.imports.dspace import replies
+from oca_assets.imports.dspace.client import DSpaceClient
+from oca_assets.imports.dspace.config import FIELDS
 
 Row = tuple[str, str]
 # A work that has every value, and several authors.

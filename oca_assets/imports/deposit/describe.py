@@ -4,10 +4,10 @@ from oca_assets.imports.deposit.metadata import authorships
 from oca_assets.imports.deposit.people import People
 from oca_assets.imports.deposit.placement import Placement
 from oca_assets.imports.deposit.submissions import Description, Submitter
+from oca_assets.imports.dspace.client import Json
+from oca_assets.imports.dspace.items import PLACEHOLDER
+from oca_assets.imports.sources.values import text
 from oca_assets.schema.import_records import Authorship, Publication
-from oca_assets.sources.dspace.client import Json
-from oca_assets.sources.dspace.items import PLACEHOLDER
-from oca_assets.sources.imports.values import text
 
 _AFFILIATIONS = "oairecerif.author.affiliation"  # in step with the authors
 _CONFIRMED = 600

@@ -8,9 +8,9 @@ from functools import cached_property
 from oca_assets.core.errors import OcaError
 from oca_assets.core.http import HttpError
 from oca_assets.imports.deposit.forms import Forms, FormsReader
-from oca_assets.sources.dspace import replies
-from oca_assets.sources.dspace.client import NOT_FOR_US, DSpaceClient
-from oca_assets.sources.dspace.config import Repository
+from oca_assets.imports.dspace import replies
+from oca_assets.imports.dspace.client import NOT_FOR_US, DSpaceClient
+from oca_assets.imports.dspace.config import Repository
 
 _USUAL_ROLES = ("reviewer", "editor", "finaleditor")
 

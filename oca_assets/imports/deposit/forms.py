@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from oca_assets.sources.dspace import replies
-from oca_assets.sources.dspace.client import DSpaceClient
+from oca_assets.imports.dspace import replies
+from oca_assets.imports.dspace.client import DSpaceClient
 
 _DEFINITIONS = "config/submissiondefinitions"
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from oca_assets.core.errors import InputError
+from oca_assets.imports.dspace.items import ids_in
+from oca_assets.imports.sources.values import distinct, text, texts
 from oca_assets.schema.import_records import Authorship, Publication, Record
-from oca_assets.sources.dspace.items import ids_in
-from oca_assets.sources.imports.values import distinct, text, texts
 
 Values = dict[str, list[str]]
 

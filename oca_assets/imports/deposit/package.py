@@ -10,9 +10,9 @@ from oca_assets.imports.deposit.additions import additions_of, write_additions
 from oca_assets.imports.deposit.archive import folder_of, write_archive
 from oca_assets.imports.deposit.ledger import Entry, Ledger
 from oca_assets.imports.deposit.review_sheet import Line, write_review_sheet
+from oca_assets.imports.dspace.config import Repository
+from oca_assets.imports.sources.values import text
 from oca_assets.schema.import_records import Publication
-from oca_assets.sources.dspace.config import Repository
-from oca_assets.sources.imports.values import text
 
 REVIEW_SHEET = "review.xlsx"
 ARCHIVE = "new-items.zip"

@@ -15,12 +15,12 @@ from oca_assets.imports.deposit.submissions import (
     Submission,
     Submitter,
 )
+from oca_assets.imports.dspace import replies
+from oca_assets.imports.dspace.client import NOT_FOR_US, DSpaceClient, solr_phrase
+from oca_assets.imports.dspace.people import ORCID_FIELD, people_among
+from oca_assets.imports.dspace.search import other_items, public_items
+from oca_assets.imports.sources.values import text, texts
 from oca_assets.schema.import_records import Person
-from oca_assets.sources.dspace import replies
-from oca_assets.sources.dspace.client import NOT_FOR_US, DSpaceClient, solr_phrase
-from oca_assets.sources.dspace.people import ORCID_FIELD, people_among
-from oca_assets.sources.dspace.search import other_items, public_items
-from oca_assets.sources.imports.values import text, texts
 from oca_assets.sources.titles import normal_title
 
 # The fields of a Person item. Plain DSpace has the name in two parts, and DSpace-CRIS as a title.

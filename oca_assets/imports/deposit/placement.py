@@ -8,9 +8,9 @@ from oca_assets.core.text import short
 from oca_assets.imports.deposit.destinations import Destination
 from oca_assets.imports.deposit.forms import Input
 from oca_assets.imports.deposit.metadata import Values, by_field, doi_link
-from oca_assets.sources.dspace.config import Repository
-from oca_assets.sources.dspace.items import Item, dois_of
-from oca_assets.sources.dspace.people import ORCID_FIELD
+from oca_assets.imports.dspace.config import Repository
+from oca_assets.imports.dspace.items import Item, dois_of
+from oca_assets.imports.dspace.people import ORCID_FIELD
 
 # An item is not deposited until it has each of these that its work has.
 ESSENTIAL = ("title", "authors", "date", "doi", "file")

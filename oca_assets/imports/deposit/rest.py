@@ -17,14 +17,14 @@ from oca_assets.imports.deposit.metadata import pdf_name, pdf_of, values_of
 from oca_assets.imports.deposit.people import People
 from oca_assets.imports.deposit.placement import Placement, no_field_for, place
 from oca_assets.imports.deposit.submissions import DRAFTS, IncompleteError, Submission, Submitter
+from oca_assets.imports.dspace import replies
+from oca_assets.imports.dspace.client import DSpaceClient, solr_phrase
+from oca_assets.imports.dspace.config import Repository
+from oca_assets.imports.dspace.items import works_among
+from oca_assets.imports.dspace.search import other_items, public_items
 from oca_assets.imports.matching.groups import group_records
+from oca_assets.imports.sources.values import text
 from oca_assets.schema.import_records import Publication, Record
-from oca_assets.sources.dspace import replies
-from oca_assets.sources.dspace.client import DSpaceClient, solr_phrase
-from oca_assets.sources.dspace.config import Repository
-from oca_assets.sources.dspace.items import works_among
-from oca_assets.sources.dspace.search import other_items, public_items
-from oca_assets.sources.imports.values import text
 
 _RESULTS = {
     "review": "sent to review",

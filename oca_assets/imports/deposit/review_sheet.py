@@ -9,8 +9,8 @@ from oca_assets.core.xlsx import Book
 from oca_assets.imports.deposit.additions import Addition
 from oca_assets.imports.deposit.ledger import Entry
 from oca_assets.imports.deposit.metadata import authorships
+from oca_assets.imports.sources.values import distinct, text
 from oca_assets.schema.import_records import Publication
-from oca_assets.sources.imports.values import distinct, text
 
 _ORDER = ("doubtful", "new", "no collection", "no local author", "duplicate")
 _WIDTHS = {"status": 16, "reason": 50, "title": 70, "year": 7}

@@ -15,11 +15,11 @@ from oca_assets.imports.deposit.destinations import Destination
 from oca_assets.imports.deposit.forms import Input
 from oca_assets.imports.deposit.ledger import Entry, Ledger
 from oca_assets.imports.deposit.placement import Essential
-from oca_assets.sources.dspace import replies
-from oca_assets.sources.dspace.client import NOT_FOR_US, DSpaceClient, Json
-from oca_assets.sources.dspace.items import Item, dois_of
-from oca_assets.sources.dspace.search import item_from
-from oca_assets.sources.imports.values import at
+from oca_assets.imports.dspace import replies
+from oca_assets.imports.dspace.client import NOT_FOR_US, DSpaceClient, Json
+from oca_assets.imports.dspace.items import Item, dois_of
+from oca_assets.imports.dspace.search import item_from
+from oca_assets.imports.sources.values import at
 
 DRAFTS = "submission/workspaceitems"
 # A collection's template can fill other fields of a new draft.

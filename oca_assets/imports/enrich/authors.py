@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from oca_assets.imports.enrich.names import NameIndex, words
-from oca_assets.schema.import_config import Institution
+from oca_assets.imports.institution import Institution
 from oca_assets.schema.import_records import Affiliation, Author, Authorship, Person, Work
 
 

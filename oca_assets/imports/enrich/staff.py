@@ -9,8 +9,8 @@ from pathlib import Path
 from oca_assets.core.errors import InputError
 from oca_assets.imports.enrich.authors import are_told_apart, author_of, identifiers
 from oca_assets.imports.enrich.names import NameIndex, words
+from oca_assets.imports.sources import values
 from oca_assets.schema.import_records import Person, Reject
-from oca_assets.sources.imports import values
 from oca_assets.sources.sheets import NamedCells, read_sheet, snake_case
 
 _SPELLINGS = {

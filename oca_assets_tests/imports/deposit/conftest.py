@@ -4,7 +4,7 @@ import pytest
 
 from oca_assets.core import http
 from oca_assets.imports.deposit.rest import deposit
-from oca_assets.sources.dspace.config import Repository
+from oca_assets.imports.dspace.config import Repository
 from oca_assets_tests.support.dspace_stand_in import PDF, FaultyDSpace
 
 

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 from openpyxl import load_workbook
 
 from oca_assets.imports.deposit.package import write_package
+from oca_assets.imports.dspace.config import Repository
 from oca_assets.schema.import_records import Author, Authorship, Person, Record
-from oca_assets.sources.dspace.config import Repository
 from oca_assets_tests.support.dspace_stand_in import ORCID, PDF, publication
 
 

@@ -6,11 +6,11 @@ import pytest
 
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
+from oca_assets.imports.demo.dspace_forms import Input
+from oca_assets.imports.demo.dspace_http import Reply
 from oca_assets.imports.deposit.rest import deposit
-from oca_assets.sample.imports.dspace_forms import Input
-from oca_assets.sample.imports.dspace_http import Reply
+from oca_assets.imports.dspace.config import Repository
 from oca_assets.schema.import_records import Affiliation, Author, Authorship, Person
-from oca_assets.sources.dspace.config import Repository
 from oca_assets_tests.support.dspace_stand_in import (
     HANG_UP,
     ORCID,
