@@ -12,7 +12,7 @@ from oca_assets.core.settings import Level
 from oca_assets.indicators.cohorts import cohort_rows, reference_set, scored_years
 from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.recognise import named_files
-from oca_assets.publishing.reference import Yardstick, yardstick
+from oca_assets.publishing.reference import ReferenceSet, reference_set_of
 from oca_assets.schema.articles import MERGED_DATA
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.observatory import TOPIC_LEADERS
@@ -29,8 +29,8 @@ class Diff:
     span: str
     old_release: date | None
     new_release: date | None
-    old_reference: Yardstick
-    new_reference: Yardstick
+    old_reference: ReferenceSet
+    new_reference: ReferenceSet
     differences: list[str]  # the inputs and settings that differ, and `code`
     min_publications: int
     # How many pairs of a journal and a year there are, and what became of them.
@@ -69,8 +69,8 @@ def diff(old: Results, new: Results, level: Level, span_name: str) -> Diff:
         span=span_name,
         old_release=old.periods.release_date,
         new_release=new.periods.release_date,
-        old_reference=yardstick(old),
-        new_reference=yardstick(new),
+        old_reference=reference_set_of(old),
+        new_reference=reference_set_of(new),
         differences=facts.split(", ") if facts else [],
         min_publications=minimum,
         journal_years=count(changes),

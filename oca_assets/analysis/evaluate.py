@@ -12,7 +12,7 @@ from oca_assets.indicators.partial import LEAST_PCT
 from oca_assets.publishing.evaluation.evaluation import Evaluation
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.evaluation.wording import unscored_text
-from oca_assets.publishing.reference import yardstick
+from oca_assets.publishing.reference import reference_set_of
 from oca_assets.schema.articles import COVERAGE, MERGED_DATA
 from oca_assets.schema.citation_measures import JOURNAL_GRAPH_SCORES, JOURNAL_INDICATORS
 from oca_assets.schema.evaluation import CITATION_INDICATORS, GRAPH_SCORES
@@ -35,7 +35,7 @@ def evaluate(
     lists_all = all_journals or bool(results.origin.get("fetched")) or not db.count(in_scielo)
     listed = journals if lists_all else in_scielo
     with_articles = period.rows(METRICS).select("publication_year").distinct().fetchall()
-    against = yardstick(results)
+    against = reference_set_of(results)
     return Evaluation(
         rows=_with_citation_graph(period, period.evaluate(listed)),
         by_year=_by_year(period, listed),
@@ -73,7 +73,7 @@ def _period(results: Results, years: range, level: Level, span_name: str) -> Per
 
 def _with_citation_graph(period: Period, rows: Relation) -> Relation:
     results = period.results
-    # A baselines file has no links, so under one the graph's scores have another yardstick.
+    # A baselines file has no links, so under one the graph's scores have another reference set.
     has_scores = period.has(JOURNAL_GRAPH_SCORES) and reference_set(results.origin) != "baselines"
     joined = results.db.query(
         "analysis/evaluation_citations.sql",

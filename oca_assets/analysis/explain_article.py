@@ -16,7 +16,7 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
 from oca_assets.indicators.cohorts import Reference, cohorts, scored_years
-from oca_assets.publishing.reference import yardstick
+from oca_assets.publishing.reference import reference_set_of
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA
 from oca_assets.schema.columns import Span
 from oca_assets.schema.indicators import COHORT_BASELINES, METRICS
@@ -149,5 +149,5 @@ def _score(results: Results, row: Row, level: Level, span: Span) -> WorkScore | 
             percent: cohort[f"top_{percent}pct_{span.name}_citations_threshold"]
             for percent in results.periods.percents
         },
-        reference=yardstick(results),
+        reference=reference_set_of(results),
     )

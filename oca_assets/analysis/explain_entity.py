@@ -11,7 +11,7 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.sql import literal
 from oca_assets.core.text import short, years_text
 from oca_assets.publishing.evaluation.period import Period
-from oca_assets.publishing.reference import Yardstick, yardstick
+from oca_assets.publishing.reference import ReferenceSet, reference_set_of
 from oca_assets.schema.observatory import ENTITY_METRICS, ORGANISATIONS, OUTPUT_ENTITIES, OUTPUTS
 
 ENTITY_TABLES = (ORGANISATIONS, OUTPUTS, OUTPUT_ENTITIES, ENTITY_METRICS)
@@ -57,7 +57,7 @@ class EntityExplanation:
     period: range
     span: str
     release_date: date | None
-    reference: Yardstick
+    reference: ReferenceSet
     provisional_years: list[int]
     outputs: Relation = field(repr=False)  # those that add most to its fractional MNCS first
     unscored_years: list[int]  # whose window has no year in the data
@@ -108,7 +108,7 @@ def explain_entity(period: Period, entity: Match) -> EntityExplanation:
         period=period.years,
         span=str(period.span.name),
         release_date=results.periods.release_date,
-        reference=yardstick(results),
+        reference=reference_set_of(results),
         provisional_years=period.provisional_years,
         outputs=outputs.order("fractional_weight * score DESC, score DESC, output_id"),
         unscored_years=period.unscored_years,

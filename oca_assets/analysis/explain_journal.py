@@ -25,7 +25,7 @@ from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
 from oca_assets.indicators.cohorts import cohort_rows, reference_set, scored_years
 from oca_assets.publishing.evaluation.period import Period
-from oca_assets.publishing.reference import yardstick
+from oca_assets.publishing.reference import reference_set_of
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA
 from oca_assets.schema.columns import TOP_PERCENTS, Span
 from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
@@ -79,7 +79,7 @@ def explain_journal(
         level=level,
         span=str(span.name),
         release_date=results.periods.release_date,
-        reference=yardstick(results),
+        reference=reference_set_of(results),
         counted_types=results.origin["counted_types"],
         is_provisional=year in period.provisional_years,
         has_scan=scanned is not None,

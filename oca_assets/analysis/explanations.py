@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any, Literal
 
 from oca_assets.core.settings import Level
-from oca_assets.publishing.reference import Yardstick
+from oca_assets.publishing.reference import ReferenceSet
 
 Row = dict[str, Any]
 # Why there is no score: no category at that level, no figures for the cohort in the baselines
@@ -175,7 +175,7 @@ class JournalExplanation:
     level: Level
     span: str
     release_date: date | None
-    reference: Yardstick
+    reference: ReferenceSet
     counted_types: list[str]
     is_provisional: bool  # the window is not complete, or the year too recent
     has_scan: bool  # without it, only SciELO's articles have titles or are left out for their type
@@ -199,7 +199,7 @@ class WorkScore:
     cohort_mean: float
     value: float
     thresholds: dict[int, int]  # by top percent, the fewest citations that reach it
-    reference: Yardstick
+    reference: ReferenceSet
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,6 @@
 """The checks of the citation graph's links."""
 
-import numpy as np
-
-from oca_assets.citations.shares import bucket_ranges, in_buckets
+from oca_assets.citations.shards import bucket_ranges, in_buckets
 from oca_assets.core.database import Database, Relation
 from oca_assets.schema.checks import Finding, check_unique_key
 from oca_assets.schema.columns import Table
@@ -10,20 +8,12 @@ from oca_assets.storage.manifest import Accounts
 
 
 def check_key_by_bucket(db: Database, table: Table, rows: Relation, at_once: int) -> Finding:
-    """Rows with one key have one bucket, so the key is checked a share at a time."""
+    """Rows with one key have one bucket, so the key is checked a shard at a time."""
     for buckets in bucket_ranges(db.count(rows), at_once):
-        share = in_buckets(rows, buckets)
-        if _may_repeat(share, table) and not (found := check_unique_key(db, table, share)).passed:
-            return found
-    return check_unique_key(db, table, rows.limit(0))
-
-
-def _may_repeat(rows: Relation, table: Table) -> bool:
-    """Sorting the keys' hashes takes a fifth of the time of grouping the keys."""
-    lacking = " OR ".join(f"{name} IS NULL" for name in table.key)
-    (hashes,) = rows.select(f"if({lacking}, 0, hash({', '.join(table.key)}))").fetchnumpy().values()
-    hashes = np.sort(hashes)
-    return bool((hashes[:1] == 0).any() or (hashes[1:] == hashes[:-1]).any())
+        found = check_unique_key(db, table, in_buckets(rows, buckets))
+        if not found.passed:
+            break
+    return found
 
 
 def check_accounts(links_count: int, accounts: Accounts) -> Finding:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from oca_assets.citations.shares import bucket_ranges, in_buckets
+from oca_assets.citations.shards import bucket_ranges, in_buckets
 from oca_assets.core.database import Database, Relation
 from oca_assets.schema.citations import BUCKETS
 
@@ -41,10 +41,10 @@ def citing_journals(
     parts = (
         db.query(
             "citations/citing_journals.sql",
-            flows=in_buckets(flows, share),
+            flows=in_buckets(flows, shard),
             identities=identities,
             most=most,
         ).to_arrow_table()
-        for share in bucket_ranges(db.count(flows), _FLOWS_AT_ONCE)
+        for shard in bucket_ranges(db.count(flows), _FLOWS_AT_ONCE)
     )
     return db.store_arrow(pa.concat_tables(parts))

@@ -1,4 +1,4 @@
-"""The citation graph's outputs and links, in two passes that each hold one share at a time.
+"""The citation graph's outputs and links, in two passes that each hold one shard at a time.
 
 The first pass goes through the scan. A work's row tells all about the citing end, and the few
 merged outputs tell which output is cited. The second goes by the cited output, and looks it up
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from oca_assets.citations.shares import Share, Shares, in_buckets, tally_of
+from oca_assets.citations.shards import Shard, Shards, in_buckets, tally_of
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
 from oca_assets.linking.journals import identified_works
@@ -22,21 +22,21 @@ from oca_assets.storage.loaded import Loaded
 
 
 def citation_nodes(
-    shares: Shares,
+    shards: Shards,
     scan: ScannedFiles,
     identities: Relation,
     article_links: Relation,
     settings: Settings,
 ) -> Loaded:
     """Beside the nodes it keeps one file, with the works that are not simply their own output."""
-    db = shares.db
+    db = shards.db
 
     def versions_among(files: Sequence[Path]) -> Relation:
         live = identified_works(db, scan.live_works(db, files), identities)
         found = output_versions(db, live, article_links)
         return db.query("citations/versions.sql", live_works=live, versions=found)
 
-    versions_file = shares.build("versions", [scan.files], versions_among)
+    versions_file = shards.build("versions", [scan.files], versions_among)
     versions = db.parquet(*versions_file)
 
     def nodes_of(files: Sequence[Path]) -> Relation:
@@ -44,12 +44,12 @@ def citation_nodes(
         nodes = db.query("citations/nodes.sql", works=works, versions=versions, buckets=BUCKETS)
         return CITATION_NODES.cast(nodes).order("bucket")
 
-    files = shares.build("nodes", shares.batches(scan.works_counts()), nodes_of)
-    return shares.as_table(files, beside=versions_file)
+    files = shards.build("nodes", shards.batches(scan.works_counts()), nodes_of)
+    return shards.as_table(files, beside=versions_file)
 
 
 def citation_links(
-    shares: Shares,
+    shards: Shards,
     scan: ScannedFiles,
     identities: Relation,
     nodes: Relation,
@@ -57,12 +57,12 @@ def citation_links(
     settings: Settings,
 ) -> Loaded:
     """With the accounts of the references. `versions` is the file that `citation_nodes` keeps."""
-    db = shares.db
+    db = shards.db
     cited = db.parquet(*scan.files).select("unnest(referenced_works) AS work_number")
     survivors = surviving_works(db, scan.lists, cited)
     merged = db.store(db.query("citations/cited_as.sql", versions=versions, survivors=survivors))
 
-    def references_of(files: Sequence[Path]) -> Share:
+    def references_of(files: Sequence[Path]) -> Shard:
         live = scan.live_works(db, files)
         citing = db.store(
             _graph_works(db, live, identities, versions, settings).select(
@@ -72,28 +72,28 @@ def citation_links(
                 " list_distinct(referenced_works) AS cited_works"
             )
         )
-        return Share(
+        return Shard(
             db.query("citations/references.sql", citing=citing, merged=merged, buckets=BUCKETS),
             _counts(db.query("citations/dropped_at_source.sql", live_works=live, citing=citing)),
         )
 
-    by_source = shares.build("references", shares.batches(scan.references_counts()), references_of)
+    by_source = shards.build("references", shards.batches(scan.references_counts()), references_of)
     references = db.parquet(*by_source)
 
-    def links_to(buckets: range) -> Share:
+    def links_to(buckets: range) -> Shard:
         ends = {"references": in_buckets(references, buckets), "nodes": in_buckets(nodes, buckets)}
         links = CITATION_LINKS.cast(db.query("citations/links.sql", **ends))
-        return Share(
+        return Shard(
             # Sorted, the cited end takes next to no room, and one output's links are found at once.
             links.order("bucket, cited_number"),
             _counts(db.query("citations/dropped_at_target.sql", **ends)),
         )
 
-    files = shares.build("links", shares.ranges(db.count(references)), links_to)
+    files = shards.build("links", shards.ranges(db.count(references)), links_to)
     tally = tally_of([*by_source, *files])
     tally.update(_counts(db.parquet(*files).aggregate("sum(references_count - 1) AS same_link")))
     return replace(
-        shares.as_table(files),
+        shards.as_table(files),
         read=tally["read"],
         filtered={reason: tally[reason] for reason in DROP_REASONS},
     )

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from oca_assets.cli import sharing
+from oca_assets.cli import publishing
 from oca_assets.cli.common import Parser, run_command
 from oca_assets.cli.dedupe import add_dedupe_arguments, dedupe
 from oca_assets.cli.diff import add_diff_arguments, diff
@@ -29,7 +29,7 @@ _OVERVIEW = {
         "explain": "show how a journal's, country's or institution's figures arise",
         "diff": "show the journals that moved most between two homes, and why",
     },
-    "Share the results": {
+    "Publish the results": {
         "report": "write a static site with rankings and a page for each journal",
         "export": "write CSV, xlsx, a DuckDB file or maps for VOSviewer",
         "publish": "load the results into a DuckDB file or a search server",
@@ -78,10 +78,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     add_evaluate_arguments(command(evaluate))
     add_explain_arguments(command(explain))
     add_diff_arguments(command(diff, home=None))
-    sharing.add_report_arguments(command(sharing.report))
-    sharing.add_export_arguments(command(sharing.export))
-    sharing.add_publish_arguments(command(sharing.publish))
-    sharing.add_dbt_arguments(command(sharing.dbt))
+    publishing.add_report_arguments(command(publishing.report))
+    publishing.add_export_arguments(command(publishing.export))
+    publishing.add_publish_arguments(command(publishing.publish))
+    publishing.add_dbt_arguments(command(publishing.dbt))
     add_imports_commands(commands.add_parser("imports", description=_SUMMARIES["imports"]))
     add_dedupe_arguments(command(dedupe, home=None))
     return run_command(parser, argv)

@@ -44,7 +44,7 @@ class HttpError(OcaError):
         self.status = status
 
 
-class _PassingError(HttpError):
+class TransientError(HttpError):
     """A failure that another attempt may not meet."""
 
     retry_after = 0.0
@@ -90,7 +90,7 @@ class Client(AbstractContextManager["Client"]):
                 # Not pydantic's parser, which refuses half a surrogate pair.
                 return json.loads(reply.content)
             except (ValueError, RecursionError):
-                raise _PassingError(str(self.bad_reply(request, "is not JSON"))) from None
+                raise TransientError(str(self.bad_reply(request, "is not JSON"))) from None
 
         return self.checked(self.send("GET", path, read, params=params), shape, request)
 
@@ -133,7 +133,7 @@ class Client(AbstractContextManager["Client"]):
         seemed to fail may have been carried out.
         """
         retrying = tenacity.Retrying(
-            retry=tenacity.retry_if_exception_type(_PassingError),
+            retry=tenacity.retry_if_exception_type(TransientError),
             stop=tenacity.stop_after_attempt(ATTEMPTS if method in ("GET", "HEAD") else 1),
             wait=_seconds_to_wait,
             before_sleep=_say_why,
@@ -166,7 +166,7 @@ class Client(AbstractContextManager["Client"]):
             raise HttpError(self._about("no secure connection could be made (TLS)")) from None
         except _BROKEN_CONNECTION as error:
             cause = f"the connection failed ({type(error).__name__})"
-            raise _PassingError(self._about(cause)) from None
+            raise TransientError(self._about(cause)) from None
         except requests.RequestException as error:
             raise HttpError(self._about(f"cannot be asked ({type(error).__name__})")) from None
 
@@ -179,7 +179,7 @@ class Client(AbstractContextManager["Client"]):
             message += f": {' '.join(self._without_secrets(reply.text).split())[:300]}"
         if status not in _PASSING_STATUSES:
             return HttpError(message, status)
-        error = _PassingError(message, status)
+        error = TransientError(message, status)
         error.retry_after = _retry_after(reply)
         if error.retry_after > LONGEST_WAIT_SECONDS:
             return HttpError(f"{message}; try again in {error.retry_after / 60:,.0f} min", status)
@@ -223,9 +223,9 @@ def _retry_after(reply: requests.Response) -> float:
         return 0
 
 
-def _failure(state: tenacity.RetryCallState) -> _PassingError:
+def _failure(state: tenacity.RetryCallState) -> TransientError:
     error = state.outcome and state.outcome.exception()
-    assert isinstance(error, _PassingError)
+    assert isinstance(error, TransientError)
     return error
 
 

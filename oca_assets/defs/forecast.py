@@ -18,7 +18,7 @@ from oca_assets.schema.tables import tables_of
 from oca_assets.sources.openalex.layout import find_entities
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.sources.openalex.size import estimate_works
-from oca_assets.storage.commits import shares_outside
+from oca_assets.storage.commits import shards_outside
 from oca_assets.storage.home import Home
 from oca_assets.storage.manifest import Tables
 
@@ -59,7 +59,7 @@ def forecast(settings: Settings, home: Home) -> None:
     needed += (works * per_work(_WHILE_BUILDING) + in_a_year * per_work(_SPILL)) * bool(years)
     needed += sum(file.size * share for file, share in other)
     if settings.citations:  # what a stopped run has written of the graph has its room already
-        written = sum(f.stat().st_size for f in shares_outside(home, home.manifest().published))
+        written = sum(f.stat().st_size for f in shards_outside(home, home.manifest().published))
         needed -= min(written, works * _WHILE_BUILDING["citations"] * bool(years))
     free = shutil.disk_usage(home.path).free
 

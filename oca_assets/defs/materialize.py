@@ -13,7 +13,7 @@ import dagster as dg
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.files import digest
-from oca_assets.core.shares import joins_as_written
+from oca_assets.core.shards import joins_as_written
 from oca_assets.defs import events, freshness
 from oca_assets.defs.checks import Check
 from oca_assets.defs.corrected import YearsTouched
@@ -36,7 +36,7 @@ def materialize(
     rows: Rows,
     checks: Mapping[str, Check] | None = None,
     preview: Sequence[str] = (),
-    will_do: Callable[[StoredPartition], bool] = lambda _: True,
+    is_reusable: Callable[[StoredPartition], bool] = lambda _: True,
     years_touched: YearsTouched | None = None,
 ) -> Events:
     key = context.assets_def.key
@@ -46,7 +46,7 @@ def materialize(
     shown = None if context.instance.is_ephemeral else preview
     with reporting_to(context.log):
         audits = write_and_check(
-            home, table, partitions, upstream, rows, checks or {}, shown, will_do, years_touched
+            home, table, partitions, upstream, rows, checks or {}, shown, is_reusable, years_touched
         )
     if not all(audit.passes for audit in audits):
         yield from events.check_events(context, audits, has_output=False)
@@ -57,7 +57,7 @@ def materialize(
     yield dg.AssetCheckResult(check_name=freshness.UP_TO_DATE, **_freshness(home, table))
 
 
-def materialize_in_shares(
+def materialize_in_shards(
     context: Context,
     home: HomeResource,
     rows: Rows,

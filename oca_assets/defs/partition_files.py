@@ -71,16 +71,16 @@ def write_and_check(
     rows: Rows,
     checks: Mapping[str, Check],
     preview: Sequence[str] | None = (),
-    will_do: Callable[[StoredPartition], bool] = lambda _: True,
+    is_reusable: Callable[[StoredPartition], bool] = lambda _: True,
     years_touched: YearsTouched | None = None,
 ) -> list[Audit]:
-    """`will_do` may turn down a stored partition although its origin is right."""
+    """`is_reusable` may turn down a stored partition although its origin is right."""
     origin = _origin(home, table, upstream)
     checks = {**standard_checks(table), **checks}
     if leaves_units_out(table, origin):
         checks |= dict.fromkeys(checks.keys() & _SUMS_OVER_UNITS, lambda _: _NOT_SUMMED)
     found = (_stored_already(home, table, p, origin, upstream) for p in partitions)
-    kept = [stored for stored in found if stored and will_do(stored)]
+    kept = [stored for stored in found if stored and is_reusable(stored)]
     outdated = sorted(set(partitions) - {stored.partition for stored in kept})
     settled = dict.fromkeys(checks.keys() & _OF_THE_ROWS_ALONE, lambda _: _PASSED_BEFORE)
     audits = audit_all(home, table, kept, checks | settled, preview)
@@ -146,17 +146,17 @@ def _write(
 ) -> list[StoredPartition]:
     years = sorted({partition.year for partition in partitions if partition.year})
 
-    def write_share(share: list[int]) -> list[StoredPartition]:
+    def write_shard(shard: list[int]) -> list[StoredPartition]:
         db = home.db.for_thread()
         with db.connection:
-            own = [partition for partition in partitions if partition.year in share]
+            own = [partition for partition in partitions if partition.year in shard]
             return _write_batch(home, db, table, own, rows, origin)
 
     # Their queries are wide and their rows few, so one of them alone would leave cores idle.
     if (table.partitioned_by == "level_year" or isinstance(rows, SideBySide)) and len(years) > 1:
         threads = min(home.settings.threads, len(years))
-        shares = home.db.side_by_side(write_share, [years[n::threads] for n in range(threads)])
-        written = [stored for share in shares for stored in share]
+        shards = home.db.side_by_side(write_shard, [years[n::threads] for n in range(threads)])
+        written = [stored for shard in shards for stored in shard]
     else:
         written = _write_batch(home, home.db, table, partitions, rows, origin, later_years)
     return [_with_rows_before(home.manifest.tables(), stored) for stored in written]

@@ -7,10 +7,10 @@ from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Level
 from oca_assets.core.sql import identifier, literal
 from oca_assets.schema.columns import Periods, Span
-from oca_assets.schema.indicators import ReferenceSet
+from oca_assets.schema.indicators import ReferenceKind
 
 
-def reference_set(origin: Mapping[str, object]) -> ReferenceSet:
+def reference_set(origin: Mapping[str, object]) -> ReferenceKind:
     """What the cohorts consist of. Results that do not know theirs claim the least."""
     if origin.get("baselines"):
         return "baselines"
@@ -21,7 +21,7 @@ def reference_set(origin: Mapping[str, object]) -> ReferenceSet:
 class Reference:
     """The works that the cohorts consist of."""
 
-    kind: ReferenceSet
+    kind: ReferenceKind
     baselines: Relation  # rows of `cohort_baselines`
 
     @property

@@ -81,11 +81,11 @@ def pooled_intervals(
         )
         rows = row_scores(db, replace(of, rows=own), periods)
         scored = db.store(rows.select(f"journal_id, publication_year, work_id, {values}"))
-        # A share of the journals at a time, so that memory does not grow with the period.
-        shares = 1 + db.count(scored) * len(spans) // _ROWS_AT_ONCE
+        # A shard of the journals at a time, so that memory does not grow with the period.
+        shards = 1 + db.count(scored) * len(spans) // _ROWS_AT_ONCE
         parts = [
-            _resampled(db, scored.filter(f"hash(journal_id) % {shares} = {share}"), list(measures))
-            for share in range(shares)
+            _resampled(db, scored.filter(f"hash(journal_id) % {shards} = {shard}"), list(measures))
+            for shard in range(shards)
         ]
     return db.store_arrow(pa.concat_tables(parts))
 

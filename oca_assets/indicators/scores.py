@@ -79,12 +79,12 @@ def journal_scores(
         *(span.column for span in periods.spans),
         *(f"NULL AS {level}, {level}_id" for level in levels),
     ]
-    # A share of the journals at a time, so that memory does not grow with the year.
-    shares = 1 + db.count(merged) // _ROWS_AT_ONCE
+    # A shard of the journals at a time, so that memory does not grow with the year.
+    shards = 1 + db.count(merged) // _ROWS_AT_ONCE
     figures: dict[Level, list[pa.Table]] = {level: [] for level in levels}
-    for share in range(shares):
+    for shard in range(shards):
         with db.scope():
-            own = merged.filter(f"journal_id IS NOT NULL AND hash(journal_id) % {shares} = {share}")
+            own = merged.filter(f"journal_id IS NOT NULL AND hash(journal_id) % {shards} = {shard}")
             some, units = _numbered(db, own.select(", ".join(needed)))
             parts = {}
             for of in whole:

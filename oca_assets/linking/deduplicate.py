@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Strategy
-from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.core.shards import all_of, count_shards, in_shards
 from oca_assets.linking.clusters import Clusters
 from oca_assets.linking.titles import generic_titles
 from oca_assets.sources.corrections import RECORD_ACTIONS, Corrections
@@ -44,10 +44,10 @@ def deduplicate(
         moved=db.store_arrow(pa.table([list(moved), list(moved.values())], schema=_MOVED)),
     )
     joined = db.store_arrow(pa.Table.from_pylist(joins, _JOINS))
-    shares = count_shares(db, db.count(records) * _BYTES_A_RECORD)
+    shards = count_shards(db, db.count(records) * _BYTES_A_RECORD)
     articles = (
         db.query("linking/articles.sql", clustered=some, generic_titles=generic, joins=joined)
-        for some in in_shares(clustered, "article_number", shares)
+        for some in in_shards(clustered, "article_number", shards)
     )
     return with_article_ids(db, all_of(db, map(db.store, articles)))
 

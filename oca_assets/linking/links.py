@@ -2,7 +2,7 @@
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
-from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.core.shards import all_of, count_shards, in_shards
 from oca_assets.schema.articles import ARTICLE_LINKS
 from oca_assets.schema.common import CATEGORY
 from oca_assets.sources.corrections import Corrections
@@ -68,10 +68,10 @@ def link_articles(
         category = [column.name for column in CATEGORY]
         return db.query("linking/links.sql", versions=db.store(versions), category=category, **own)
 
-    shares = count_shares(db, max(db.count(articles), db.count(claims)) * _BYTES_A_LINK)
-    if shares == 1:
+    shards = count_shards(db, max(db.count(articles), db.count(claims)) * _BYTES_A_LINK)
+    if shards == 1:
         return linked(articles, claims)
-    divided = (in_shares(rows, "article_id", shares) for rows in (articles, claims))
+    divided = (in_shards(rows, "article_id", shards) for rows in (articles, claims))
     return all_of(db, map(db.store, map(linked, *divided)))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shares import maybe_repeated
+from oca_assets.core.shards import maybe_repeated
 from oca_assets.sources.titles import normal_title
 
 

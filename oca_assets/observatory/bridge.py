@@ -2,7 +2,7 @@
 
 `entity_kinds/` has a query for each kind. Most give the bridge's rows themselves: `output_number`,
 `publication_year`, `entity_id`, `entity_name`, and whichever other columns apply. Organisations and
-places have weights and ancestors to be worked out, so they go through `credit_shares.py`.
+places have weights and ancestors to be worked out, so they go through `credit_shards.py`.
 """
 
 from collections.abc import Iterator
@@ -13,10 +13,10 @@ import pyarrow as pa
 
 from oca_assets.core.arrow_rows import ArrowRows, in_batches, repeat
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shares import set_aside
+from oca_assets.core.shards import set_aside
 from oca_assets.indicators.partial import of_whole_journals
 from oca_assets.observatory.bridge_queries import WITH_OUTPUT_ID, of_kind, step, with_entity_numbers
-from oca_assets.observatory.credit_shares import credited
+from oca_assets.observatory.credit_shards import credited
 from oca_assets.observatory.credits import RowsByKind
 from oca_assets.observatory.matrices import placed
 from oca_assets.observatory.people import with_claims

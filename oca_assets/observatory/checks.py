@@ -1,7 +1,7 @@
 """Checks on the observatory's tables."""
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shares import count_shares, in_shares
+from oca_assets.core.shards import count_shards, in_shards
 from oca_assets.schema.checks import Finding, expect_none
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
@@ -83,7 +83,7 @@ def check_weights(db: Database, bridge: Relation) -> Finding:
         GROUP BY output_number, entity_type HAVING weight > 1 + 1e-6
         """
     passed = "No output's weights of one kind exceed 1"
-    for some in in_shares(bridge, "output_number", count_shares(db, db.count(bridge) * 40)):
+    for some in in_shards(bridge, "output_number", count_shards(db, db.count(bridge) * 40)):
         found = expect_none(db, violations, passed, "An output's weights exceed 1", bridge=some)
         if not found.passed:
             break

@@ -13,11 +13,11 @@ import pyarrow as pa
 from scipy.sparse import coo_array, csr_array
 
 from oca_assets.core.database import Database, Relation, query_digest
-from oca_assets.core.shares import count_shares, cuts, in_ranges
+from oca_assets.core.shards import count_shards, cuts, in_ranges
 from oca_assets.observatory.blocks import KEY, StoredBlock, numbered, write_blocks
 
 _PLACES, _BLOCKS = "places.parquet", "blocks"
-_BYTES_A_CELL, _BYTES_AN_ENTITY = 80, 400  # while a share of the bridge is turned into blocks
+_BYTES_A_CELL, _BYTES_AN_ENTITY = 80, 400  # while a shard of the bridge is turned into blocks
 # For the other kinds and for authors: the order of the entities, and how many make a block.
 # Intervals take long, and entities of one size share their draws. Authors have none.
 _LAYOUTS = {
@@ -58,13 +58,13 @@ class Entities:
     def _write_blocks(self, places: Relation, folder: Path) -> None:
         folder.mkdir()
         for kinds, (order, at_once) in _LAYOUTS.items():
-            for bridge, keys in self._shares(kinds):
+            for bridge, keys in self._shards(kinds):
                 entities = (keys.order(order) if order else keys).to_arrow_table()
                 matrix = self._matrix(bridge, entities, places)
                 write_blocks(entities, matrix, at_once, folder, self.db.threads)
-                del entities, matrix  # before the next share is read
+                del entities, matrix  # before the next shard is read
 
-    def _shares(self, kinds: str) -> Iterator[tuple[Relation, Relation]]:
+    def _shards(self, kinds: str) -> Iterator[tuple[Relation, Relation]]:
         bridge, keys = self.bridge.filter(kinds), self.keys.filter(kinds)
         at = entity_cuts(self.db, bridge, _BYTES_A_CELL)
         at |= entity_cuts(self.db, keys, _BYTES_AN_ENTITY)
@@ -91,5 +91,5 @@ class Entities:
 
 
 def entity_cuts(db: Database, rows: Relation, bytes_each: int) -> set[int]:
-    """The entity numbers that divide rows into shares that fit in the memory."""
-    return cuts(db, rows, "entity_number", count_shares(db, db.count(rows) * bytes_each))
+    """The entity numbers that divide rows into shards that fit in the memory."""
+    return cuts(db, rows, "entity_number", count_shards(db, db.count(rows) * bytes_each))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.core.shards import all_of, count_shards, in_shards
 
 _BYTES_A_FUNDED_OUTPUT = 600  # for each of its funders, while their countries are gathered
 
@@ -67,12 +67,12 @@ def funding(
     if not db.count(organisations.filter("funder_kind IS NOT NULL")):
         return None
     named = db.count(bridge.filter("entity_type = 'funder' AND is_inherited = 0"))
-    shares = in_shares(bridge, "output_number", count_shares(db, named * _BYTES_A_FUNDED_OUTPUT))
+    shards = in_shards(bridge, "output_number", count_shards(db, named * _BYTES_A_FUNDED_OUTPUT))
     outputs = (
         db.query(
             "observatory/funder_steps/funded_outputs.sql", bridge=b, organisations=organisations
         )
-        for b in shares
+        for b in shards
     )
     funded = all_of(db, map(db.store, outputs))
     by_home = db.query(

@@ -1,7 +1,7 @@
 """The authors and institutions that lead each topic."""
 
 from oca_assets.core.database import Relation
-from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.core.shards import all_of, count_shards, in_shards
 from oca_assets.observatory.breakdowns import numbered_categories
 from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.outputs import reference_set_of
@@ -28,7 +28,7 @@ def topic_leaders(of: Entities) -> Relation:
         bridge = of.bridge.filter(f"entity_type = '{kind}'")
         ranked += [
             db.query("observatory/topic_ranks.sql", bridge=bridge, outputs=some, leaders=LEADERS)
-            for some in in_shares(placed, "category", count_shares(db, db.count(bridge) * 300))
+            for some in in_shards(placed, "category", count_shards(db, db.count(bridge) * 300))
         ]
     return db.query(
         "observatory/topic_leaders.sql",

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shares import all_of, count_shares, in_shares
+from oca_assets.core.shards import all_of, count_shards, in_shards
 from oca_assets.schema.people import PEOPLE
 
 # The memory that each takes while it is grouped or joined.
@@ -23,10 +23,10 @@ def people(db: Database, live_works: Relation, orcid: Relation) -> Relation:
     if not db.count(orcid):
         return db.empty(PEOPLE.types())
     signatures = db.store(_step(db, "signatures", live_works=live_works))
-    shares = count_shares(db, db.count(signatures) * _BYTES_A_SIGNATURE)
+    shards = count_shards(db, db.count(signatures) * _BYTES_A_SIGNATURE)
     counted = (
         some.aggregate("person, author, count(*) AS works")
-        for some in in_shares(signatures, "person", shares)
+        for some in in_shards(signatures, "person", shards)
     )
     return _step(db, "people", orcid=orcid, signatures=all_of(db, map(db.store, counted)))
 
@@ -38,11 +38,11 @@ def with_claims(
     if not db.count(people):
         return authors
     dois = outputs.select("output_number, publication_year, unnest(credited_dois) AS doi")
-    by_dois = in_shares(dois, "output_number", count_shares(db, db.count(dois) * _BYTES_A_DOI))
+    by_dois = in_shards(dois, "output_number", count_shards(db, db.count(dois) * _BYTES_A_DOI))
     claims = all_of(db, (db.store(_step(db, "claims", orcid=orcid, dois=d)) for d in by_dois))
 
-    shares = count_shares(db, db.count(claims) * _BYTES_A_CLAIM)
-    pairs = zip(*(in_shares(r, "output_number", shares) for r in (claims, outputs)), strict=True)
+    shards = count_shards(db, db.count(claims) * _BYTES_A_CLAIM)
+    pairs = zip(*(in_shards(r, "output_number", shards) for r in (claims, outputs)), strict=True)
     uncredited = all_of(db, (_uncredited(db, own, some, people) for own, some in pairs))
     claimed = db.sql(
         "SELECT output_number, publication_year, entity_number, entity_id, name AS entity_name,"
@@ -81,12 +81,12 @@ class Directory:
         """What `named` takes for each author's row of the bridge."""
         return _BYTES_AN_AUTHORS_ROW if db.count(self.people) else 0
 
-    def named(self, db: Database, shares: Sequence[Relation]) -> Iterator[Relation]:
-        """Each share of the keys, with people's names and employers."""
+    def named(self, db: Database, shards: Sequence[Relation]) -> Iterator[Relation]:
+        """Each shard of the keys, with people's names and employers."""
         if not db.count(self.people):
-            return (keys.select("*, NULL AS employers, NULL AS employer_ids") for keys in shares)
+            return (keys.select("*, NULL AS employers, NULL AS employer_ids") for keys in shards)
         employers = db.store(_step(db, "employers", organisations=self.organisations, ror=self.ror))
         return (
             _step(db, "named_keys", keys=keys, people=self.people, employers=employers)
-            for keys in shares
+            for keys in shards
         )

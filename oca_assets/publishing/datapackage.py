@@ -9,7 +9,7 @@ from typing import Any
 from oca_assets import __version__
 from oca_assets.core.atomic import sha256
 from oca_assets.publishing.recognise import has_columns
-from oca_assets.publishing.reference import Yardstick
+from oca_assets.publishing.reference import ReferenceSet
 from oca_assets.schema.columns import Column, Table
 from oca_assets.storage.origins import Origin
 
@@ -59,7 +59,7 @@ def resource(table: Table, columns: Sequence[Column], path: Path) -> dict[str, A
 
 
 def package(
-    resources: list[dict[str, Any]], origin: Origin, against: Yardstick, is_synthetic: bool
+    resources: list[dict[str, Any]], origin: Origin, against: ReferenceSet, is_synthetic: bool
 ) -> dict[str, Any]:
     sources = [
         {"title": "OpenAlex", "path": "https://openalex.org"},

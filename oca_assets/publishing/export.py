@@ -13,7 +13,7 @@ from oca_assets.core.settings import LEVELS
 from oca_assets.indicators.partial import journal_sizes, under_every_id
 from oca_assets.publishing.datapackage import exported_files, package, resource, write_package
 from oca_assets.publishing.files import write_csv, write_ordered_parquet
-from oca_assets.publishing.reference import Yardstick, yardstick
+from oca_assets.publishing.reference import ReferenceSet, reference_set_of
 from oca_assets.publishing.release import described_columns, in_citing_years, release_tables
 from oca_assets.publishing.vosviewer.export import export_networks
 from oca_assets.publishing.warehouse.local import database_output, export_database
@@ -69,7 +69,7 @@ def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
     # The observatory adds a level, which a later run without it leaves out of date.
     results.add_current(COHORT_BASELINES)
     results.require(if_current=PUBLISHED_MEASURES)
-    against = yardstick(results)
+    against = reference_set_of(results)
     for_people = (*_FOR_PEOPLE, *PUBLISHED_MEASURES)
     tables = (*for_people, *_FOR_PROGRAMS, *_OBSERVATORY)
     resources = []
@@ -96,7 +96,7 @@ def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
         log.warning(f"Not part of this export, and left as they were: {', '.join(others)}")
 
 
-def _write_baselines(results: Results, against: Yardstick, path: Path) -> dict[str, Any]:
+def _write_baselines(results: Results, against: ReferenceSet, path: Path) -> dict[str, Any]:
     """Returns its entry in the data package."""
     results.require(MERGED_DATA, OPENALEX_WORKS)
     db, merged = results.db, results.rows(MERGED_DATA)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from oca_assets.indicators.cohorts import reference_set
 from oca_assets.indicators.partial import LEAST_PCT
-from oca_assets.schema.indicators import METRICS, ReferenceSet
+from oca_assets.schema.indicators import METRICS, ReferenceKind
 from oca_assets.sources.baselines import METHOD_SETTINGS, Label
 from oca_assets.storage.results import Results
 
@@ -12,8 +12,8 @@ _MAKERS = {"release": "exported from a whole release", "api": "counted by OpenAl
 
 
 @dataclass(frozen=True)
-class Yardstick:
-    kind: ReferenceSet
+class ReferenceSet:
+    kind: ReferenceKind
     label: Label  # who counted the cohorts, when, and under which settings
     works: int  # in the results' own cohorts
 
@@ -41,7 +41,7 @@ class Yardstick:
         return f"A score of 1 is {mean}. {covered}"
 
 
-def yardstick(results: Results) -> Yardstick:
+def reference_set_of(results: Results) -> ReferenceSet:
     """`metrics` must be among the tables that the results require."""
     (works,) = results.db.row(
         """
@@ -55,11 +55,11 @@ def yardstick(results: Results) -> Yardstick:
     origin = results.origin
     kind = reference_set(origin)
     if kind == "baselines":
-        return Yardstick(kind, Label.model_validate_json(origin["baselines_label"]), works)
+        return ReferenceSet(kind, Label.model_validate_json(origin["baselines_label"]), works)
     label = Label(
         maker=kind,
         counted_on=results.periods.release_date,
         settings={name: origin.get(name) for name in METHOD_SETTINGS},
         is_synthetic=results.home.is_synthetic,
     )
-    return Yardstick(kind, label, works)
+    return ReferenceSet(kind, label, works)

@@ -10,7 +10,7 @@ from oca_assets.citations.checks import check_accounts
 from oca_assets.core.settings import Settings
 from oca_assets.linking.checks import check_corrections
 from oca_assets.linking.merging import coverage
-from oca_assets.publishing.reference import yardstick
+from oca_assets.publishing.reference import reference_set_of
 from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
 from oca_assets.schema.citations import CITATION_LINKS
 from oca_assets.schema.entities import NO_SUCH_FOLDER, OPENALEX_ENTITY_TABLES
@@ -160,7 +160,7 @@ def _references(results: Results, settings: Settings) -> list[tuple[str, str]]:
 
 
 def _reference(results: Results) -> list[tuple[str, str]]:
-    against = yardstick(results)
+    against = reference_set_of(results)
     lines = [("Reference set", f"{against.kind}. {against.sentence}")]
     if against.kind == "input":
         advice = "To compare them with all of OpenAlex, add --baselines FILE or use `oca fetch`."

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shares import maybe_repeated
+from oca_assets.core.shards import maybe_repeated
 from oca_assets.core.sql import identifier
 from oca_assets.schema.columns import Periods, Table
 

@@ -55,7 +55,7 @@ CITATION_NODES = Table(
     ),
     key=("output_number",),
     settings=c.COUNTABLE,
-    is_in_shares=True,
+    is_in_shards=True,
 )
 
 CITATION_LINKS = Table(
@@ -79,7 +79,7 @@ CITATION_LINKS = Table(
     ),
     key=("citing_number", "cited_number"),
     settings=c.COUNTABLE,
-    is_in_shares=True,
+    is_in_shards=True,
 )
 
 CITATION_ACCOUNTS = Table(

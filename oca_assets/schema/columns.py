@@ -53,7 +53,7 @@ class Column:
     name: str
     type: str
     meaning: str
-    # In a table that is kept in shares: the SQL that gives it from the others, in place of a value.
+    # In a table that is kept in shards: the SQL that gives it from the others, in place of a value.
     computed_as: str | None = None
 
     def expand(self, periods: Periods) -> Iterator["Column"]:
@@ -89,7 +89,7 @@ class Table:
     # SQL for the number of those records that one row stands for.
     records_in_row: str = "1"
     # Whether its rows, too many to write twice, stay in the cache files that they were built in.
-    is_in_shares: bool = False
+    is_in_shards: bool = False
 
     def expand(self, periods: Periods) -> list[Column]:
         return [column for family in self.columns for column in family.expand(periods)]

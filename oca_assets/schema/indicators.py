@@ -7,7 +7,7 @@ from oca_assets.core.settings import LEVELS
 from oca_assets.schema import common as c
 from oca_assets.schema.columns import Column, Table
 
-ReferenceSet = Literal["release", "baselines", "input"]
+ReferenceKind = Literal["release", "baselines", "input"]
 REFERENCE_SET = Column(
     "reference_set",
     c.TEXT,

@@ -46,25 +46,25 @@ def publish(
         if is_refresh:
             pending = [s for s in manifest.pending if _has_inputs(s, inputs)]
             manifest = manifest.model_copy(update={"pending": pending})
-        _show(home, manifest, scratch)
+        _save_manifest_and_catalog(home, manifest, scratch)
         gone = {n for s in before.published for n in s.links} - {
             name for stored in manifest.published for name in stored.links
         }
         for name in gone:
             (home.path / name).unlink(missing_ok=True)
         _remove_unused(home, manifest, {s.table for s in partitions} if is_refresh else set())
-        # A step clears its own away, but its group may stay switched off.
+        # Delete leftover shards here, because an asset that is switched off never does so itself.
         if is_refresh and inputs != before.tables().input_facts():
-            for path in shares_outside(home, (*manifest.published, *manifest.pending)):
+            for path in shards_outside(home, (*manifest.published, *manifest.pending)):
                 path.unlink(missing_ok=True)
     return manifest
 
 
-def shares_outside(home: Home, partitions: Sequence[StoredPartition]) -> set[Path]:
+def shards_outside(home: Home, partitions: Sequence[StoredPartition]) -> set[Path]:
     """The cache files of computed tables that are no part of these: what a stopped run left."""
     computed = (table for table in TABLES_BY_NAME.values() if not table.inputs)
-    shares = {path for table in computed for path in Cache(home.cache(table.name)).files()}
-    return shares - {home.path / file.path for stored in partitions for file in stored.files}
+    shards = {path for table in computed for path in Cache(home.cache(table.name)).files()}
+    return shards - {home.path / file.path for stored in partitions for file in stored.files}
 
 
 def repair(path: Path) -> None:
@@ -77,7 +77,7 @@ def repair(path: Path) -> None:
         _changing(home, scratch) as manifest,
     ):
         link_tables(home, manifest.published, scratch)  # first, since it can restore a file
-        _show(home, manifest, scratch)
+        _save_manifest_and_catalog(home, manifest, scratch)
 
 
 @contextmanager
@@ -111,7 +111,7 @@ def _migrate(home: Home, scratch: Path) -> Manifest:
     manifest = Manifest(
         synthetic=home.is_synthetic, published=list(map(migrated, home.manifest().published))
     )
-    _show(home, manifest, scratch)
+    _save_manifest_and_catalog(home, manifest, scratch)
     for path in list(obsolete_files(home.path)):
         path.unlink()
     return manifest
@@ -149,7 +149,7 @@ def _refuse_overtaken(home: Home, partitions: Sequence[StoredPartition], inputs:
             )
 
 
-def _show(home: Home, manifest: Manifest, scratch: Path) -> None:
+def _save_manifest_and_catalog(home: Home, manifest: Manifest, scratch: Path) -> None:
     # What can fail for lack of space comes before the manifest, and only renames after it.
     catalog = build_catalog(home, manifest.tables(), scratch)
     home.save(manifest, scratch)

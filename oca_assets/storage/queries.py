@@ -22,8 +22,8 @@ def read(db: Database, home: Home, partitions: Sequence[StoredPartition]) -> Rel
 def select(home: Home, partitions: Sequence[StoredPartition]) -> Sql:
     first, declared = partitions[0], TABLES_BY_NAME.get(partitions[0].table)
     paths = [home.path / s.file.path for s in sorted(partitions, key=lambda s: s.partition)]
-    if declared and declared.is_in_shares:
-        return rows_in_shares(declared, [home.path / file.path for file in first.row_files])
+    if declared and declared.is_in_shards:
+        return rows_in_shards(declared, [home.path / file.path for file in first.row_files])
     if first.row_files:
         return rows_left(paths[0], [home.path / file.path for file in first.row_files])
     if declared and declared.format == "jsonl":
@@ -34,7 +34,7 @@ def select(home: Home, partitions: Sequence[StoredPartition]) -> Sql:
     return Sql(f"FROM {parquet_scan(paths, same_columns=declared is not None)}")
 
 
-def rows_in_shares(table: Table, files: Sequence[Path]) -> Sql:
+def rows_in_shards(table: Table, files: Sequence[Path]) -> Sql:
     computed = [f"{c.computed_as} AS {c.name}" for c in table.columns if c.computed_as]
     return Sql(f"SELECT {', '.join([*computed, '*'])} FROM {parquet_scan(files)}")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from oca_assets.core.arrow_rows import ArrowRows, Part, write_arrow
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shares import tasks_at_once
+from oca_assets.core.shards import tasks_at_once
 from oca_assets.core.sql import literal
 from oca_assets.core.threads import on_threads
 from oca_assets.schema.columns import Table

@@ -41,6 +41,6 @@ def _assert_same(found, expected):
 
 def test_the_shares_change_no_digit(db):
     outputs = reference.random_outputs(4, count=90)
-    whole, in_shares = Measures(db, outputs), Measures(db, outputs[::-1], at_once=200)
+    whole, in_shards = Measures(db, outputs), Measures(db, outputs[::-1], at_once=200)
 
-    assert records(whole.indicators.order("ALL")) == records(in_shares.indicators.order("ALL"))
+    assert records(whole.indicators.order("ALL")) == records(in_shards.indicators.order("ALL"))

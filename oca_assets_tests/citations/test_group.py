@@ -145,7 +145,7 @@ def run_until_the_disk_is_full(monkeypatch, arguments, at):
 
 
 @pytest.mark.slow
-def test_unfinished_shares_serve_only_their_own_inputs(monkeypatch):
+def test_unfinished_shards_serve_only_their_own_inputs(monkeypatch):
     def forecast():
         with monkeypatch.context() as patched:
             patched.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
@@ -197,7 +197,7 @@ def test_a_killed_run_makes_no_finished_share_again(monkeypatch):
     add = Cache.add
     monkeypatch.setattr(Cache, "add", lambda *given: made.append(given[1]) or add(*given))
     monkeypatch.setattr("oca_assets.defs.assets.citations.rows_at_once", lambda memory: 30)
-    assert "Flows: 1 of 3 shares are done already" in oca(*arguments).err
+    assert "Flows: 1 of 3 shards are done already" in oca(*arguments).err
     assert len(made) == len(set(made))
 
     links = catalog("home", "SELECT citing_number, cited_number FROM citation_links ORDER BY ALL")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from oca_assets.core.shares import tasks_at_once
+from oca_assets.core.shards import tasks_at_once
 from oca_assets.core.threads import on_threads
 
 

@@ -67,7 +67,7 @@ def test_a_journal_gets_the_same_row_whoever_is_listed_and_in_any_order(db, monk
     works = uneven_works()
     everyone = keyed(evaluated(Method(db, works)))
     random.Random(1).shuffle(works)
-    monkeypatch.setattr(evaluation, "_ROWS_AT_ONCE", 100)  # some shares are empty
+    monkeypatch.setattr(evaluation, "_ROWS_AT_ONCE", 100)  # some shards are empty
     few = keyed(evaluated(Method(db, works), listed="journal_id SIMILAR TO '.*S(1|7|30)'"))
     assert {journal for journal, _ in few} == {f"{URL}S{n}" for n in (1, 7, 30)}
     assert few == {key: everyone[key] for key in few}

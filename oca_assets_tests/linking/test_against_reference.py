@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from oca_assets.core import shares
+from oca_assets.core import shards
 from oca_assets.core.database import records
 from oca_assets_tests.support import reference_links
 from oca_assets_tests.support.inputs import (
@@ -109,10 +109,10 @@ def as_articlemeta(a, rng):
     ) | {"code_title": [a["issn"]], "fulltexts": {"pdf": dict.fromkeys(a["full_texts"], "")}}
 
 
-@pytest.mark.parametrize(("seed", "most_shares"), [*((n, 1) for n in range(4)), (4, 3), (5, 3)])
-def test_rows_equal_those_of_comparing_every_pair(db, monkeypatch, seed, most_shares):
-    monkeypatch.setattr(shares, "_MOST_OF_THE_MEMORY", 1e-12)
-    monkeypatch.setattr(shares, "MOST_SHARES", most_shares)
+@pytest.mark.parametrize(("seed", "most_shards"), [*((n, 1) for n in range(4)), (4, 3), (5, 3)])
+def test_rows_equal_those_of_comparing_every_pair(db, monkeypatch, seed, most_shards):
+    monkeypatch.setattr(shards, "_MOST_OF_THE_MEMORY", 1e-12)
+    monkeypatch.setattr(shards, "MOST_SHARDS", most_shards)
     rng = random.Random(seed)
     works, articles, sources, merges = random_world(rng)
     counted = ["article", "editorial"] if seed % 3 == 0 else ["article"]

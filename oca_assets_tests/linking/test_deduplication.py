@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from oca_assets.core import shares
+from oca_assets.core import shards
 from oca_assets.core.database import records
 from oca_assets.sources.titles import normal_title
 from oca_assets_tests.support import reference
@@ -183,8 +183,8 @@ def test_ids_never_collide(db):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_clusters_equal_those_of_comparing_every_pair(db, monkeypatch, seed):
-    monkeypatch.setattr(shares, "_MOST_OF_THE_MEMORY", 1e-12)
-    monkeypatch.setattr(shares, "MOST_SHARES", 1 + seed % 3)
+    monkeypatch.setattr(shards, "_MOST_OF_THE_MEMORY", 1e-12)
+    monkeypatch.setattr(shards, "MOST_SHARDS", 1 + seed % 3)
     rng = random.Random(seed)
     titles = ["short", "lettertotheeditor", *(f"averylongtitlenumber{n}" for n in range(14))]
     keys = rng.sample([(f"P{n}", collection) for n in range(40) for collection in "abc"], 90)

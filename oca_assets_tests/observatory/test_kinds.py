@@ -1,9 +1,9 @@
-"""SciELO's kinds of entity, parents, international outputs, versions, and work in shares."""
+"""SciELO's kinds of entity, parents, international outputs, versions, and work in shards."""
 
 import pyarrow.parquet as pq
 import pytest
 
-from oca_assets.core import shares
+from oca_assets.core import shards
 from oca_assets.core.database import records
 from oca_assets.observatory import blocks
 from oca_assets_tests.observatory.test_rules import columns, random_world
@@ -103,7 +103,7 @@ def test_an_output_has_the_authors_of_its_first_version_with_any(monkeypatch, is
 
 
 @pytest.mark.slow
-def test_shares_give_the_same_rows(monkeypatch):
+def test_shards_give_the_same_rows(monkeypatch):
     works, dump, _, _, crossref, _ = random_world(0)
     inputs = (
         *(
@@ -115,10 +115,10 @@ def test_shares_give_the_same_rows(monkeypatch):
         *("--crossref", write("crossref.jsonl", [{"DOI": doi} for doi in crossref])),
     )
     oca(*small_run("whole", *inputs, years=(2019, 2020)))
-    monkeypatch.setattr(shares, "_MOST_OF_THE_MEMORY", 1e-12)
-    monkeypatch.setattr(shares, "MOST_SHARES", 2)
+    monkeypatch.setattr(shards, "_MOST_OF_THE_MEMORY", 1e-12)
+    monkeypatch.setattr(shards, "MOST_SHARDS", 2)
     monkeypatch.setattr(blocks, "_CELLS_AT_ONCE", 300)
-    monkeypatch.setattr("oca_assets.observatory.credit_shares._AUTHORSHIPS_AT_ONCE", 10)
+    monkeypatch.setattr("oca_assets.observatory.credit_shards._AUTHORSHIPS_AT_ONCE", 10)
     monkeypatch.setattr("oca_assets.core.arrow_rows._ROWS_AT_ONCE", 50)
     monkeypatch.setattr("oca_assets.defs.resources._SMALL_SNAPSHOT", 0)  # so, a year at a time
     oca(*small_run("shared", *inputs, years=(2019, 2020)))

@@ -126,5 +126,5 @@ def test_claims_change_no_other_row(db):
 
 
 def test_shares_give_the_same_claims(db, monkeypatch):
-    monkeypatch.setattr(people, "count_shares", lambda *_: 3)
+    monkeypatch.setattr(people, "count_shards", lambda *_: 3)
     assert claimed(with_orcid(db)) == CLAIMED

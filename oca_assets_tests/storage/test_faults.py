@@ -65,7 +65,9 @@ class Killed(BaseException):
 def test_a_stop_between_any_two_renames_leaves_one_whole_release(refresh, monkeypatch):
     arguments, old, new = refresh
     with monkeypatch.context() as patch:
-        patch.setattr(commits, "_show", Mock(side_effect=OSError("before publishing")))
+        patch.setattr(
+            commits, "_save_manifest_and_catalog", Mock(side_effect=OSError("before publishing"))
+        )
         patch.setattr(commits, "repair", Mock())
         oca(*arguments, status=1)
     Path("home").rename("held")

@@ -46,13 +46,13 @@ class Measures(Graph):
     @cached_property
     def indicators(self):
         rows = journal_indicators(
-            self.shares, self.nodes, self.citation_links, self.identities, self.periods
+            self.shards, self.nodes, self.citation_links, self.identities, self.periods
         )
         return self._table(tables.JOURNAL_INDICATORS, rows)
 
     def patterns(self, min_links=20):
         graph = (self.nodes, self.citation_links, self.identities)
-        rows = citation_patterns(self.shares, *graph, min_links, self.periods)
+        rows = citation_patterns(self.shards, *graph, min_links, self.periods)
         return self._table(tables.CITATION_PATTERNS, rows)
 
     @cached_property

@@ -3,10 +3,10 @@
 from functools import cached_property
 
 from oca_assets.citations import flows, graph
-from oca_assets.citations.shares import Shares
+from oca_assets.citations.shards import Shards
 from oca_assets.schema.citations import CITATION_LINKS, CITATION_NODES, JOURNAL_CITATION_FLOWS
 from oca_assets.sources.openalex.scanned_files import ScannedFiles
-from oca_assets.storage.queries import rows_in_shares
+from oca_assets.storage.queries import rows_in_shards
 from oca_assets_tests.support.inputs import URL, work
 from oca_assets_tests.support.method import Method
 
@@ -16,15 +16,15 @@ def citing(number, *cited_numbers, **more):
 
 
 class Graph(Method):
-    """`at_once` is the size of a share."""
+    """`at_once` is the size of a shard."""
 
     def __init__(self, db, works=(), dump=(), at_once=1_000_000, **settings):
         super().__init__(db, works, dump, citations=True, **settings)
         self._at_once = at_once
 
     @property
-    def shares(self):
-        return Shares(self.db, self.folder / "shares", self.folder, "origin", self._at_once)
+    def shards(self):
+        return Shards(self.db, self.folder / "shards", self.folder, "origin", self._at_once)
 
     @cached_property
     def scanned_files(self):
@@ -35,29 +35,29 @@ class Graph(Method):
     @cached_property
     def loaded_nodes(self):
         return graph.citation_nodes(
-            self.shares, self.scanned_files, self.identities, self.links, self.settings
+            self.shards, self.scanned_files, self.identities, self.links, self.settings
         )
 
     @cached_property
     def nodes(self):
-        return self._in_shares(CITATION_NODES, self.loaded_nodes)
+        return self._in_shards(CITATION_NODES, self.loaded_nodes)
 
     @cached_property
     def loaded_links(self):
-        versions = self.db.parquet(self.folder / "shares" / self.loaded_nodes.cache_files[-1])
+        versions = self.db.parquet(self.folder / "shards" / self.loaded_nodes.cache_files[-1])
         return graph.citation_links(
-            self.shares, self.scanned_files, self.identities, self.nodes, versions, self.settings
+            self.shards, self.scanned_files, self.identities, self.nodes, versions, self.settings
         )
 
     @cached_property
     def citation_links(self):
-        return self._in_shares(CITATION_LINKS, self.loaded_links)
+        return self._in_shards(CITATION_LINKS, self.loaded_links)
 
     @cached_property
     def flows(self):
-        rows = flows.journal_citation_flows(self.shares, self.citation_links)
+        rows = flows.journal_citation_flows(self.shards, self.citation_links)
         return self._table(JOURNAL_CITATION_FLOWS, rows)
 
-    def _in_shares(self, table, loaded):
-        files = [self.folder / "shares" / name for name in loaded.row_files]
-        return self.db.connection.sql(rows_in_shares(table, files))
+    def _in_shards(self, table, loaded):
+        files = [self.folder / "shards" / name for name in loaded.row_files]
+        return self.db.connection.sql(rows_in_shards(table, files))

@@ -7,7 +7,7 @@ import pyarrow as pa
 from oca_assets.citations.measures.journals import journal_titles
 from oca_assets.citations.measures.network import network_scores
 from oca_assets.citations.measures.recent_links import by_citing_years, last_citing_year
-from oca_assets.citations.shares import Shares, in_buckets
+from oca_assets.citations.shards import Shards, in_buckets
 from oca_assets.core.database import Database, Relation
 from oca_assets.schema.citations import BUCKETS
 from oca_assets.schema.columns import Periods
@@ -16,9 +16,9 @@ _YEARS = 5  # the longest that an output counts
 
 
 def journal_indicators(
-    shares: Shares, nodes: Relation, links: Relation, identities: Relation, periods: Periods
+    shards: Shards, nodes: Relation, links: Relation, identities: Relation, periods: Periods
 ) -> Relation:
-    db = shares.db
+    db = shards.db
     last_year = last_citing_year(db, nodes, periods)
     sizes = db.store(
         db.query("citations/measures/citable_outputs.sql", nodes=nodes, last_year=last_year)
@@ -27,9 +27,9 @@ def journal_indicators(
         "citations/measures/journal_indicators.sql",
         sizes=sizes,
         of_one_year=by_citing_years(
-            shares, "yearly_figures", links, _YEARS, last_year, partial(_of_one_year, db, sizes)
+            shards, "yearly_figures", links, _YEARS, last_year, partial(_of_one_year, db, sizes)
         ),
-        of_several_years=_of_several_years(shares, links),
+        of_several_years=_of_several_years(shards, links),
         titles=journal_titles(identities),
         periods=periods,
     )
@@ -48,17 +48,17 @@ def _of_one_year(db: Database, sizes: Relation, links: Relation, years: list[int
     )
 
 
-def _of_several_years(shares: Shares, links: Relation) -> Relation:
-    """An output's links are in one share, and then a journal's outputs are."""
-    db = shares.db
-    outputs = shares.regroup(
+def _of_several_years(shards: Shards, links: Relation) -> Relation:
+    """An output's links are in one shard, and then a journal's outputs are."""
+    db = shards.db
+    outputs = shards.regroup(
         "cited_outputs",
         links,
         lambda some: db.query("citations/measures/output_links.sql", links=some, buckets=BUCKETS),
     )
-    files = shares.build(
+    files = shards.build(
         "figures_over_years",
-        shares.ranges(_YEARS * db.count(outputs)),
+        shards.ranges(_YEARS * db.count(outputs)),
         lambda buckets: db.query(
             "citations/measures/of_several_years.sql", outputs=in_buckets(outputs, buckets)
         ),

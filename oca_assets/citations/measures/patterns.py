@@ -7,7 +7,7 @@ from oca_assets.citations.measures.groups import unusual_groups
 from oca_assets.citations.measures.journals import journal_titles
 from oca_assets.citations.measures.matrix import link_matrix, numbered
 from oca_assets.citations.measures.recent_links import by_citing_years, last_citing_year
-from oca_assets.citations.shares import Shares
+from oca_assets.citations.shards import Shards
 from oca_assets.core.database import Relation
 from oca_assets.schema.columns import Periods
 
@@ -16,14 +16,14 @@ _MIN_RECENT_PCT = 80
 
 
 def citation_patterns(
-    shares: Shares,
+    shards: Shards,
     nodes: Relation,
     links: Relation,
     identities: Relation,
     min_links: int,
     periods: Periods,
 ) -> Relation:
-    db = shares.db
+    db = shards.db
     journals = numbered(db, db.query("citations/measures/main_fields.sql", nodes=nodes))
     communities = journals.order("place").select("community").fetchnumpy()["community"]
 
@@ -46,7 +46,7 @@ def citation_patterns(
     last_year = last_citing_year(db, nodes, periods)
     return db.query(
         "citations/measures/citation_patterns.sql",
-        candidates=by_citing_years(shares, "patterns", links, 2, last_year, candidates_among),
+        candidates=by_citing_years(shards, "patterns", links, 2, last_year, candidates_among),
         links=links,
         titles=journal_titles(identities),
         min_recent_pct=_MIN_RECENT_PCT,

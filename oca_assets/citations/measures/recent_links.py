@@ -1,8 +1,8 @@
-"""The links to citable outputs of the last few years, a share of the citing years at a time."""
+"""The links to citable outputs of the last few years, a shard of the citing years at a time."""
 
 from collections.abc import Callable
 
-from oca_assets.citations.shares import Shares
+from oca_assets.citations.shards import Shards
 from oca_assets.core.database import Database, Relation
 from oca_assets.schema.columns import Periods
 
@@ -16,7 +16,7 @@ def last_citing_year(db: Database, nodes: Relation, periods: Periods) -> int:
 
 
 def by_citing_years(
-    shares: Shares,
+    shards: Shards,
     name: str,
     links: Relation,
     max_age: int,
@@ -24,8 +24,8 @@ def by_citing_years(
     rows_of: Callable[[Relation, list[int]], Relation],
 ) -> Relation:
     """`rows_of` is given all the recent links of some years, and those years."""
-    db = shares.db
-    recent = shares.regroup(
+    db = shards.db
+    recent = shards.regroup(
         f"links_{max_age}y",
         links,
         lambda some: db.query(
@@ -34,7 +34,7 @@ def by_citing_years(
     ).select("*, bucket AS citing_year")
     sizes = dict(recent.aggregate("citing_year, count(*)").order("citing_year").fetchall())
 
-    def share_of(years: list[int]) -> Relation:
+    def shard_of(years: list[int]) -> Relation:
         return rows_of(recent.filter(f"citing_year BETWEEN {years[0]} AND {years[-1]}"), years)
 
-    return db.parquet(*shares.build(name, shares.batches(sizes or {last_year: 0}), share_of))
+    return db.parquet(*shards.build(name, shards.batches(sizes or {last_year: 0}), shard_of))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Level
 from oca_assets.indicators.cohorts import cohort_rows
-from oca_assets.schema.indicators import ReferenceSet
+from oca_assets.schema.indicators import ReferenceKind
 
 
 def journal_graph_scores(
@@ -16,7 +16,7 @@ def journal_graph_scores(
     journal_scores: Relation,
     years: Sequence[int],
     levels: Sequence[Level],
-    reference_set: ReferenceSet,
+    reference_set: ReferenceKind,
 ) -> dict[Level, Relation]:
     rows = db.query(
         "citations/measures/row_links.sql",

@@ -84,7 +84,7 @@ def baselines_for(
     return read_or_build(context, home, COHORT_BASELINES, partitions, MERGED_DATA, rows, own_checks)
 
 
-def held_against(
+def check_inputs(
     it: Written, merged: Relation, baselines: Relation
 ) -> tuple[Relation, Level, Reference]:
     """What a partition's checks compare it with."""
@@ -107,9 +107,9 @@ def _rows(home: HomeResource, merged_data: Relation, batch: Batch) -> dict[Level
 def _checks(merged_data: Relation) -> dict[str, Check]:
     return {
         "conservation": AcrossYears(
-            lambda it: checks.check_baseline_totals(it.db, *held_against(it, merged_data, it.rows))
+            lambda it: checks.check_baseline_totals(it.db, *check_inputs(it, merged_data, it.rows))
         ),
         "coverage": AcrossYears(
-            lambda it: checks.check_baselines_cover(it.db, *held_against(it, merged_data, it.rows))
+            lambda it: checks.check_baselines_cover(it.db, *check_inputs(it, merged_data, it.rows))
         ),
     }

@@ -6,7 +6,7 @@ from oca_assets.citations.measures import checks, indicators, patterns, scores
 from oca_assets.citations.measures.recent_links import last_citing_year
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Level, Settings
-from oca_assets.defs.assets.citations import GROUP, shares_for
+from oca_assets.defs.assets.citations import GROUP, shards_for
 from oca_assets.defs.materialize import Events, materialize
 from oca_assets.defs.options import options
 from oca_assets.defs.partition_files import Batch
@@ -36,12 +36,12 @@ def measure_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         citation_links: Relation,
         journal_identities: Relation,
     ) -> Events:
-        with shares_for(context, home) as shares:
+        with shards_for(context, home) as shards:
             yield from materialize(
                 context,
                 home,
                 lambda _: indicators.journal_indicators(
-                    shares, citation_nodes, citation_links, journal_identities, home.periods
+                    shards, citation_nodes, citation_links, journal_identities, home.periods
                 ),
                 checks={
                     "conservation": lambda it: checks.check_indicator_totals(
@@ -119,12 +119,12 @@ def measure_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         journal_identities: Relation,
         journal_citation_flows: Relation,
     ) -> Events:
-        with shares_for(context, home) as shares:
+        with shards_for(context, home) as shards:
             yield from materialize(
                 context,
                 home,
                 lambda _: patterns.citation_patterns(
-                    shares,
+                    shards,
                     citation_nodes,
                     citation_links,
                     journal_identities,

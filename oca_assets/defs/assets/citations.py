@@ -7,7 +7,7 @@ from pathlib import Path
 import dagster as dg
 
 from oca_assets.citations import accounts, checks, flows, graph
-from oca_assets.citations.shares import Shares, rows_at_once
+from oca_assets.citations.shards import Shards, rows_at_once
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
@@ -30,8 +30,8 @@ GROUP = "citations"
 
 
 @contextmanager
-def shares_for(context: Context, home: HomeResource) -> Iterator[Shares]:
-    """Goes around `materialize`. The shares outlive a failed step, for the next attempt."""
+def shards_for(context: Context, home: HomeResource) -> Iterator[Shards]:
+    """Goes around `materialize`. The shards outlive a failed step, for the next attempt."""
     table, folder = TABLES_BY_NAME[table_name(context.assets_def.key)], home.writer.home
     upstream = map(table_name, context.assets_def.dependency_keys)
     origin = sorted((home.origin_of(upstream) | own_facts(table, home.settings)).items())
@@ -43,13 +43,13 @@ def shares_for(context: Context, home: HomeResource) -> Iterator[Shares]:
 
     with folder.lock(table.name):  # two runs would remove each other's files
         at_once = rows_at_once(home.settings.memory)
-        shares = Shares(home.db, home.cache(table), home.scratch, origin, at_once)
-        shares.remove_leftovers(used())
+        shards = Shards(home.db, home.cache(table), home.scratch, origin, at_once)
+        shards.remove_leftovers(used())
         try:
-            yield shares
-            shares.may_resume = False
+            yield shards
+            shards.may_resume = False
         finally:
-            shares.remove_leftovers(used())
+            shards.remove_leftovers(used())
 
 
 def _scanned_files(home: HomeResource, needs_references: bool = False) -> ScannedFiles:
@@ -69,12 +69,12 @@ def graph_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     def citation_nodes(
         context: Context, home: HomeResource, journal_identities: Relation, article_links: Relation
     ) -> Events:
-        with shares_for(context, home) as shares:
+        with shards_for(context, home) as shards:
             yield from materialize(
                 context,
                 home,
                 lambda _: graph.citation_nodes(
-                    shares, _scanned_files(home), journal_identities, article_links, home.settings
+                    shards, _scanned_files(home), journal_identities, article_links, home.settings
                 ),
                 checks={"unique_key": _unique_key},
             )
@@ -96,15 +96,15 @@ def graph_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     ) -> Events:
         def recount(it: Written) -> Finding:
             found = checks.check_recount(it.db, it.rows, citation_nodes, it.stored.accounts.read)
-            shares.may_resume = found.passed  # another attempt on these works would fail too
+            shards.may_resume = found.passed  # another attempt on these works would fail too
             return found
 
-        with shares_for(context, home) as shares:
+        with shards_for(context, home) as shards:
             yield from materialize(
                 context,
                 home,
                 lambda _: graph.citation_links(
-                    shares,
+                    shards,
                     _scanned_files(home, needs_references=True),
                     journal_identities,
                     citation_nodes,
@@ -136,11 +136,11 @@ def graph_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     def journal_citation_flows(
         context: Context, home: HomeResource, citation_links: Relation
     ) -> Events:
-        with shares_for(context, home) as shares:
+        with shards_for(context, home) as shards:
             yield from materialize(
                 context,
                 home,
-                lambda _: flows.journal_citation_flows(shares, citation_links),
+                lambda _: flows.journal_citation_flows(shards, citation_links),
                 checks={
                     "unique_key": _unique_key,
                     "conservation": lambda it: checks.check_flows(it.db, it.rows, citation_links),

@@ -7,7 +7,7 @@ from oca_assets.core.settings import Level, Settings
 from oca_assets.defs.assets.baselines import (
     SAME_BASELINES,
     baselines_for,
-    held_against,
+    check_inputs,
     partial_journals_for,
 )
 from oca_assets.defs.checks import AcrossYears
@@ -80,12 +80,12 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             checks={
                 "conservation": AcrossYears(
                     lambda it: checks.check_cohort_totals(
-                        it.db, it.rows, *held_against(it, merged_data, cohort_baselines)
+                        it.db, it.rows, *check_inputs(it, merged_data, cohort_baselines)
                     )
                 ),
                 "normalisation": AcrossYears(
                     lambda it: checks.check_cohort_normalisation(
-                        it.db, it.rows, *held_against(it, merged_data, cohort_baselines), it.periods
+                        it.db, it.rows, *check_inputs(it, merged_data, cohort_baselines), it.periods
                     )
                 ),
             },
@@ -126,7 +126,7 @@ def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             checks={
                 "normalisation": AcrossYears(
                     lambda it: checks.check_score_normalisation(
-                        it.db, it.rows, *held_against(it, merged_data, cohort_baselines), it.periods
+                        it.db, it.rows, *check_inputs(it, merged_data, cohort_baselines), it.periods
                     )
                 )
             },

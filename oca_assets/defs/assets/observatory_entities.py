@@ -5,7 +5,7 @@ import dagster as dg
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Settings
 from oca_assets.defs.checks import Written
-from oca_assets.defs.materialize import Events, materialize_in_shares
+from oca_assets.defs.materialize import Events, materialize_in_shards
 from oca_assets.defs.options import options
 from oca_assets.defs.partition_files import Batch
 from oca_assets.defs.resources import HomeResource
@@ -50,7 +50,7 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             is_own = reference_set(it.stored.origin) != "baselines"
             return checks.check_world(it.db, it.rows, bridge, rows, merged, it.periods, is_own)
 
-        yield from materialize_in_shares(
+        yield from materialize_in_shards(
             context,
             home,
             lambda batch: find_metrics(
@@ -113,7 +113,7 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         outputs: Relation,
         crossref_events: Relation,
     ) -> Events:
-        yield from materialize_in_shares(
+        yield from materialize_in_shards(
             context,
             home,
             lambda batch: mentions(
@@ -130,7 +130,7 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         outputs: Relation,
         organisations: Relation,
     ) -> Events:
-        yield from materialize_in_shares(
+        yield from materialize_in_shards(
             context,
             home,
             lambda batch: collaborations(
@@ -146,7 +146,7 @@ def entity_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         entity_keys: Relation,
         outputs: Relation,
     ) -> Events:
-        yield from materialize_in_shares(
+        yield from materialize_in_shards(
             context,
             home,
             lambda batch: find_leaders(
@@ -176,7 +176,7 @@ def _breakdown(
     by: str,
     name: str | None = None,
 ) -> Events:
-    yield from materialize_in_shares(
+    yield from materialize_in_shards(
         context,
         home,
         lambda batch: breakdown(_entities(home, batch, outputs, bridge, keys), by, name),

@@ -5,10 +5,10 @@ import dagster as dg
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
-from oca_assets.core.shares import joins_as_written
+from oca_assets.core.shards import joins_as_written
 from oca_assets.defs.assets.baselines import baselines_for, partial_journals_for
 from oca_assets.defs.checks import ROW_COUNT, row_count
-from oca_assets.defs.materialize import Events, materialize, materialize_in_shares, partitions_in
+from oca_assets.defs.materialize import Events, materialize, materialize_in_shards, partitions_in
 from oca_assets.defs.one_pass import in_one_pass
 from oca_assets.defs.optional_entities import entity_deps, entity_rows
 from oca_assets.defs.options import options
@@ -78,7 +78,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     def people(
         context: Context, home: HomeResource, openalex_scan: Relation, orcid: Relation
     ) -> Events:
-        yield from materialize_in_shares(
+        yield from materialize_in_shards(
             context, home, lambda _: find_people(home.db, _with_details(home, openalex_scan), orcid)
         )
 
@@ -160,7 +160,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
                 home.periods,
             )
 
-        yield from materialize_in_shares(
+        yield from materialize_in_shards(
             context,
             home,
             rows,
@@ -194,7 +194,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         people: Relation,
     ) -> Events:
         partial_journals = partial_journals_for(context, home)
-        yield from materialize_in_shares(
+        yield from materialize_in_shards(
             context,
             home,
             lambda batch: find_entities(
@@ -221,7 +221,7 @@ def output_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         ror: Relation,
     ) -> Events:
         directory = Directory(people, organisations, ror)
-        yield from materialize_in_shares(
+        yield from materialize_in_shards(
             context,
             home,
             lambda batch: find_keys(home.db, batch.of(output_entities), directory),

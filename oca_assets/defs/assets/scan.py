@@ -70,7 +70,7 @@ def scan_assets(settings: Settings) -> list[dg.AssetsDefinition]:
             lambda _: _scan(home).load(home.db, home.scratch),
             checks={"known_types": lambda it: check_known_types(it.db, it.rows)},
             preview=_PREVIEW,
-            will_do=lambda stored: serves(home.settings, stored),
+            is_reusable=lambda stored: serves(home.settings, stored),
         )
 
     @dg.graph_asset(**declared)

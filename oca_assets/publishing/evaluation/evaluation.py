@@ -12,7 +12,7 @@ from oca_assets.core.settings import Level
 from oca_assets.core.text import years_text
 from oca_assets.publishing.evaluation.wording import provisional_sentences
 from oca_assets.publishing.files import write_csv
-from oca_assets.publishing.reference import Yardstick
+from oca_assets.publishing.reference import ReferenceSet
 from oca_assets.storage.origins import Origin
 
 
@@ -45,7 +45,7 @@ class Evaluation:
     provisional_years: list[int]
     empty_years: list[int]
     release_date: date | None
-    reference: Yardstick
+    reference: ReferenceSet
     is_synthetic: bool
     origin: Origin = field(repr=False)
     _db: Database = field(repr=False)

@@ -12,7 +12,7 @@ from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
 from oca_assets.publishing.evaluation.default_years import default_period
-from oca_assets.publishing.reference import yardstick
+from oca_assets.publishing.reference import reference_set_of
 from oca_assets.publishing.report import quartiles, rankings, yearly
 from oca_assets.publishing.report.directory import journal_directory, write_directory
 from oca_assets.publishing.report.entities import write_entities
@@ -52,7 +52,7 @@ def write_report(
 def _write_site(
     results: Results, folder: Path, language: str, all_journals: bool, periods: Sequence[range]
 ) -> None:
-    against, offered = yardstick(results), offer(results)
+    against, offered = reference_set_of(results), offer(results)
     has_entities = all(map(results.has, ENTITY_TABLES))
     has_ranks = against.kind != "baselines"  # a rank needs every journal
     # Whoever scores some journals against a baselines file has chosen each of them.

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from oca_assets.publishing.reference import Yardstick
+from oca_assets.publishing.reference import ReferenceSet
 
 LANGUAGES = ("en", "pt", "es")
 # SciELO's national collections. The others have names of their own, in the phrases.
@@ -15,7 +15,7 @@ COLLECTION_COUNTRIES = {
 }
 
 
-def phrases(language: str, against: Yardstick) -> dict[str, Any]:
+def phrases(language: str, against: ReferenceSet) -> dict[str, Any]:
     """Those that explain a score are as the reference set has them."""
     words = tomllib.loads((Path(__file__).parent / f"wording/{language}.toml").read_text("utf-8"))
     values = {

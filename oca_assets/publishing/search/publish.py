@@ -9,7 +9,7 @@ from typing import Any
 from oca_assets.core.errors import OcaError
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Level, Settings
-from oca_assets.publishing.reference import yardstick
+from oca_assets.publishing.reference import reference_set_of
 from oca_assets.publishing.search.categories import categories_in, qualified_names
 from oca_assets.publishing.search.client import OpenSearch, connect, exceptions, helpers
 from oca_assets.publishing.search.documents import THEMATIC_COLLECTIONS, documents, mappings
@@ -171,7 +171,7 @@ def _reference(
     client: OpenSearch, results: Results, load: _Load, others: dict[str, Any]
 ) -> dict[str, str]:
     """What the index says of its scores must hold for the years that it keeps, too."""
-    against = yardstick(results)
+    against = reference_set_of(results)
     if not load.current or not client.count(index=load.current, body={"query": others})["count"]:
         return {"reference_set": against.kind, "description": against.sentence}
     earlier = [

@@ -1,4 +1,4 @@
-"""The bridge's rows of organisations, groups and places, a share of the outputs at a time.
+"""The bridge's rows of organisations, groups and places, a shard of the outputs at a time.
 
 The queries here say, in numbers, what each output names. `credits.py` says what it counts for.
 """
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shares import in_shares, shares_to_fit
+from oca_assets.core.shards import in_shards, shards_to_fit
 from oca_assets.observatory.bridge_queries import (
     WITH_OUTPUT_ID,
     of_kind,
@@ -43,8 +43,8 @@ def credited(
         "publisher": db.store(of_kind(db, "publishers", **records, **known)),
     }
     narrow = outputs.select("output_number, publication_year, authors_count")
-    shares = shares_to_fit(len(authorships), _AUTHORSHIPS_AT_ONCE)
-    for some in in_shares(narrow, "output_number", shares):
+    shards = shards_to_fit(len(authorships), _AUTHORSHIPS_AT_ONCE)
+    for some in in_shards(narrow, "output_number", shards):
         with db.scope():
             own = placed(db, some)
             credits = credits_of(in_order(own, WITH_OUTPUT_ID).combine_chunks())
@@ -63,7 +63,7 @@ def credited(
 def _credits(
     db: Database, organisations: Relation, groups: Relation, countries: Relation
 ) -> partial[Credits]:
-    """With all that is the same for every share."""
+    """With all that is the same for every shard."""
     count = len(organisations)
     members = of_kind(db, "groups", groups=groups, organisations=organisations)
     areas = {

@@ -1,4 +1,4 @@
-"""Work that is too large for the memory, done a share at a time."""
+"""Work that is too large for the memory, done a shard at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,20 +14,20 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _MOST_OF_THE_MEMORY = 0.5
-# Each share reads its input again. Past this many, shares grow and spill instead.
-MOST_SHARES = 128
+# Each shard reads its input again. Past this many, shards grow and spill instead.
+MOST_SHARDS = 128
 # For sorting a hash in Python; and with more to spare, for when DuckDB's memory is full of them.
 _BYTES_A_HASH, _BYTES_A_STORED_HASH = 32, 80
 
 
-def shares_to_fit(size: int, room: float) -> int:
-    """How many shares it takes for each to fit in `room`, which has the unit of `size`."""
-    return min(1 + int(size / room), MOST_SHARES)
+def shards_to_fit(size: int, room: float) -> int:
+    """How many shards it takes for each to fit in `room`, which has the unit of `size`."""
+    return min(1 + int(size / room), MOST_SHARDS)
 
 
-def count_shares(db: Database, size: int) -> int:
-    """How many shares work of `size` bytes takes in this database's memory."""
-    return shares_to_fit(size, _MOST_OF_THE_MEMORY * _memory(db))
+def count_shards(db: Database, size: int) -> int:
+    """How many shards work of `size` bytes takes in this database's memory."""
+    return shards_to_fit(size, _MOST_OF_THE_MEMORY * _memory(db))
 
 
 def tasks_at_once(db: Database, size: int) -> int:
@@ -43,7 +43,7 @@ def _memory(db: Database) -> int:
 def set_aside(db: Database, rows: Relation, size: int, scratch: Path) -> Iterator[Relation]:
     """As `db.store`, but rows of a large `size` go to a file. A table that spills keeps all of
     DuckDB's memory full, which leaves too little for work in Python beside it."""
-    if count_shares(db, size) == 1:
+    if count_shards(db, size) == 1:
         yield db.store(rows)
         return
     with TemporaryDirectory(dir=scratch) as folder:
@@ -52,34 +52,34 @@ def set_aside(db: Database, rows: Relation, size: int, scratch: Path) -> Iterato
         yield db.parquet(path)
 
 
-def in_shares(rows: Relation, key: str, shares: int) -> list[Relation]:
-    """Rows with the same `key`, which is SQL, are in the same share, in any relation."""
-    if shares == 1:
+def in_shards(rows: Relation, key: str, shards: int) -> list[Relation]:
+    """Rows with the same `key`, which is SQL, are in the same shard, in any relation."""
+    if shards == 1:
         return [rows]
     # DuckDB's hash tables go by the same hash, so this takes bits that they do not use.
-    return [rows.filter(f"(hash({key}) >> 28) % {shares} = {share}") for share in range(shares)]
+    return [rows.filter(f"(hash({key}) >> 28) % {shards} = {shard}") for shard in range(shards)]
 
 
-def cuts(db: Database, rows: Relation, key: str, shares: int) -> set[int]:
+def cuts(db: Database, rows: Relation, key: str, shards: int) -> set[int]:
     """Values of a whole number `key` that divide the rows about evenly."""
-    if shares == 1:
+    if shards == 1:
         return set()
     (found,) = db.row(
         "SELECT quantile_disc({{ key | name }}, {{ at }}) FROM {{ rows }} USING SAMPLE 100000 ROWS",
         rows=rows.select(key),
         key=key,
-        at=[share / shares for share in range(1, shares)],
+        at=[shard / shards for shard in range(1, shards)],
     )
     return set(found or ())
 
 
 def in_ranges(rows: Relation, key: str, at: set[int]) -> list[Relation]:
-    """Shares by ranges of `key`. Reading one skips the parts of a file that lie outside it."""
-    shares, rest = [], rows
+    """Shards by ranges of `key`. Reading one skips the parts of a file that lie outside it."""
+    shards, rest = [], rows
     for cut in sorted(at):
-        shares.append(rest.filter(f"{key} < {cut}"))
+        shards.append(rest.filter(f"{key} < {cut}"))
         rest = rows.filter(f"{key} >= {cut}")
-    return [*shares, rest]
+    return [*shards, rest]
 
 
 def all_of(db: Database, parts: Iterable[Relation]) -> Relation:
@@ -94,7 +94,7 @@ def all_of(db: Database, parts: Iterable[Relation]) -> Relation:
 def joins_as_written(db: Database) -> Iterator[None]:
     """Inside, each join holds its right side in memory, and its left side streams past.
 
-    DuckDB would choose by estimates, which know nothing of shares and often hold the wrong side.
+    DuckDB would choose by estimates, which know nothing of shards and often hold the wrong side.
     """
     (before,) = db.row("SELECT current_setting('disabled_optimizers')")
     names = f"{before},join_order,build_side_probe_side"
@@ -115,9 +115,9 @@ def maybe_repeated(db: Database, rows: Relation, key: Sequence[str]) -> Relation
     count, hashes = db.count(rows), rows.select(f"{key_hash} AS key_hash")
     with db.scope():
         divided = [hashes]
-        if count_shares(db, count * _BYTES_A_HASH) > 1:
-            shares = count_shares(db, count * _BYTES_A_STORED_HASH)
-            divided = in_shares(db.store(hashes), "key_hash", shares)
+        if count_shards(db, count * _BYTES_A_HASH) > 1:
+            shards = count_shards(db, count * _BYTES_A_STORED_HASH)
+            divided = in_shards(db.store(hashes), "key_hash", shards)
         found = [_repeats(some, db.count(some), db.threads) for some in divided]
     suspects = np.concatenate(found)
     if not len(suspects):
@@ -127,7 +127,7 @@ def maybe_repeated(db: Database, rows: Relation, key: Sequence[str]) -> Relation
 
 
 def _repeats(hashes: Relation, count: int, threads: int) -> "NDArray[np.uint64]":
-    """Those that stand twice, and a 0 even if once. Sorting takes half the time of grouping."""
+    """The repeated hashes, and 0, which marks a null key. Sorting is faster than grouping."""
     import numpy as np
 
     ordered, filled = np.zeros(1 + count, np.uint64), 1

@@ -1,4 +1,4 @@
-"""Checking and writing a table a share at a time."""
+"""Checking and writing a table a shard at a time."""
 
 from pathlib import Path
 
@@ -20,10 +20,10 @@ from oca_assets.storage.writer import Writer
         ("(NULL, 7)", "A key is repeated or missing, such as name None, n 7, times 1"),
     ],
 )
-def test_a_large_table_has_its_key_checked_in_shares(db, monkeypatch, extra, summary):
+def test_a_large_table_has_its_key_checked_in_shards(db, monkeypatch, extra, summary):
     monkeypatch.setattr(checks, "_KEYS_AT_ONCE", 10)
-    monkeypatch.setattr("oca_assets.core.shares._MOST_OF_THE_MEMORY", 1e-12)
-    monkeypatch.setattr("oca_assets.core.shares.MOST_SHARES", 3)
+    monkeypatch.setattr("oca_assets.core.shards._MOST_OF_THE_MEMORY", 1e-12)
+    monkeypatch.setattr("oca_assets.core.shards.MOST_SHARDS", 3)
     rows = db.sql(f"SELECT 'a' AS name, range AS n FROM range(1000) UNION ALL VALUES {extra}")
     table = Table("pairs", "", (), key=("name", "n"))
     assert checks.check_unique_key(db, table, rows).summary == summary
