@@ -1,7 +1,6 @@
 """A table in a spreadsheet or a CSV file, as people save them."""
 
 import re
-import unicodedata
 import zipfile
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -10,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from oca_assets.core.errors import InputError
+from oca_assets.sources.accents import unaccented
 from oca_assets.sources.csv_grid import csv_grids
 from oca_assets.sources.grid import MAX_UNPACKED_BYTES, UNSAVED_FORMULA, Cells, Grid, MergedRange
 
@@ -53,10 +53,7 @@ class _Header:
 
 
 def snake_case(text: str) -> str:
-    letters = "".join(
-        c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)
-    )
-    return re.sub(r"[\W_]+", "_", letters.casefold()).strip("_")
+    return re.sub(r"[\W_]+", "_", unaccented(text).casefold()).strip("_")
 
 
 def read_sheet(

@@ -2,7 +2,8 @@
 
 import html
 import re
-import unicodedata
+
+from oca_assets.sources.accents import unaccented
 
 # A tag starts with a letter and holds only attributes, so "p < 0.05" and "a<b, c>d" stay text.
 # Nothing that has matched is tried again another way, so an unclosed tag costs only its length.
@@ -15,7 +16,6 @@ _TAG = re.compile(
 )
 _NO_CHARACTER = re.compile(r"&#[0-9]{100,}+;?")  # Python refuses to read a very long number
 _NOT_LETTER_OR_DIGIT = re.compile(r"[\W_]+")
-_PIECE = 500
 
 
 def plain_title(text: str) -> str:
@@ -26,9 +26,4 @@ def plain_title(text: str) -> str:
 
 
 def normal_title(text: str) -> str:
-    # Decomposing splits each accent from its letter, and an accent is neither letter nor digit.
-    # In pieces, because its time grows with the square of a run of accents.
-    plain = plain_title(text)
-    pieces = (plain[start : start + _PIECE] for start in range(0, len(plain), _PIECE))
-    decomposed = "".join(unicodedata.normalize("NFKD", piece) for piece in pieces)
-    return _NOT_LETTER_OR_DIGIT.sub("", decomposed.casefold())
+    return _NOT_LETTER_OR_DIGIT.sub("", unaccented(plain_title(text)).casefold())

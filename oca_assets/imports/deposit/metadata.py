@@ -1,7 +1,6 @@
 """What is deposited of a publication, and in which fields."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from urllib.parse import quote
@@ -10,6 +9,7 @@ from oca_assets.core.errors import InputError
 from oca_assets.imports.dspace.items import ids_in
 from oca_assets.imports.sources.values import distinct, text, texts
 from oca_assets.schema.import_records import Authorship, Publication, Record
+from oca_assets.sources.accents import unaccented
 
 Values = dict[str, list[str]]
 
@@ -84,7 +84,7 @@ def pdf_of(publication: Publication, pdfs: Path) -> Path | None:
 
 def pdf_name(record: Record) -> str:
     """The name that readers see. It is of plain letters and digits, whatever the title holds."""
-    letters = unicodedata.normalize("NFKD", record.title or "").encode("ascii", "ignore").decode()
+    letters = unaccented(record.title or "").encode("ascii", "ignore").decode()
     words = "-".join(re.findall("[a-z0-9]+", letters.lower())[:8])
     return f"{words[:80] or 'full-text'}.pdf"
 

@@ -8,12 +8,11 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 from oca_assets.schema.import_records import Author
+from oca_assets.sources.accents import unaccented
 
 T = TypeVar("T")
 Words = tuple[str, ...]
 
-# Letters that have no accent to take off.
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _PARTICLES = re.compile(r"^(?:(?:d[aeiou]s?|de[lnr]|l[ae]|v[ao]n) )+")
 _MOST_WORDS = 8
@@ -21,9 +20,8 @@ _MOST_WORDS = 8
 
 def words(text: str, keeping: str = "") -> Words:
     """Without case, accents or punctuation."""
-    letters = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN))
     word = rf"(?:[^\W_]|{re.escape(keeping)})+" if keeping else r"[^\W_]+"
-    return tuple(re.findall(word, re.sub("[\u0300-\u036f]", "", letters)))
+    return tuple(re.findall(word, unaccented(text).casefold()))
 
 
 @lru_cache(100_000)

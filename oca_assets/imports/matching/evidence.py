@@ -1,13 +1,11 @@
 """What one field of two records says about them."""
 
 import re
-import unicodedata
 from enum import Enum
 
+from oca_assets.sources.accents import unaccented
+
 _WORD = re.compile(r"[^\W\d_]+|\d+")
-_ACCENT = re.compile("[\u0300-\u036f]")
-# Letters that have no accent to drop, as the databases that keep to ASCII spell them.
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _LONGEST_FIELD = 1000
 
 
@@ -28,7 +26,4 @@ def equality(a: object, b: object) -> Evidence:
 
 def words(text: str) -> list[str]:
     """In lower case and without accents. A number is a word of its own."""
-    text = text[:_LONGEST_FIELD]
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_PLAIN)
-    return _WORD.findall(text.lower())
+    return _WORD.findall(unaccented(text[:_LONGEST_FIELD]).casefold())

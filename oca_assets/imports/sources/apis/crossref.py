@@ -7,10 +7,11 @@ from oca_assets.core.http import Params
 from oca_assets.imports.sources import values as v
 from oca_assets.imports.sources.apis.api import Days, Json
 from oca_assets.imports.sources.apis.paged import Page, PagedApi, Place, found_at
-from oca_assets.imports.sources.apis.patterns import phrases, unaccented
+from oca_assets.imports.sources.apis.patterns import phrases
 from oca_assets.imports.sources.apis.replies import KeptReplies
 from oca_assets.imports.sources.names import author, group_author, present
 from oca_assets.schema.import_records import Affiliation, Author, Record
+from oca_assets.sources.accents import unaccented
 
 _BY_AFFILIATION = "query.affiliation="
 _HEADING = re.compile(r"(?i)^<jats:title>\s*(?:abstract|summary)\W*</jats:title>")

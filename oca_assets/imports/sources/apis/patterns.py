@@ -5,10 +5,7 @@ import unicodedata
 
 from oca_assets.imports.institution import Institution
 from oca_assets.schema.import_records import Record
-
-
-def unaccented(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+from oca_assets.sources.accents import unaccented
 
 
 def quoted(name: str) -> str:

@@ -10,11 +10,12 @@ from oca_assets.imports.institution import Institution
 from oca_assets.imports.sources import values as v
 from oca_assets.imports.sources.apis.api import Days, Json
 from oca_assets.imports.sources.apis.paged import Page, PagedApi, Place, found_at
-from oca_assets.imports.sources.apis.patterns import all_phrases, has_wildcard, unaccented
+from oca_assets.imports.sources.apis.patterns import all_phrases, has_wildcard
 from oca_assets.imports.sources.apis.replies import KeptReplies
 from oca_assets.imports.sources.config import ApiOptions
 from oca_assets.imports.sources.names import author, group_author, present, typed_author
 from oca_assets.schema.import_records import Affiliation, Author, Record
+from oca_assets.sources.accents import unaccented
 
 _AFFILIATION = "metadata.creators.affiliations"
 
