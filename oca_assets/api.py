@@ -50,15 +50,13 @@ class Run(Outcome):
 
 def run(**settings: Any) -> Run:
     """What `oca run` does. Each argument is a setting, and overrides its `OCA_` variable."""
-    from oca_assets.defs.last_run import repeated  # late, since reading needs none of this
-
     with machine_errors():
         used = run_settings(load_settings(**settings))
-        return Run(**vars(repeated(used) or _refresh(used)), settings=used)
+        return Run(**vars(_refresh(used)), settings=used)
 
 
 def _refresh(settings: Settings) -> Outcome:
-    from oca_assets.defs.run import run_pipeline
+    from oca_assets.defs.run import run_pipeline  # late, since reading needs no Dagster
 
     # Dagster says this when it closes its event loop inside another, such as a notebook's.
     warnings.filterwarnings("ignore", "coroutine 'BaseEventLoop.shutdown_asyncgens' was never")

@@ -1,21 +1,13 @@
 """Where the commands start. It imports little, so that Ctrl-C is handled from the first moment."""
 
-import sys
+import os
 
 from oca_assets.cli.interrupt import run_interruptibly
 
 
-class _WithoutPandas:
-    """No command uses pandas, but where it is installed Arrow takes a quarter second to load it."""
-
-    @staticmethod
-    def find_spec(name: str, *_: object, **__: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name=name)
-
-
 def _run(program: str, module: str) -> int:
-    sys.meta_path.insert(0, _WithoutPandas())
+    # Our own threads take the cores, so those of the linear algebra library would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     return run_interruptibly(program, module)
 
 

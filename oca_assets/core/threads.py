@@ -9,11 +9,8 @@ T = TypeVar("T")
 
 def on_threads(task: Callable[[T], None], items: Iterable[T], threads: int) -> None:
     """An item is taken only when it can soon be worked on. `pool.map` would hold them all."""
-    from threadpoolctl import threadpool_limits
-
     started: set[Future[None]] = set()
-    # The cores are taken, so the linear algebra library's own threads would only spin.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         for item in items:
             started.add(pool.submit(task, item))
             if len(started) > threads:

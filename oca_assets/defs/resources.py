@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import dagster as dg
 from pydantic import Field, PrivateAttr
+from threadpoolctl import threadpool_limits
 
 from oca_assets.core.atomic import scratch_folder
 from oca_assets.core.database import Database, Relation
@@ -110,7 +111,8 @@ class HomeResource(SettingsResource):
                 stack.enter_context(db.connection)
                 return _Opened(settings, Writer(home, db, scratch), home.manifest())
 
-        with as_failure(), ExitStack() as stack:
+        # Our own threads take the cores, so those of the linear algebra library would only spin.
+        with as_failure(), threadpool_limits(1, "blas"), ExitStack() as stack:
             self._open = opened
             yield self
 

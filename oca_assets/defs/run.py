@@ -13,7 +13,7 @@ from oca_assets.core.atomic import scratch_folder
 from oca_assets.core.database import Database
 from oca_assets.core.errors import OcaError, first_line
 from oca_assets.core.settings import Settings
-from oca_assets.defs import freshness, last_run
+from oca_assets.defs import freshness
 from oca_assets.defs.forecast import forecast
 from oca_assets.defs.inputs import refuse_forgotten
 from oca_assets.defs.instance import local_instance
@@ -61,7 +61,6 @@ def refresh(settings: Settings, is_sample: bool, instance: dg.DagsterInstance) -
             for tables in _runs(assets, settings):
                 _run(settings, is_sample, instance, assets, tables, outcome)
             _publish(settings, outcome)
-            last_run.remember(settings, outcome)
         except OcaError:
             # The steps that succeeded told Dagster that their tables are new. None of them is yet.
             for evaluation in _evaluations_after_failure(settings, instance):

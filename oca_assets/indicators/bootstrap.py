@@ -7,15 +7,22 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
-
-from oca_assets.indicators.percentiles import RESAMPLES, percentiles
 
 Floats = NDArray[np.float64]
 
+RESAMPLES = 1000
 DRAWS_AT_ONCE = 1 << 16  # few enough to stay in the processor's cache
 _UNITS_AT_ONCE = 16
 _GRID = 2.0**-24
+
+
+def percentiles(resamples: NDArray[np.float32]) -> Floats:
+    """The ends of the 95% interval among each row's resamples, linearly interpolated."""
+    indexes = np.array([0.025, 0.975]) * (RESAMPLES - 1)
+    below, ordered = indexes.astype(int), np.sort(resamples)
+    low, high = ordered[:, below], ordered[:, below + 1]
+    bounds: Floats = low + (high - low) * (indexes - below)
+    return bounds
 
 
 def on_grid(values: Floats) -> Floats:
@@ -47,8 +54,7 @@ def stability_intervals(units: Sequence[tuple[str, Floats]], threads: int) -> li
     def resample(batch: list[int]) -> dict[int, Floats]:
         return dict(zip(batch, _of_one_size([units[n] for n in batch]), strict=True))
 
-    # The products are too small for the linear algebra library's own threads, which only spin.
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(threads) as pool:
         found = {n: bounds for some in pool.map(resample, batches) for n, bounds in some.items()}
     return [found[number] for number in range(len(units))]
 

@@ -13,8 +13,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from oca_assets.indicators.bootstrap import DRAWS_AT_ONCE, Floats, on_grid, times_drawn
-from oca_assets.indicators.percentiles import RESAMPLES, percentiles
+from oca_assets.indicators.bootstrap import (
+    DRAWS_AT_ONCE,
+    RESAMPLES,
+    Floats,
+    on_grid,
+    percentiles,
+    times_drawn,
+)
 
 Places = NDArray[np.intp]
 

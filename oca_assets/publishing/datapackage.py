@@ -2,13 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from oca_assets import __version__
 from oca_assets.core.atomic import sha256
-from oca_assets.publishing.recognise import has_columns
 from oca_assets.publishing.reference import ReferenceSet
 from oca_assets.schema.columns import Column, Table
 from oca_assets.storage.origins import Origin
@@ -93,21 +92,16 @@ def _checksum(described: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(described).encode()).hexdigest()
 
 
-def exported_files(folder: Path, columns: Mapping[str, Collection[str]]) -> Iterator[Path]:
-    """What an export left in `folder`, as far as it is unchanged. `columns` is by file stem."""
+def exported_files(folder: Path) -> Iterator[Path]:
+    """What an export left in `folder`, as far as it is unchanged."""
     try:
         described = json.loads((folder / DESCRIPTOR).read_bytes())
-        seal = described["oca"].pop("checksum", None)
+        seal = described["oca"].pop("checksum")
         hashes = {resource["path"]: resource["hash"] for resource in described["resources"]}
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return
-    # Version 0.1.0 did not seal its descriptor, and did not list what it left of earlier exports.
-    unsealed_keys = {"name", "title", "sources", "oca", "resources"}
-    if seal == _checksum(described) or (not seal and described.keys() == unsealed_keys):
+    if seal == _checksum(described):
         yield folder / DESCRIPTOR
     for path in filter(Path.is_file, folder.iterdir()):
-        if path.name in hashes:
-            if hashes[path.name] == f"sha256:{sha256(path)}":
-                yield path
-        elif not seal and path.stem in columns and has_columns(path, columns[path.stem]):
+        if path.name in hashes and hashes[path.name] == f"sha256:{sha256(path)}":
             yield path

@@ -9,7 +9,6 @@ from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
-from oca_assets.core.settings import LEVELS
 from oca_assets.indicators.partial import journal_sizes, under_every_id
 from oca_assets.publishing.datapackage import exported_files, package, resource, write_package
 from oca_assets.publishing.files import write_csv, write_ordered_parquet
@@ -73,8 +72,7 @@ def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
     for_people = (*_FOR_PEOPLE, *PUBLISHED_MEASURES)
     tables = (*for_people, *_FOR_PROGRAMS, *_OBSERVATORY)
     resources = []
-    keys = {_stem(table, level): table.key for table in tables for level in (None, *LEVELS)}
-    output = Output(out, "oca export", lambda: exported_files(out, keys))
+    output = Output(out, "oca export", lambda: exported_files(out))
     with output.writing(lists_itself=True) as aside:
         for table in filter(results.has, tables):
             for stem, rows in _parts(results, table):

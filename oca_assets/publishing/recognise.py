@@ -1,6 +1,6 @@
 """Telling a command's earlier output from other files, where no ledger lists it.
 
-Version 0.1.0 and SciELO's oca-metrics kept no ledger, and a file can be copied without it.
+SciELO's oca-metrics keeps no ledger, and a file can be copied without it.
 """
 
 import csv

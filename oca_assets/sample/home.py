@@ -65,6 +65,3 @@ def _earlier_files(listing: Path) -> Iterator[Path]:
     with suppress(FileNotFoundError, ValueError):
         for listed in json.loads(listing.read_text()).values():
             yield from (sample / n for n, sha in listed.items() if matches(sample / n, sha))
-    if markers := list(sample.glob(".version-*")):  # 0.1.0 kept no list
-        yield from sample.glob("openalex/data/jsonl/works/updated_date=2026-0[1-3]-15/part_0000.gz")
-        yield from markers

@@ -243,7 +243,7 @@ def test_a_named_file_is_replaced_only_if_it_is_the_commands_own(prepared):
     assert "is not a file as" in integrate(out="oa/openalex_works_2020.parquet", status=1).err
     assert file_versions(".") == before
 
-    # Without a ledger, as version 0.1.0 left them, each is known by its columns.
+    # Without a ledger, as SciELO's oca-metrics leaves them, each is known by its columns.
     command(*metrics, "m.csv", "--year", 2020, "--header-style", "spaces")
     for ledger in Path().rglob(LEDGER):
         ledger.unlink()

@@ -4,9 +4,16 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from oca_assets.indicators.bootstrap import RESAMPLES, percentiles
 from oca_assets.indicators.weighted_bootstrap import LARGE, Samples, weighted_intervals
 
 SIZES = [40, LARGE, 3 * LARGE + 7]
+
+
+def test_the_ends_are_numpys_percentiles():
+    resamples = np.random.default_rng(1).lognormal(size=(30, RESAMPLES)).astype(np.float32)
+    expected = np.percentile(resamples, [2.5, 97.5], axis=1).T
+    np.testing.assert_allclose(percentiles(resamples), expected, rtol=1e-6)
 
 
 def of_one(values, weights):

@@ -13,7 +13,6 @@ import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
-from oca_assets.core.outputs import LEDGER
 from oca_assets.publishing.files import write_ordered_parquet
 from oca_assets.publishing.xlsx import write_xlsx
 from oca_assets_tests.support.commands import oca, process, small_run
@@ -155,15 +154,9 @@ def test_an_export_replaces_no_file_of_the_users(demo, name):
     assert files("out") == edited
 
 
-@pytest.mark.parametrize("is_sealed", [True, False])
-def test_an_export_replaces_what_any_earlier_one_left(demo, is_sealed):
+def test_an_export_replaces_what_any_earlier_one_left(demo):
     export(demo, "--end-year", 2020)
     export(demo, "--end-year", 2020, "--format", "xlsx")
-    if not is_sealed:  # as version 0.1.0 left it
-        Path("out", LEDGER).unlink()
-        described = json.loads(Path("out/datapackage.json").read_text())
-        del described["oca"]["checksum"], described["description"]
-        write("out/datapackage.json", json.dumps(described))
     assert "left as they were: coverage.xlsx" in export(demo).err
     export(demo, out="fresh")
     assert files("fresh").items() < files("out").items()

@@ -111,8 +111,6 @@ def test_the_demo_removes_nothing_from_a_sample_folder(monkeypatch):
 
 def test_the_demo_clears_the_files_of_an_earlier_sample(monkeypatch):
     home, sample = Home.open_or_create(Path("demo"), is_synthetic=True), Path("demo/sample")
-    write(sample / ".version-66e2de486039", "")
-    write(sample / "openalex/data/jsonl/works/updated_date=2026-01-15/part_0000.gz", "of 0.1.0")
     for name in ("first", "second"):
         monkeypatch.setattr("oca_assets.sample.home.code_version", lambda *_, name=name: name)
         monkeypatch.setattr(

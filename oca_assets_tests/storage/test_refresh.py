@@ -15,7 +15,6 @@ from oca_assets_tests.support.commands import (
     catalog,
     file_versions,
     oca,
-    process,
     small_run,
     value,
 )
@@ -38,20 +37,11 @@ def test_nothing_changed_rebuilds_nothing(run):
     assert file_versions("home/tables") | file_versions("home/cache") == before
 
 
-def test_a_repeated_run_loads_no_dagster_and_still_sees_each_change(run):
+def test_a_repeated_run_builds_only_a_damaged_file_again(run):
     run("home")
-    arguments = small_run("home", "openalex", "--scielo", "articles.jsonl")
-    code = (
-        f"from oca_assets.cli.oca import main; import sys; main({arguments}); print(*sys.modules)"
-    )
-    said = process("python", "-c", code).stdout
-    assert "0 built" in said
-    assert "dagster" not in said.split()
-
     rows = all_rows("home")
     next(Path("home/tables/metrics").iterdir()).write_bytes(b"damaged")
     assert " 1 built" in run("home").out
-    Path("home/.store/last-run.json").write_text("[]")
     assert "0 built" in run("home").out
     assert all_rows("home") == rows
 

@@ -19,7 +19,6 @@ from oca_assets.publishing.report.entities import write_entities
 from oca_assets.publishing.report.files import SiteFiles
 from oca_assets.publishing.report.journal_pages import SharedRows, write_journal_pages
 from oca_assets.publishing.report.tables import ENTITY_TABLES, require_tables
-from oca_assets.publishing.report.unlisted import unlisted_report
 from oca_assets.publishing.report.words import COLLECTION_COUNTRIES, LANGUAGES, phrases
 from oca_assets.publishing.report.years import Offer, offer
 from oca_assets.schema.common import REASONS
@@ -43,7 +42,7 @@ def write_report(
 ) -> Path:
     """Returns the path of `index.html`. Journals get quartiles over each of the `periods`."""
     require_tables(results)
-    output = Output(out, "oca report", lambda: unlisted_report(out))
+    output = Output(out, "oca report")
     with output.writing(replacing=lambda name: True) as aside:  # no earlier page stays
         _write_site(results, aside, language, all_journals, periods)
     return out / "index.html"

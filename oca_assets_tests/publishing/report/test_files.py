@@ -22,18 +22,11 @@ def test_every_language_has_every_phrase_with_the_same_gaps():
 
 def test_a_report_removes_only_the_pages_of_earlier_ones(run):
     out = Path("out")
-    # As version 0.1.0 left them, without a ledger.
-    write(out / ".oca-report", "")
-    old_page = "<!doctype html>\n<p>Data · oca-assets 0.1.0</p>\n</footer>\n</html>"
-    old = [write(out / name, old_page) for name in ("countries/BR.html", "journals/S7.html")]
-    old.append(write(out / "data/topic-2019.js", 'oca.receive("topic-2019", JSON.parse("{}"));\n'))
-    write(out / "index.html", old_page)
     theirs = ["data/survey.js", "journals/S9.html", "assets/logo.svg", "institutions/a/b.txt"]
     for name in theirs:
         write(out / name, "mine")
 
     oca("report", "--home", "home", "--out", out, "--all-journals")
-    assert not any(path.exists() for path in old)
     assert (out / "journals/S2.html").exists()
     oca("report", "--home", "home", "--out", out)
     assert not (out / "journals/S2.html").exists()
