@@ -22,7 +22,7 @@ from oca_assets.publishing.evaluation.period import Period
 from oca_assets.schema.articles import ARTICLE_LINKS, COVERAGE, MERGED_DATA
 from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
 from oca_assets.schema.observatory import ENTITY_METRICS
-from oca_assets.schema.sources import JOURNAL_IDENTITIES, OPENALEX_SCAN
+from oca_assets.schema.sources import JOURNAL_IDENTITIES
 from oca_assets.sources.countries import country_codes
 from oca_assets.storage.results import Results
 
@@ -38,7 +38,7 @@ def open_period(results: Results, years: range, level: Level, span_name: str) ->
     results.require(
         *(METRICS, MERGED_DATA, ARTICLE_LINKS),
         optional=[JOURNAL_SCORES, COHORT_BASELINES, COVERAGE],
-        if_current=[OPENALEX_SCAN, JOURNAL_IDENTITIES],
+        if_current=[JOURNAL_IDENTITIES],
     )
     return Period(results, years, level, find_span(results.periods, span_name))
 

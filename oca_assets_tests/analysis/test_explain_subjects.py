@@ -72,6 +72,8 @@ def test_a_journal_is_explained_without_the_scan(period_home):
     text = oca("explain", "S1", "--year", 2023, "--home", "copy").out
     assert "The home lacks journal_works" in text
     assert "The study numbered A" in text
+    said = oca("evaluate", "--years", 2023, "--home", "copy", "--out", "a.csv").out
+    assert "Retracted articles could not be counted" in said
 
 
 @pytest.mark.slow

@@ -36,7 +36,7 @@ def test_switching_entities_on_and_off_reads_no_work_again():
         resources=resources(settings, False),
         partition_key=dg.MultiPartitionKey({"level": "field", "year": "2020"}),
     )
-    assert value("home", COUNTRY) == "PT"
+    assert value("home", COUNTRY) == "Portugal"
 
     out = oca(*small_run("home", snapshot, "--entities")).out
     (line,) = (line for line in out.splitlines() if "--entities" in line)

@@ -16,7 +16,7 @@ import pytest
 from oca_assets.publishing.files import write_ordered_parquet
 from oca_assets.publishing.xlsx import write_xlsx
 from oca_assets_tests.support.commands import oca, process, small_run
-from oca_assets_tests.support.inputs import record, source, work, write, write_snapshot
+from oca_assets_tests.support.inputs import record, small_world, source, work, write, write_snapshot
 
 TITLES = ['=HYPERLINK("x")', "+1", "-2", "@cmd", 'Ação, "já"\nlinha']
 
@@ -86,7 +86,19 @@ def invalid(folder):
 def test_the_data_package_is_valid_with_the_observatory_and_with_empty_tables(demo):
     export(demo, "--end-year", 2020)
     assert invalid(Path("out")) == []
-    export(demo, "--start-year", 2026, "--end-year", 2026, "--format", "csv", "--format", "xlsx")
+    snapshot, dump = small_world()
+    oca(
+        *small_run(
+            "home",
+            snapshot,
+            "--scielo",
+            dump,
+            "--observatory",
+            years=(2021, 2022),
+            levels=["domain"],
+        )
+    )
+    export("home", "--start-year", 2022, "--format", "csv", "--format", "xlsx")
     assert Path("out/scielo_merged.jsonl").read_text() == ""
     assert invalid(Path("out")) == []
 

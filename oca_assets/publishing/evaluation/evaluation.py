@@ -59,6 +59,8 @@ class Evaluation:
         found += provisional_sentences(self.provisional_years, self.span)
         if self.empty_years:
             found.append(f"The data has no articles of {years_text(self.empty_years)}.")
+        if self._db.count(self.rows.filter("retracted_count IS NULL")):
+            found.append("Retracted articles could not be counted. A new `oca run` counts them.")
         if self.reference.kind == "baselines":
             found.append("There are no ranks, because the other journals are not in the data.")
         if self.reference.kind == "input":

@@ -14,7 +14,7 @@ from oca_assets.indicators.evaluation import (
     rank_journals,
 )
 from oca_assets.publishing.category_labels import category_labels
-from oca_assets.publishing.left_out import partial_years, retractions
+from oca_assets.publishing.left_out import partial_years, retractions, works_in_journals
 from oca_assets.schema.articles import COVERAGE, MERGED_DATA
 from oca_assets.schema.columns import Span, Table
 from oca_assets.schema.evaluation import EVALUATION
@@ -78,8 +78,12 @@ class Period:
         return self.rows(METRICS).join(self.partial, "journal_id", "anti")
 
     @cached_property
+    def works_in_journals(self) -> Relation | None:
+        return works_in_journals(self.results, self.years)
+
+    @cached_property
     def retractions(self) -> Relation | None:
-        return retractions(self.results, self.years)
+        return retractions(self.results, self.years, self.works_in_journals)
 
     @cached_property
     def journals(self) -> Relation:

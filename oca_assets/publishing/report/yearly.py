@@ -1,7 +1,7 @@
 """What is known of a journal in each year. A list and a journal's page show the same rows."""
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.publishing.left_out import retractions
+from oca_assets.publishing.left_out import retractions, works_in_journals
 from oca_assets.publishing.report.files import SiteFiles
 from oca_assets.schema.articles import COVERAGE
 from oca_assets.schema.citation_measures import JOURNAL_INDICATORS
@@ -45,7 +45,8 @@ def journal_places(results: Results, directory: Relation) -> Relation:
 
 def journal_retractions(results: Results, directory: Relation) -> Relation:
     """Only the years in which it has any."""
-    db, found = results.db, retractions(results, results.years(JOURNAL_SCORES))
+    db, years = results.db, results.years(JOURNAL_SCORES)
+    found = retractions(results, years, works_in_journals(results, years))
     if found is None:
         return db.empty({"position": "BIGINT", "year": "INTEGER", "retracted": "BIGINT"})
     columns = "position, publication_year AS year, retracted_count AS retracted"
