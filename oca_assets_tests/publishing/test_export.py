@@ -98,7 +98,7 @@ def test_the_data_package_is_valid_with_the_observatory_and_with_empty_tables(de
             levels=["domain"],
         )
     )
-    export("home", "--start-year", 2022, "--format", "csv", "--format", "xlsx")
+    export("home", "--start-year", 2022, "--end-year", 2022, "--format", "csv", "--format", "xlsx")
     assert Path("out/scielo_merged.jsonl").read_text() == ""
     assert invalid(Path("out")) == []
 
