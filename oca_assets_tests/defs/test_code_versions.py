@@ -51,7 +51,7 @@ def test_a_table_has_the_version_of_its_own_code():
     )
     assert changed(
         ("observatory/topic_ranks.sql", "count(*)", "count(1)"),
-        ("indicators/percentiles.py", "RESAMPLES = 1000", "RESAMPLES = 2000"),
+        ("indicators/bootstrap.py", "RESAMPLES = 1000", "RESAMPLES = 2000"),
     ) == {"topic_leaders", "journal_scores", "entity_metrics"}
     assert "scielo_articles" in changed(("linking/section_names.txt", "\n", "\nA new name\n"))
     assert {"the cache", "openalex_scan", "scielo_articles"} <= changed(
