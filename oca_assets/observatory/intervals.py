@@ -26,13 +26,12 @@ class Intervals:
             for counting, name, side in product(("", "fractional_"), sources, ("lower", "upper"))
         ]
 
-    def of(self, scores: CellFigures) -> dict[str, pa.Array]:
-        """The columns `…_lower` and `…_upper` of the block's entities."""
+    def of(self, scores: CellFigures, sums: dict[str, Floats]) -> dict[str, pa.Array]:
+        """The columns `…_lower` and `…_upper` of the block's entities, whose `sums` are in full."""
         if scores.block.kind not in _KINDS:
             return dict.fromkeys(self._names, pa.nulls(len(scores.block.entities), pa.float64()))
         in_full, in_part = np.split((self._bounds(scores) * self._scales).round(4), 2)
         # A window with no year in the data has no scores, and they stand here as zeros.
-        sums = scores.sums()
         is_unscored = np.column_stack([sums[name] == 0 for name in self._scored])
         in_full[is_unscored] = in_part[is_unscored] = np.nan
         ends = np.hstack([in_full, in_part]).reshape(-1, len(self._names)).T

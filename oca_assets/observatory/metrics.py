@@ -84,13 +84,14 @@ class _Metrics:
     def rows(self, stored: StoredBlock) -> Iterator[pa.Table]:
         block = stored.load()
         counts, scores = self._counts(block), self.scores.in_block(block)
+        in_full = scores.sums()
         yield pa.table(
             dict(zip(block.entities.column_names, block.entities.columns, strict=True))
             | look_up(block.entities, self.years, ["publication_year"])
             | counts
             | self._funded_counts(block, counts)
-            | self._means(scores)
-            | self.intervals.of(scores)
+            | self._means(scores, in_full)
+            | self.intervals.of(scores, in_full)
         )
 
     def _counts(self, block: Block) -> Columns:
@@ -115,11 +116,11 @@ class _Metrics:
         by_home = look_up(block.entities, self.funded_by_home)
         return {name: pc.coalesce(own, counts[name]) for name, own in by_home.items()}
 
-    def _means(self, scores: CellFigures) -> Columns:
+    def _means(self, scores: CellFigures, in_full: dict[str, Floats]) -> Columns:
         """The scores of "Field-normalised scores" come twice: weighted by the entity's part of
         each output, and with each output in full."""
         block = scores.block
-        in_full, in_part = scores.sums(), scores.sums(block.weights)
+        in_part = scores.sums(block.weights)
         is_scored = scores.has("scored_all_time")
         scored, weighted = block.count(is_scored), block.count(is_scored & (block.weights > 0))
         found: Columns = {
