@@ -48,6 +48,7 @@ def evaluate(
         journals=db.count(journals),
         provisional_years=period.provisional_years,
         empty_years=[year for year in years if (year,) not in with_articles],
+        knows_retractions=period.retractions is not None,
         release_date=results.periods.release_date,
         reference=against,
         is_synthetic=results.home.is_synthetic or against.label.is_synthetic,

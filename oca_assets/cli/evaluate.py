@@ -41,17 +41,17 @@ def evaluate(arguments: argparse.Namespace) -> None:
 def _summary(found: "Evaluation", out: Path) -> str:
     from oca_assets.core.text import short, years_text
 
-    ((journals, ranked, too_few, unscored),) = found.rows.aggregate(
+    ((journals, ranked, too_few, unscored, retracted),) = found.rows.aggregate(
         """
         count_if(is_main_category = 1), count(rank) FILTER (is_main_category = 1),
         count(*) FILTER (is_main_category = 1 AND unranked_reason = 'too_few_publications'),
-        count(*) FILTER (is_main_category = 1 AND unranked_reason = 'no_score')
+        count(*) FILTER (is_main_category = 1 AND unranked_reason = 'no_score'),
+        count(*) FILTER (is_main_category = 1 AND retracted_count > 0)
         """
     ).fetchall()
     counts = {"ranked": ranked, "with too few articles": too_few, "without a baseline": unscored}
-    listed = "Journals" if found.lists_all else "SciELO journals"
-    retracted = len(found.rows.filter("is_main_category = 1 AND retracted_count > 0"))
     counts["with retracted articles"] = retracted
+    listed = "Journals" if found.lists_all else "SciELO journals"
     lines = [
         f"Wrote {out}: {years_text(found.years)}, by {found.level}, {found.span}",
         f"{listed}: {journals:,}" + "".join(f", {n:,} {what}" for what, n in counts.items() if n),

@@ -105,6 +105,7 @@ def test_every_reader_starts_from_the_latest_year_that_is_not_provisional(home):
     with open_home(home) as opened:
         evaluation, explanation = opened.evaluate(), opened.explain("S1")
     assert (evaluation.years, evaluation.span) == (range(2020, 2022), "all_time")
+    assert evaluation.cautions == []  # which can be read once the home is closed
     assert (explanation.year, explanation.span) == (2021, "all_time")
     oca("report", "--home", home, "--out", "site")
     scripts = "".join(Path("site/assets/site.js").read_text().split())

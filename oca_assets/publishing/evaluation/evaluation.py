@@ -44,6 +44,7 @@ class Evaluation:
     journals: int  # in the results, listed or not
     provisional_years: list[int]
     empty_years: list[int]
+    knows_retractions: bool  # if not, `retracted_count` is null
     release_date: date | None
     reference: ReferenceSet
     is_synthetic: bool
@@ -59,7 +60,7 @@ class Evaluation:
         found += provisional_sentences(self.provisional_years, self.span)
         if self.empty_years:
             found.append(f"The data has no articles of {years_text(self.empty_years)}.")
-        if self._db.count(self.rows.filter("retracted_count IS NULL")):
+        if not self.knows_retractions:
             found.append("Retracted articles could not be counted. A new `oca run` counts them.")
         if self.reference.kind == "baselines":
             found.append("There are no ranks, because the other journals are not in the data.")
