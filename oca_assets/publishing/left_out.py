@@ -1,7 +1,6 @@
 """What the journals' figures leave out, for the readers that show those figures."""
 
 from collections.abc import Sequence
-from functools import reduce
 
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import InputError
@@ -9,7 +8,6 @@ from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
 from oca_assets.linking.journals import identified_works
 from oca_assets.schema.articles import ARTICLE_LINKS, JOURNAL_WORKS, MERGED_DATA
-from oca_assets.schema.columns import Table
 from oca_assets.schema.indicators import PARTIAL_JOURNALS
 from oca_assets.schema.sources import JOURNAL_IDENTITIES, OPENALEX_SCAN
 from oca_assets.sources.openalex.countable import journal_works
@@ -22,7 +20,7 @@ def works_in_journals(results: Results, years: Sequence[int]) -> Relation | None
         results.add_current(table)
     try:
         if results.has(JOURNAL_WORKS, years):
-            return _in_years(results, JOURNAL_WORKS, years)
+            return results.rows_in(JOURNAL_WORKS, years)
         # A selection of assets has left that table out.
         return _from_the_scan(results, years) if results.has(OPENALEX_SCAN) else None
     except InputError as error:  # no score rests on these rows
@@ -51,7 +49,7 @@ def retractions(results: Results, years: Sequence[int], works: Relation | None) 
     """
     db = results.db
     if not results.origin["exclude_retracted"]:
-        merged = _in_years(results, MERGED_DATA, years)
+        merged = results.rows_in(MERGED_DATA, years)
         if db.count(merged.filter("is_retracted IS NULL")):
             return None
         retracted = merged.filter("is_retracted = 1 AND journal_id IS NOT NULL")
@@ -71,7 +69,3 @@ def partial_years(results: Results) -> Relation:
     """The rows of `partial_journals` in the selected years."""
     results.require(optional=[PARTIAL_JOURNALS])
     return results.rows_if_any(PARTIAL_JOURNALS)
-
-
-def _in_years(results: Results, table: Table, years: Sequence[int]) -> Relation:
-    return reduce(Relation.union, (results.rows(table, year=year) for year in years))

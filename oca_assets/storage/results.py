@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 import duckdb
@@ -119,6 +120,10 @@ class Results:
         stored = [each for each in self.tables.of(table.name) if each.partition in wanted]
         rows = read(self.db, self.home, stored)
         return table.declared(rows, periods_of(stored[0].origin), with_workbook_columns)
+
+    def rows_in(self, table: Table, years: Sequence[int], level: Level | None = None) -> Relation:
+        """Each of the years must be there."""
+        return reduce(Relation.union, (self.rows(table, level, year) for year in years))
 
     def _stored(self, *tables: Table) -> dict[str, list[Partition]]:
         return {table.name: found for table in tables if (found := self.partitions(table))}

@@ -1,7 +1,7 @@
 """Some years of a home's results, at one level and over one span."""
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Level
@@ -36,7 +36,7 @@ class Period:
 
     def rows(self, table: Table) -> Relation:
         level = self.level if table.partitioned_by == "level_year" else None
-        return reduce(Relation.union, (self.results.rows(table, level, y) for y in self.years))
+        return self.results.rows_in(table, self.years, level)
 
     @cached_property
     def provisional_years(self) -> list[int]:
