@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 
 import requests
 import tenacity
-from pydantic import TypeAdapter, ValidationError
+from pydantic import AliasPath, Field, TypeAdapter, ValidationError
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
@@ -48,6 +48,11 @@ class TransientError(HttpError):
     """A failure that another attempt may not meet."""
 
     retry_after = 0.0
+
+
+def found_at(*path: str, **options: Any) -> Any:
+    """A field of a reply's shape. Without a `default`, a reply that lacks it is an error."""
+    return Field(validation_alias=AliasPath(*path), **options)
 
 
 def request_name(method: str, path: str, params: Params | None = None) -> str:

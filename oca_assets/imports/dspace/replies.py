@@ -7,18 +7,15 @@ reply that lacks any other key is an error, and never passes for an empty answer
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from pydantic import AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 from pydantic.alias_generators import to_camel
 
+from oca_assets.core.http import found_at
 from oca_assets.imports.sources.values import listed
 
 
 class Shape(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel)
-
-
-def _at(*path: str, **options: Any) -> Any:
-    return Field(validation_alias=AliasPath(*path), **options)
 
 
 class Link(Shape):
@@ -36,12 +33,12 @@ class Root(Shape):
 
 
 class Status(Shape):
-    account: Link = _at("_links", "eperson")
+    account: Link = found_at("_links", "eperson")
 
 
 class Page(Shape):
-    total_pages: int = _at("page", "totalPages")
-    total: int = _at("page", "totalElements")
+    total_pages: int = found_at("page", "totalPages")
+    total: int = found_at("page", "totalElements")
 
 
 class Value(Shape):
@@ -67,7 +64,7 @@ class Item(Described):
 class Collection(Described):
     name: str | None
     # A single link is not in a list, and a workflow without roles has none.
-    roles: Annotated[list[Link], BeforeValidator(listed)] = _at(
+    roles: Annotated[list[Link], BeforeValidator(listed)] = found_at(
         "_links", "workflowGroups", default=[]
     )
 
@@ -78,7 +75,7 @@ class Group(Shape):
 
 class Bundle(Shape):
     name: str | None
-    files: Page = _at("_embedded", "bitstreams")
+    files: Page = found_at("_embedded", "bitstreams")
 
 
 class Definition(Shape):
@@ -151,13 +148,13 @@ class Uploads(Shape):
 class RelationshipType(Shape):
     id: int
     leftward_type: str | None
-    right_entity: str = _at("_embedded", "rightType", "label")
+    right_entity: str = found_at("_embedded", "rightType", "label")
 
 
 class Relationship(Shape):
     id: int
     left_place: int
-    right_item: Link = _at("_links", "rightItem")
+    right_item: Link = found_at("_links", "rightItem")
 
 
 class Indexed(Shape):
@@ -171,9 +168,9 @@ class Indexed(Shape):
 
 class Hit(Shape):
     # Left out where the index still lists what has been deleted, or the account may not see it.
-    found: Indexed | None = _at("_embedded", "indexableObject", default=None)
+    found: Indexed | None = found_at("_embedded", "indexableObject", default=None)
 
 
 class SearchResult(Shape):
-    page: Page = _at("_embedded", "searchResult")
-    hits: list[Hit] = _at("_embedded", "searchResult", "_embedded", "objects")
+    page: Page = found_at("_embedded", "searchResult")
+    hits: list[Hit] = found_at("_embedded", "searchResult", "_embedded", "objects")

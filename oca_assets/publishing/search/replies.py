@@ -6,11 +6,13 @@ would pass for years that the index does not have, and publishing would then dro
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasPath, BaseModel, Field
+from pydantic import BaseModel, Field
+
+from oca_assets.core.http import found_at
 
 
 class _FromAllShards(BaseModel):
-    failed: Literal[0] = Field(validation_alias=AliasPath("_shards", "failed"))
+    failed: Literal[0] = found_at("_shards", "failed")
 
 
 class _Count(_FromAllShards):
@@ -27,7 +29,7 @@ class _Aggregation(BaseModel):
 
 class _Search(_FromAllShards):
     timed_out: Literal[False]
-    hits: list[_Hit] = Field(validation_alias=AliasPath("hits", "hits"))
+    hits: list[_Hit] = found_at("hits", "hits")
 
 
 class _Aggregated(_Search):
@@ -35,7 +37,7 @@ class _Aggregated(_Search):
 
 
 class _Server(BaseModel):
-    number: str = Field(validation_alias=AliasPath("version", "number"))
+    number: str = found_at("version", "number")
 
 
 class _Acknowledged(BaseModel):

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from pydantic import AliasPath, BaseModel, Field
+from pydantic import BaseModel
 
 from oca_assets.core.errors import OcaError
 from oca_assets.core.http import HttpError, Params, request_name
@@ -25,11 +25,6 @@ class Place:
     page: int = 1
     offset: int = 0
     cursor: str = "*"
-
-
-def found_at(*path: str, **options: Any) -> Any:
-    """A field of a page. Without a `default`, a reply that lacks it is an error."""
-    return Field(validation_alias=AliasPath(*path), **options)
 
 
 class Page(BaseModel):

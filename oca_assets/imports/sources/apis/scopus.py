@@ -6,12 +6,12 @@ from typing import Any
 import requests
 from pydantic import field_validator
 
-from oca_assets.core.http import Params
+from oca_assets.core.http import Params, found_at
 from oca_assets.core.settings import Settings
 from oca_assets.imports.institution import Institution
 from oca_assets.imports.sources import values as v
 from oca_assets.imports.sources.apis.api import Days, Json
-from oca_assets.imports.sources.apis.paged import Page, PagedApi, Place, found_at
+from oca_assets.imports.sources.apis.paged import Page, PagedApi, Place
 from oca_assets.imports.sources.apis.patterns import quoted
 from oca_assets.imports.sources.apis.replies import KeptReplies
 from oca_assets.imports.sources.config import ScopusOptions

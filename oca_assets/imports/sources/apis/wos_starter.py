@@ -5,10 +5,10 @@ It gives no ORCID, affiliation or abstract.
 
 from typing import Any
 
-from oca_assets.core.http import Params
+from oca_assets.core.http import Params, found_at
 from oca_assets.imports.sources import values as v
 from oca_assets.imports.sources.apis.api import Days, Json
-from oca_assets.imports.sources.apis.paged import Page, Place, found_at
+from oca_assets.imports.sources.apis.paged import Page, Place
 from oca_assets.imports.sources.apis.replies import KeptReplies
 from oca_assets.imports.sources.apis.wos_expanded import Clarivate
 from oca_assets.imports.sources.names import author, present
