@@ -40,8 +40,9 @@ lint: dev
 
 docs: dev
 	$(BIN)/python -m oca_assets_tests.defs.test_graph
-	$(BIN)/python -m oca_assets.schema.dictionary > docs/data-dictionary.md
-	$(BIN)/python -m oca_assets.core.settings_page > docs/settings.md
+	$(BIN)/python -m oca_assets_tests.defs.test_code_versions
+	$(BIN)/python -m oca_assets_tests.docs.dictionary > docs/data-dictionary.md
+	$(BIN)/python -m oca_assets_tests.docs.settings_page > docs/settings.md
 
 bench: dev
 	$(BIN)/python -m oca_assets_tests.benchmark $(ARGS)

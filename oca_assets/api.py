@@ -18,7 +18,8 @@ from oca_assets.analysis.explain import QUICK_IS_FOR_JOURNALS, Explanation, expl
 from oca_assets.analysis.explain_article import explain_article, names_an_article
 from oca_assets.analysis.explanations import ArticleExplanation
 from oca_assets.analysis.matches import Kind
-from oca_assets.analysis.years import Years, find_years, require_years
+from oca_assets.analysis.years import Years, find_years
+from oca_assets.build.outcome import Outcome
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import InputError, OcaError, machine_errors
 from oca_assets.core.progress import log
@@ -27,7 +28,6 @@ from oca_assets.core.sql import identifier
 from oca_assets.core.text import suggestion
 from oca_assets.publishing.evaluation.default_years import default_period, default_year
 from oca_assets.publishing.evaluation.evaluation import Evaluation
-from oca_assets.publishing.summary import Outcome
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.sources.run_settings import run_settings
@@ -146,7 +146,9 @@ class OpenHome:
         """The SciELO journals over some years, such as "2020-2023", ranked among all journals."""
         self._prepare()
         level = level or self._default_level()
-        period = default_period(self._all_years(level)) if years is None else find_years(years)
+        period = (
+            default_period(self._results(self, None, level)) if years is None else find_years(years)
+        )
         with machine_errors():
             return evaluate(self._results(self, period, level), period, level, span, all_journals)
 
@@ -176,7 +178,7 @@ class OpenHome:
                 if quick:
                     raise OcaError(QUICK_IS_FOR_JOURNALS)
                 return explain_article(self._results(self, chosen, used), subject, used, span)
-            chosen = chosen or find_years(default_year(self._all_years(used)))
+            chosen = chosen or find_years(default_year(self._results(self, None, used)))
             period = open_period(self._results(self, chosen, used), chosen, used, span)
             pooled = years is not None or len(chosen) > 1
             return explain(period, subject, kind, pooled, quick, level)
@@ -215,17 +217,14 @@ class OpenHome:
         built = {each.partition.level for each in self._opened.tables.of(METRICS.name)}
         return next((level for level in ("field", *LEVELS) if level in built), "field")
 
-    def _all_years(self, level: Level) -> Results:
-        results = self._results(self, None, level)
-        require_years(results, METRICS, range(0))  # which says so if the level is missing
-        return results
-
     def _results(self, source: "OpenHome", years: Years | None, level: Level) -> Results:
         """Those of `source`, read through this home's database."""
         if level not in LEVELS:
             raise OcaError(f"{level} is not a level; {suggestion(level, LEVELS)}")
         chosen = [None] if years is None else find_years(years)
-        return Results(source._home, self._db, Selection(chosen[0], chosen[-1], [level]))
+        results = Results(source._home, self._db, Selection(chosen[0], chosen[-1], [level]))
+        results.require_levels()
+        return results
 
     def _prepare(self) -> None:
         self._confirm_current()

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 from filelock import FileLock
+from hypothesis import HealthCheck, settings
 
+from oca_assets.core import shards
 from oca_assets.core.database import scratch_database
 from oca_assets.core.settings import Settings
 from oca_assets.storage.commits import repair
@@ -20,6 +22,16 @@ for name in [name for name in os.environ if name.startswith(("OCA_", "AWS_", "DA
 os.environ |= {"DAGSTER_DISABLE_TELEMETRY": "1", "AWS_EC2_METADATA_DISABLED": "true"}
 os.environ |= {"NO_PROXY": "127.0.0.1,localhost", "no_proxy": "127.0.0.1,localhost"}
 
+# Seeded, so that a failure repeats. No example leaves anything in the fixtures for the next.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
 
 @pytest.fixture(autouse=True)
 def _own_working_folder(tmp_path, monkeypatch):
@@ -30,6 +42,18 @@ def _own_working_folder(tmp_path, monkeypatch):
 def db():
     with scratch_database(Settings()) as (database, _):
         yield database
+
+
+@pytest.fixture
+def budget(db, monkeypatch):
+    """Sets the bytes that a shard or a batch may take, and the most shards."""
+    per_byte = shards.BUDGET / shards.budget(db)
+
+    def set_to(size, most_shards=shards.MOST_SHARDS):
+        monkeypatch.setattr(shards, "BUDGET", size * per_byte)
+        monkeypatch.setattr(shards, "MOST_SHARDS", most_shards)
+
+    return set_to
 
 
 @pytest.fixture(scope="session")

@@ -38,8 +38,10 @@ stages AS (
         count(*) FILTER (is_old AND is_new) AS in_both,
         -- A journal has an MNCS only if all its rows have a score.
         {% for name, _, mean, only_both in steps %}
-        if(count(scores.{{ name | name }}) = {{ ('in_both' if only_both else mean ~ '_count') | name }},
-           mean_over_rows(scores.{{ name | name }}), NULL) AS {{ name | name }},
+        unit_mean(
+            scores.{{ name | name }},
+            if({% if only_both %}is_old AND is_new{% else %}{{ ('is_' ~ mean) | name }}{% endif %}, 1, NULL)
+        ) AS {{ name | name }},
         {% endfor %}
     FROM scores
     GROUP BY journal_id

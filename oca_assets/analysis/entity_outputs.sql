@@ -1,7 +1,7 @@
--- The outputs of one country or institution, whose rows of the bridge are `own`.
+-- The outputs of one country or institution, whose rows of `output_entities` are `own`.
 WITH countries AS (
     SELECT output_id, count(*) AS countries_count
-    FROM {{ bridge }} SEMI JOIN {{ own }} USING (output_id)
+    FROM {{ output_entities }} SEMI JOIN {{ own }} USING (output_id)
     WHERE entity_type = 'country'
     GROUP BY output_id
 )

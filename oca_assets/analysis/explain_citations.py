@@ -41,7 +41,7 @@ def explain_citations(results: Results, journal_id: str, years: Sequence[int]) -
     return Citations(
         links=db.count(links),
         links_from_no_journal=db.count(links.filter("citing_journal_id IS NULL")),
-        journals=[Citing(*row) for row in citing.order("place").select(named).fetchall()],
+        journals=[Citing(*row) for row in citing.order("rank").select(named).fetchall()],
         countries=_countries(results, links, years),
         impacts=_impacts(results, journal_id, number, years, links_2y),
         links_2y=links_2y,

@@ -70,12 +70,12 @@ def explain_entity(period: Period, entity: Match) -> EntityExplanation:
     results, db = period.results, period.results.db
     require_years(results, ENTITY_METRICS, period.years)
     its = f"entity_type = {literal(entity.kind)} AND entity_id = {literal(entity.id)}"
-    bridge = period.rows(OUTPUT_ENTITIES)
+    output_entities = period.rows(OUTPUT_ENTITIES)
     outputs = db.store(
         db.query(
             "analysis/entity_outputs.sql",
-            own=bridge.filter(its),
-            bridge=bridge,
+            own=output_entities.filter(its),
+            output_entities=output_entities,
             outputs=period.rows(OUTPUTS),
             span=period.span,
         )

@@ -148,7 +148,7 @@ def _merges(article: Row) -> Iterator[RecordJoin | LinkedVersion]:
 def _left_out(articles: list[Row], journal_id: str, year: int) -> Iterator[LeftOut]:
     for article in articles:
         id_, title = article["article_id"], article["title"]
-        place = (article["journal_id"], article["publication_year"])
+        counted_in = (article["journal_id"], article["publication_year"])
         if article["reason"]:
             left_out = LeftOut(id_, article["reason"], title, article["non_research_type"])
             if left_out.reason == "not_countable" and article["works"]:
@@ -160,8 +160,8 @@ def _left_out(articles: list[Row], journal_id: str, year: int) -> Iterator[LeftO
                     is_retracted=bool(article["is_retracted"]),
                 )
             yield left_out
-        elif place != (journal_id, year):
-            yield LeftOut(id_, "elsewhere", title, None, article["work_id"], *place)
+        elif counted_in != (journal_id, year):
+            yield LeftOut(id_, "elsewhere", title, None, article["work_id"], *counted_in)
 
 
 def _not_countable(scanned: ScannedWorks, articles: list[Row], year: int) -> Iterator[LeftOut]:
@@ -220,7 +220,8 @@ def _scores(db: Database, cohorts: list[Row], published: Row, span: Span) -> Jou
     score_sum, mncs, top_share = db.row(
         """
         SELECT fsum(normalised_score(citations, total / size)) AS scores,
-            unit_mean(scores, {{ count }}), 100 * unit_mean({{ weights }}::DOUBLE, {{ count }})
+            unit_mean(normalised_score(citations, total / size), 1),
+            100 * {{ weights }}::DOUBLE / nullif({{ count }}, 0)
         FROM (SELECT unnest(own) AS citations, total, size FROM {{ cohorts }})
         """,
         cohorts=db.from_records(

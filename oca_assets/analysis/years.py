@@ -41,13 +41,9 @@ def _year(year: int) -> int:
 
 def require_years(results: Results, table: Table, years: range) -> None:
     """Figures for fewer years than were asked for would be taken for the whole period's."""
-    built = [stored.partition for stored in results.tables.of(table.name)]
+    built = (stored.partition for stored in results.tables.of(table.name))
     levels = results.selection.levels or ()
     at_level = {each.year for each in built if each.year and each.level in (None, *levels)}
-    if built and not at_level:
-        others = ", ".join(sorted({str(each.level) for each in built}))
-        cause = f"has no {table.name} by {levels[0]}, only by {others}; `oca run --level` adds one"
-        raise InputError(results.home.path, cause)
     if lacking := set(years) - at_level:
         raise InputError(
             results.home.path,

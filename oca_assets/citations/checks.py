@@ -1,22 +1,25 @@
 """The checks of the citation graph's links."""
 
-from oca_assets.citations.shards import bucket_ranges, in_buckets
+from oca_assets.citations.shard_files import ranges_of
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.shards import in_buckets
 from oca_assets.schema.checks import Finding, check_unique_key
 from oca_assets.schema.columns import Table
-from oca_assets.storage.manifest import Accounts
+from oca_assets.storage.manifest import StoredPartition
 
 
-def check_key_by_bucket(db: Database, table: Table, rows: Relation, at_once: int) -> Finding:
-    """Rows with one key have one bucket, so the key is checked a shard at a time."""
-    for buckets in bucket_ranges(db.count(rows), at_once):
+def check_key_by_bucket(db: Database, table: Table, rows: Relation) -> Finding:
+    """No two rows share the table's key, and none lacks it."""
+    for buckets in ranges_of(db, db.count(rows)):  # rows with one key have one bucket
         found = check_unique_key(db, table, in_buckets(rows, buckets))
         if not found.passed:
             break
     return found
 
 
-def check_accounts(links_count: int, accounts: Accounts) -> Finding:
+def check_accounts(stored: StoredPartition) -> Finding:
+    """References read = links + dropped, by reason."""
+    links_count, accounts = stored.rows, stored.accounts
     dropped = sum(accounts.filtered.values())
     adds_up = accounts.read == links_count + dropped
     reasons = ", ".join(f"{count:,} {why}" for why, count in accounts.filtered.items() if count)
@@ -28,13 +31,16 @@ def check_accounts(links_count: int, accounts: Accounts) -> Finding:
     )
 
 
-def check_recount(db: Database, links: Relation, nodes: Relation, references_read: int) -> Finding:
-    """OpenAlex counts references between works, so a link counts for all that it stands for."""
+def check_recount(
+    db: Database, rows: Relation, citation_nodes: Relation, stored: StoredPartition
+) -> Finding:
+    """The links hold at least half of the citations in `cited_by_count`."""
+    # OpenAlex counts references between works, so a link counts for all that it stands for.
     recounted, stated = db.row(
         "SELECT (SELECT coalesce(sum(references_count), 0) FROM {{ links }}),"
         " (SELECT coalesce(sum(citations_total), 0) FROM {{ nodes }})",
-        links=links,
-        nodes=nodes,
+        links=rows,
+        nodes=citation_nodes,
     )
     figures = {"recounted": recounted, "cited_by_count": stated}
     # Rounded down, so that a failure never reads as 50%.
@@ -44,7 +50,7 @@ def check_recount(db: Database, links: Relation, nodes: Relation, references_rea
         return Finding(True, summary, figures=figures)
     cause = (
         "most citing works are not here, or were saved without referenced_works"
-        if references_read
+        if stored.accounts.read
         else "no work has referenced_works"
     )
     return Finding(
@@ -55,13 +61,14 @@ def check_recount(db: Database, links: Relation, nodes: Relation, references_rea
     )
 
 
-def check_flows(db: Database, flows: Relation, links: Relation) -> Finding:
+def check_flows(db: Database, rows: Relation, citation_links: Relation) -> Finding:
+    """Every link between two journals is in one flow."""
     summed, expected = db.row(
         "SELECT (SELECT coalesce(sum(links_count), 0) FROM {{ flows }}), (SELECT"
         " count(citing_journal_number + cited_journal_number + citing_year + cited_year)"
         " FROM {{ links }})",
-        flows=flows,
-        links=links,
+        flows=rows,
+        links=citation_links,
     )
     return Finding(
         summed == expected, f"The flows hold {summed:,} of the {expected:,} links between journals"

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from oca_assets.citations.shards import bucket_ranges, in_buckets
+from oca_assets.citations.shard_files import ranges_of
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.shards import in_buckets
 from oca_assets.schema.citations import BUCKETS
-
-_FLOWS_AT_ONCE = 5_000_000
 
 
 def citing_journals(
@@ -45,6 +44,6 @@ def citing_journals(
             identities=identities,
             most=most,
         ).to_arrow_table()
-        for shard in bucket_ranges(db.count(flows), _FLOWS_AT_ONCE)
+        for shard in ranges_of(db, db.count(flows))
     )
     return db.store_arrow(pa.concat_tables(parts))

@@ -1,4 +1,4 @@
--- For each cited journal, those that cite it, itself included, with their `place` from 1.
+-- For each cited journal, those that cite it, itself included, with their `rank` from 1.
 WITH pairs AS (
     SELECT cited_journal_id AS journal_id, citing_journal_id,
         sum(links_count)::BIGINT AS links_count,
@@ -9,7 +9,7 @@ WITH pairs AS (
 SELECT pairs.*, journal.title AS citing_journal_title,
     count(*) OVER cited AS citing_journals_count,
     (sum(links_count) OVER cited)::BIGINT AS links_from_journals,
-    row_number() OVER (cited ORDER BY links_count DESC, citing_journal_id) AS place
+    row_number() OVER (cited ORDER BY links_count DESC, citing_journal_id) AS rank
 FROM pairs LEFT JOIN {{ identities }} ON source_id = citing_journal_id
 WINDOW cited AS (PARTITION BY pairs.journal_id)
-{% if most %} QUALIFY place <= {{ most }} {% endif %}
+{% if most %} QUALIFY rank <= {{ most }} {% endif %}

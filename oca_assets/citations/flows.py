@@ -1,7 +1,8 @@
 """The links, summed by journal and year at both ends."""
 
-from oca_assets.citations.shards import Shards, in_buckets
+from oca_assets.citations.shard_files import Shards, ranges_of
 from oca_assets.core.database import Relation
+from oca_assets.core.shards import in_buckets
 from oca_assets.schema.citations import BUCKETS
 
 
@@ -15,7 +16,7 @@ def journal_citation_flows(shards: Shards, links: Relation) -> Relation:
     )
     files = shards.build(
         "flows",
-        shards.ranges(db.count(by_journal)),
+        ranges_of(db, db.count(by_journal)),
         lambda buckets: db.query("citations/flows.sql", links=in_buckets(by_journal, buckets)),
     )
     return db.parquet(*files).select(

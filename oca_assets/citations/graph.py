@@ -9,9 +9,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from oca_assets.citations.shards import Shard, Shards, in_buckets, tally_of
+from oca_assets.citations.shard_files import Shard, Shards, ranges_of, tally_of
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
+from oca_assets.core.shards import in_buckets
 from oca_assets.linking.journals import identified_works
 from oca_assets.linking.outputs import output_versions, output_works
 from oca_assets.schema.citations import BUCKETS, CITATION_LINKS, CITATION_NODES, DROP_REASONS
@@ -89,7 +90,7 @@ def citation_links(
             _counts(db.query("citations/dropped_at_target.sql", **ends)),
         )
 
-    files = shards.build("links", shards.ranges(db.count(references)), links_to)
+    files = shards.build("links", ranges_of(db, db.count(references)), links_to)
     tally = tally_of([*by_source, *files])
     tally.update(_counts(db.parquet(*files).aggregate("sum(references_count - 1) AS same_link")))
     return replace(

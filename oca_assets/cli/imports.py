@@ -122,7 +122,7 @@ def _prepare(
     if not (sources.apis or sources.files):
         raise InputError(path, "names no source; switch one on under [sources], or list files")
 
-    from oca_assets.defs.imports.definitions import run_imports
+    from oca_assets.defs.imports import run_imports
     from oca_assets.imports.summary import summarise
     from oca_assets.imports.workspace import open_workspace
 
@@ -136,7 +136,7 @@ def _deposit(arguments: argparse.Namespace) -> None:
 
 
 def _send(settings: Settings, limit: int | None = None, is_demo: bool = False) -> None:
-    from oca_assets.defs.imports.definitions import run_imports
+    from oca_assets.defs.imports import run_imports
     from oca_assets.imports import steps
     from oca_assets.imports.config import load_config
     from oca_assets.imports.deposit.package import edited_sheet

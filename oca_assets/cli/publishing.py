@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from oca_assets.cli.common import add_levels, add_years, positive
-from oca_assets.core.errors import InputError, OcaError
+from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import load_settings
 
 if TYPE_CHECKING:
@@ -172,9 +172,5 @@ def _results(arguments: argparse.Namespace) -> Iterator["Results"]:
     settings = load_settings(home=arguments.home)
     repair(settings.home)
     with open_results(settings.home, settings, selection) as results:
-        built = {stored.partition.level for stored in results.tables.of("metrics")}
-        if built and (lacking := [level for level in selection.levels or () if level not in built]):
-            raise InputError(
-                settings.home, f"has no metrics by {lacking[0]}; `oca run --level` adds a level"
-            )
+        results.require_levels()
         yield results

@@ -3,18 +3,17 @@
 import argparse
 
 from oca_assets.cli.common import add_levels, add_years, setting_flags, settings_from
-from oca_assets.core.settings import Settings
+from oca_assets.core.settings import OBSERVATORY_SOURCES, SOURCES, Settings
 
 
 def add_run_arguments(parser: argparse.ArgumentParser) -> None:
-    _add_settings(parser, "PATH", "openalex", "scielo")
+    _add_settings(parser, "PATH", *(name for name in SOURCES if name not in OBSERVATORY_SOURCES))
     parser.add_argument(
         "--entities",
         action="store_true",
         default=None,
         help="also load the snapshot's authors, sources, institutions and other folders",
     )
-    _add_settings(parser, "FILE", "journals", "corrections", "baselines")
     parser.add_argument(
         "--without",
         action="append",
@@ -27,9 +26,7 @@ def add_run_arguments(parser: argparse.ArgumentParser) -> None:
     _add_settings(parser, "N", "threads")
     wider = parser.add_argument_group("countries, institutions, funders and authors")
     wider.add_argument("--observatory", action="store_true", default=None, help="also build these")
-    _add_settings(wider, "PATH", "crossref", "unpaywall", "opencitations", "crossref_events", "ror")
-    _add_settings(wider, "PATH", "orcid", "funder_registry")
-    _add_settings(wider, "FILE", "groups")
+    _add_settings(wider, "PATH", *OBSERVATORY_SOURCES)
     parser.add_argument_group("the citation graph and its indicators").add_argument(
         "--citations",
         action="store_true",

@@ -166,12 +166,12 @@ def _year_cells(year: JournalExplanation) -> tuple[object, ...]:
 def _rank_line(row: Row, labels: dict[str, str]) -> str:
     share = f"{row['publications_in_category_pct']:.0f}% of its works"
     if row["rank"] is None:
-        place = f"not ranked, as {_UNRANKED[row['unranked_reason']]}"
+        rank = f"not ranked, as {_UNRANKED[row['unranked_reason']]}"
     else:
         quartile = quartile_text(row["quartile"], row["quartile_best"], row["quartile_worst"])
-        place = f"{row['rank']:,} of {row['ranked_journals_count']:,}: {quartile}"
-        place += "" if row["quartile"] else ", which needs 4 ranked journals"
-    return f"  {short(labels[row['category_openalex_id']])} ({share}): {place}"
+        rank = f"{row['rank']:,} of {row['ranked_journals_count']:,}: {quartile}"
+        rank += "" if row["quartile"] else ", which needs 4 ranked journals"
+    return f"  {short(labels[row['category_openalex_id']])} ({share}): {rank}"
 
 
 def _what_merged(merge: RecordJoin | LinkedVersion) -> str:

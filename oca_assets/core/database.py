@@ -1,6 +1,5 @@
 """DuckDB, and the queries that run on it."""
 
-import hashlib
 import itertools
 import json
 import re
@@ -10,24 +9,22 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import duckdb
 import duckdb.sqltypes
+import pyarrow as pa
 from duckdb import DuckDBPyRelation as Relation
 
 from oca_assets.core.atomic import temporary_folder
 from oca_assets.core.settings import Settings
 from oca_assets.core.sql import Sql, identifier, literal, macros, parquet_scan, render, render_file
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-__all__ = ["Database", "Relation", "query_digest", "records", "scratch_database"]
+__all__ = ["Database", "Relation", "records", "scratch_database"]
 
 
 # Of the memory. The rest is for Python, Arrow buffers and what DuckDB does not count.
-DUCKDB_SHARE = 0.7
+_DUCKDB_SHARE = 0.7
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -36,12 +33,6 @@ R = TypeVar("R")
 def records(rows: Relation) -> list[dict[str, Any]]:
     names = rows.columns
     return [dict(zip(names, row, strict=True)) for row in rows.fetchall()]
-
-
-def query_digest(*relations: Relation) -> str:
-    """Stored files are named by their checksums, so equal queries of them have equal rows."""
-    same = re.sub(r'"unnamed_relation_\w+"', "", literal(relations))  # DuckDB's aliases are random
-    return hashlib.sha256(same.encode()).hexdigest()
 
 
 _table_numbers = itertools.count()
@@ -70,12 +61,13 @@ class Database:
     ) -> None:
         self.connection = connection
         self._stored: list[Sql] = []
+        self._by_query: dict[str, Sql] = {}
         self._functions = functions or _Functions(connection.cursor())
 
     @classmethod
     def connect(cls, settings: Settings, spill: Path) -> Self:
         config: dict[str, Any] = {
-            "memory_limit": f"{int(settings.memory * DUCKDB_SHARE)}B",
+            "memory_limit": f"{int(settings.memory * _DUCKDB_SHARE)}B",
             "threads": settings.threads,
             "temp_directory": str(spill),
             "preserve_insertion_order": False,
@@ -85,6 +77,8 @@ class Database:
         }
         database = cls(duckdb.connect(config=config))
         database.connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
+        # The default is so small that a query whose rows are taken in parts runs on one core.
+        database.connection.execute("SET streaming_buffer_size = '64MB'")
         database.connection.execute(macros())
         return database
 
@@ -123,9 +117,7 @@ class Database:
         return row
 
     def records(self, template: str, /, **values: object) -> list[dict[str, Any]]:
-        result = self.connection.execute(render(template, values))
-        names = [column[0] for column in result.description]
-        return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+        return records(self.sql(template, **values))
 
     def execute(self, template: str, /, **values: object) -> None:
         self.connection.execute(render(template, values))
@@ -159,12 +151,14 @@ class Database:
         return self.connection.sql(f"FROM {table}")
 
     def store_once(self, rows: Relation) -> Relation:
-        """Small rows that several steps need. They stay, and so must what they are made from."""
-        table = Sql(f"once_{query_digest(rows)}")
-        self.connection.execute(f"CREATE TABLE IF NOT EXISTS {table} AS FROM {literal(rows)}")
-        return self.connection.sql(f"FROM {table}")
+        """As `store`, but the same query gets the same table for as long as that is kept."""
+        query = re.sub(r'"unnamed_relation_\w+"', "", literal(rows))  # DuckDB's aliases are random
+        if self._by_query.get(query) not in self._stored:
+            self.store(rows)
+            self._by_query[query] = self._stored[-1]
+        return self.connection.sql(f"FROM {self._by_query[query]}")
 
-    def store_arrow(self, table: "pa.Table") -> Relation:
+    def store_arrow(self, table: pa.Table) -> Relation:
         with self.streaming(table.to_batches(), table.schema) as rows:
             return self.store(rows)
 
@@ -177,15 +171,11 @@ class Database:
             self.execute("DROP TABLE {{ table }}", table=self._stored.pop())
 
     @contextmanager
-    def streaming(
-        self, batches: Iterable["pa.RecordBatch"], schema: "pa.Schema"
-    ) -> Iterator[Relation]:
+    def streaming(self, batches: Iterable[pa.RecordBatch], schema: pa.Schema) -> Iterator[Relation]:
         """A relation that can be read once. An error in `batches` is raised as it is."""
-        import pyarrow as pa
-
         errors: list[Exception] = []
 
-        def guarded() -> Iterator["pa.RecordBatch"]:
+        def guarded() -> Iterator[pa.RecordBatch]:
             try:
                 yield from batches
             except Exception as error:

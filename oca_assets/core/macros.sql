@@ -6,9 +6,10 @@ CREATE MACRO as_set(items) AS list_sort(list_distinct(coalesce(items, [])));
 CREATE MACRO flag(condition) AS coalesce(condition, false)::INTEGER;
 
 -- Floating-point addition depends on the order of the rows; integer addition does not.
-CREATE MACRO stable_sum(x) AS sum((x * 68719476736)::HUGEINT) / 68719476736;
--- The same in half the time, for terms below 100 million, such as one work's weight or score.
-CREATE MACRO stable_sum_of_small(x) AS sum((x * 68719476736)::BIGINT) / 68719476736;
+CREATE MACRO stable_sum(x) AS sum((x * 2 ** 56)::HUGEINT) / 2 ** 56;
+
+-- As count_if, in a fraction of the time.
+CREATE MACRO how_many(condition) AS count(nullif(condition, false));
 
 -- As round(x, digits), which works out the power again for every row.
 CREATE MACRO rounded(x, digits) AS round(x * 10 ** digits) / 10 ** digits;

@@ -32,11 +32,6 @@ Level = Literal["domain", "field", "subfield", "topic"]
 Strategy = Literal["doi", "pid", "title"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
-OBSERVATORY_SOURCES = (
-    *("crossref", "unpaywall", "opencitations", "crossref_events", "ror"),
-    *("orcid", "funder_registry", "groups"),
-)
-SOURCES = ("openalex", "scielo", "journals", "corrections", "baselines", *OBSERVATORY_SOURCES)
 
 
 def _split(value: object) -> object:
@@ -314,6 +309,9 @@ class Settings(
         return share
 
 
+# The settings that name an input.
+OBSERVATORY_SOURCES = tuple(name for name in _Observatory.model_fields if name != "observatory")
+SOURCES = ("openalex", "scielo", "journals", "corrections", "baselines", *OBSERVATORY_SOURCES)
 METHOD = (*_Method.model_fields, "pattern_min_links")
 # What SciELO's oca-metrics counts. So did oca-assets by default, up to version 0.2.0.
 ARTICLES_ALONE: Mapping[str, Any] = {"counted_types": ("article",), "exclude_retracted": False}

@@ -1,51 +1,66 @@
-"""Work that is too large for the memory, done a shard at a time."""
+"""Work that is too large for the memory is split here, and only here, into shards that fit."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
-from oca_assets.core.database import DUCKDB_SHARE, Database, Relation
-from oca_assets.core.threads import on_threads
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from oca_assets.core.database import Database, Relation
 
-_MOST_OF_THE_MEMORY = 0.5
+T = TypeVar("T")
+
+# The part of DuckDB's memory that one shard, or one batch of years, may fill.
+BUDGET = 0.5
 # Each shard reads its input again. Past this many, shards grow and spill instead.
 MOST_SHARDS = 128
-# For sorting a hash in Python; and with more to spare, for when DuckDB's memory is full of them.
+# A hash takes this much while NumPy sorts it, and more when DuckDB's memory is full of them too.
 _BYTES_A_HASH, _BYTES_A_STORED_HASH = 32, 80
 
 
-def shards_to_fit(size: int, room: float) -> int:
-    """How many shards it takes for each to fit in `room`, which has the unit of `size`."""
-    return min(1 + int(size / room), MOST_SHARDS)
+def budget(db: Database) -> float:
+    """In bytes."""
+    (memory,) = db.row("SELECT parse_formatted_bytes(current_setting('memory_limit'))")
+    return BUDGET * int(memory)
 
 
 def count_shards(db: Database, size: int) -> int:
-    """How many shards work of `size` bytes takes in this database's memory."""
-    return shards_to_fit(size, _MOST_OF_THE_MEMORY * _memory(db))
+    """How many shards it takes for work of `size` bytes to fit in the budget."""
+    return min(1 + int(size / budget(db)), MOST_SHARDS)
 
 
-def tasks_at_once(db: Database, size: int) -> int:
-    """How many tasks of `size` bytes each can run in the memory that is left to Python."""
-    return max(1, min(db.threads, int(_memory(db) * (1 / DUCKDB_SHARE - 1) / size)))
+def in_batches(db: Database, sizes: Mapping[T, int]) -> list[list[T]]:
+    """The items in order, as many together as fit in the budget. `sizes` are in bytes."""
+    room, filled = max(budget(db), sum(sizes.values()) / MOST_SHARDS), 0
+    batches: list[list[T]] = []
+    for item, size in sizes.items():
+        if not batches or filled + size > room:
+            batches.append([])
+            filled = 0
+        batches[-1].append(item)
+        filled += size
+    return batches
 
 
-def _memory(db: Database) -> int:
-    return int(db.row("SELECT parse_formatted_bytes(current_setting('memory_limit'))")[0])
+def bucket_ranges(db: Database, size: int, buckets: int) -> list[range]:
+    """For rows that are sorted by a column `bucket`: the buckets of each shard."""
+    shards = count_shards(db, size)
+    return [range(*ends) for ends in pairwise(buckets * n // shards for n in range(shards + 1))]
+
+
+def in_buckets(rows: Relation, buckets: range) -> Relation:
+    return rows.filter(f"bucket BETWEEN {buckets[0]} AND {buckets[-1]}")
 
 
 @contextmanager
-def set_aside(db: Database, rows: Relation, size: int, scratch: Path) -> Iterator[Relation]:
-    """As `db.store`, but rows of a large `size` go to a file. A table that spills keeps all of
-    DuckDB's memory full, which leaves too little for work in Python beside it."""
-    if count_shards(db, size) == 1:
-        yield db.store(rows)
-        return
+def set_aside(db: Database, rows: Relation, scratch: Path) -> Iterator[Relation]:
+    """As `db.store`, but in a file. A table that spills keeps all of DuckDB's memory full, which
+    leaves too little for work in Python beside it."""
     with TemporaryDirectory(dir=scratch) as folder:
         path = Path(folder, "rows.parquet")
         db.write_parquet(rows, path, packs_integers=True)
@@ -60,9 +75,9 @@ def in_shards(rows: Relation, key: str, shards: int) -> list[Relation]:
     return [rows.filter(f"(hash({key}) >> 28) % {shards} = {shard}") for shard in range(shards)]
 
 
-def cuts(db: Database, rows: Relation, key: str, shards: int) -> set[int]:
-    """Values of a whole number `key` that divide the rows about evenly."""
-    if shards == 1:
+def cuts(db: Database, rows: Relation, key: str, bytes_each: int) -> set[int]:
+    """The values of a whole number `key` that divide the rows into shards of about one size."""
+    if (shards := count_shards(db, db.count(rows) * bytes_each)) == 1:
         return set()
     (found,) = db.row(
         "SELECT quantile_disc({{ key | name }}, {{ at }}) FROM {{ rows }} USING SAMPLE 100000 ROWS",
@@ -107,9 +122,6 @@ def joins_as_written(db: Database) -> Iterator[None]:
 
 def maybe_repeated(db: Database, rows: Relation, key: Sequence[str]) -> Relation:
     """A few of `rows`: at least those whose `key` is another's too, or has a null in it."""
-    import numpy as np
-    import pyarrow as pa
-
     lacking = " OR ".join(f"{column} IS NULL" for column in key)
     key_hash = f"if({lacking}, 0, hash({', '.join(key)}))"
     count, hashes = db.count(rows), rows.select(f"{key_hash} AS key_hash")
@@ -118,7 +130,7 @@ def maybe_repeated(db: Database, rows: Relation, key: Sequence[str]) -> Relation
         if count_shards(db, count * _BYTES_A_HASH) > 1:
             shards = count_shards(db, count * _BYTES_A_STORED_HASH)
             divided = in_shards(db.store(hashes), "key_hash", shards)
-        found = [_repeats(some, db.count(some), db.threads) for some in divided]
+        found = [_repeats(some, db.count(some)) for some in divided]
     suspects = np.concatenate(found)
     if not len(suspects):
         return rows.limit(0)
@@ -126,16 +138,11 @@ def maybe_repeated(db: Database, rows: Relation, key: Sequence[str]) -> Relation
     return rows.filter(f"{key_hash} IN ({listed.sql_query()})")
 
 
-def _repeats(hashes: Relation, count: int, threads: int) -> "NDArray[np.uint64]":
+def _repeats(hashes: Relation, count: int) -> NDArray[np.uint64]:
     """The repeated hashes, and 0, which marks a null key. Sorting is faster than grouping."""
-    import numpy as np
-
     ordered, filled = np.zeros(1 + count, np.uint64), 1
     for batch in hashes.to_arrow_reader(1 << 20):
         ordered[filled : filled + len(batch)] = batch.column(0).to_numpy()
         filled += len(batch)
-    at = [len(ordered) * n // threads for n in range(1, threads)]
-    if at:
-        ordered.partition(at)
-    on_threads(np.ndarray.sort, np.split(ordered, at), threads)
+    ordered.sort()
     return np.unique(ordered[1:][ordered[1:] == ordered[:-1]])

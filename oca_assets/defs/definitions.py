@@ -18,7 +18,7 @@ def build_definitions(settings: Settings, is_sample: bool = False) -> dg.Definit
         automation(settings, is_sample),
     ]
     if settings.imports:
-        from oca_assets.defs.imports.definitions import imports_definitions
+        from oca_assets.defs.imports import imports_definitions
 
         # Imports need no snapshot. Without one the indicators move to the sample's home; they stay.
         parts.append(imports_definitions(load_settings() if is_sample else settings))

@@ -21,6 +21,7 @@ from dagster._core.storage.db_io_manager import (  # noqa: TID251
 from dagster_duckdb import DuckDBIOManager
 from dagster_duckdb.io_manager import DuckDbClient
 
+from oca_assets.build.builder import Builder
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.sql import Sql, identifier, literal
@@ -56,15 +57,16 @@ class PartitionFiles(DbTypeHandler[Any]):
     ) -> None:
         with as_failure():
             if not isinstance(obj, Checked):
-                obj = _write(context, table_slice, obj, connection)
-            connection.commit(obj)
+                obj = _write(context, table_slice, obj, connection.builder)
+            connection.builder.commit(obj)
 
     def load_input(
         self, context: dg.InputContext, table_slice: TableSlice, connection: HomeResource
     ) -> Relation | pa.Table:
         with as_failure():
-            rows = connection.read(table_slice.table, _partitions(table_slice))
-        return rows.to_arrow_table() if context.dagster_type.typing_type is pa.Table else rows
+            rows = connection.load(table_slice.table, _partitions(table_slice))
+        wants_arrow = isinstance(rows, Relation) and context.dagster_type.typing_type is pa.Table
+        return rows.to_arrow_table() if wants_arrow else rows
 
 
 def _partitions(table_slice: TableSlice) -> list[Partition]:
@@ -76,27 +78,27 @@ def _write(
     context: dg.OutputContext,
     table_slice: TableSlice,
     given: Relation | pa.Table | pa.RecordBatchReader,
-    home: HomeResource,
+    builder: Builder,
 ) -> list[StoredPartition]:
-    name, partitions = table_slice.table, _partitions(table_slice)
-    taken = {*TABLES_BY_NAME, PARTITIONS_VIEW, *home.tables.names}
+    name, partitions, writer = table_slice.table, _partitions(table_slice), builder.writer
+    taken = {*TABLES_BY_NAME, PARTITIONS_VIEW, *builder.tables.names}
     if name in (*TABLES_BY_NAME, PARTITIONS_VIEW) or name.lower() in map(str.lower, taken - {name}):
         raise OcaError(f"The home has a table named {name.lower()}; give the asset another name")
     # By the relation itself, which may belong to a connection of the user's own.
-    whole = home.scratch / f"{uuid.uuid4().hex}.parquet"
+    whole = writer.scratch / f"{uuid.uuid4().hex}.parquet"
     if isinstance(given, Relation):
         given.to_parquet(str(whole))
     else:
         pq.write_table(pa.table(given), whole)
-    rows, table = home.db.parquet(whole), Table(name, "", (), ())
-    origin = home.origin_of(table_name(dep.asset_key) for dep in context.asset_spec.deps)
+    rows, table = writer.db.parquet(whole), Table(name, "", (), ())
+    origin = builder.origin_of(table_name(dep.asset_key) for dep in context.asset_spec.deps)
     written = [
-        home.writer.write(
+        writer.write(
             table, p, rows.filter(_is_in(context, rows, p)) if len(partitions) > 1 else rows, origin
         )
         for p in partitions
     ]
-    if lost := home.db.count(rows) - sum(stored.rows for stored in written):
+    if lost := writer.db.count(rows) - sum(stored.rows for stored in written):
         raise OcaError(f"{name}: {lost:,} rows belong to none of the partitions of this run")
     whole.unlink()
     return written

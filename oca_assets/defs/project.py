@@ -1,21 +1,41 @@
 """The assets and resources, for one set of settings."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from graphlib import TopologicalSorter
+from importlib import import_module
 
 import dagster as dg
 
+from oca_assets.build.builder import Recipes
+from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings, load_settings
-from oca_assets.defs.assets import articles, baselines, indicators
-from oca_assets.defs.assets.scan import BATCH_NAMES, BatchNames, scan_assets
+from oca_assets.defs.assets import scan
+from oca_assets.defs.assets.sources import source_assets
 from oca_assets.defs.io_manager import HomeIOManager
 from oca_assets.defs.resources import HomeResource
+from oca_assets.defs.table_asset import TableAsset
 from oca_assets.sample.home import sample_settings
+from oca_assets.schema.columns import Table
+from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.run_settings import run_settings
-from oca_assets.storage.home import CATALOG
+from oca_assets.storage.home import CATALOG, Home
+from oca_assets.storage.origins import periods_of
 
 # Partitioned checks and table metadata are marked as such. A user can do nothing about that.
 warnings.filterwarnings("ignore", category=dg.BetaWarning)
 warnings.filterwarnings("ignore", category=dg.PreviewWarning)
+
+# The modules of `assets/`, by group. A group that has a setting of its name is loaded only if it is
+# on.
+_MODULES = {
+    "sources": ("scan", "sources"),
+    "articles": ("articles",),
+    "indicators": ("indicators",),
+    "observatory": ("observatory_outputs", "observatory_entities"),
+    "citations": ("citations", "citation_measures"),
+}
 
 
 def environment_settings() -> tuple[Settings, bool]:
@@ -24,39 +44,48 @@ def environment_settings() -> tuple[Settings, bool]:
     return (settings, False) if settings.has_sources else (sample_settings(settings), True)
 
 
+def assets_in(module: str) -> list[TableAsset]:
+    values = vars(import_module(f"oca_assets.defs.assets.{module}")).values()
+    return [value for value in values if isinstance(value, TableAsset)]
+
+
+def _grouped(settings: Settings) -> Iterator[tuple[str, TableAsset]]:
+    yield from source_assets(settings)
+    for group, modules in _MODULES.items():
+        if getattr(settings, group, True):
+            yield from ((group, asset) for module in modules for asset in assets_in(module))
+
+
+def recipes_of(settings: Settings) -> Recipes:
+    """The small inputs go first, so that a fault in one is found before hours of scanning."""
+    recipes = [asset.recipe for _, asset in _grouped(settings)]
+    recipes.sort(key=lambda recipe: recipe.table is OPENALEX_SCAN)
+    by_table = {recipe.table: recipe for recipe in recipes}
+    order = TopologicalSorter[Table](dict.fromkeys(by_table, ()))
+    for table, recipe in by_table.items():
+        order.add(table, *recipe.upstream(settings))
+    return {table.name: by_table[table] for table in order.static_order()}
+
+
 def table_assets(settings: Settings) -> list[dg.AssetsDefinition]:
-    groups = [
-        scan_assets,
-        articles.source_assets,
-        articles.link_assets,
-        articles.year_assets,
-        baselines.baseline_assets,
-        indicators.indicator_assets,
+    periods = None
+    with suppress(OcaError, OSError):
+        facts = Home.open(settings.home).manifest().tables().input_facts()
+        periods = periods_of(facts) if "last_citing_year" in facts else None
+    return [
+        scan.in_steps(asset.options(settings, group, periods))
+        if asset is scan.openalex_scan
+        else asset.definition(settings, group, periods)
+        for group, asset in _grouped(settings)
     ]
-    if settings.entities:
-        from oca_assets.defs.assets.entities import openalex_entity_assets
-
-        groups.append(openalex_entity_assets)
-    if settings.observatory:
-        from oca_assets.defs.assets.observatory_entities import entity_assets
-        from oca_assets.defs.assets.observatory_outputs import output_assets
-        from oca_assets.defs.assets.observatory_sources import observatory_source_assets
-
-        groups += [observatory_source_assets, output_assets, entity_assets]
-    if settings.citations:
-        from oca_assets.defs.assets.citation_measures import measure_assets
-        from oca_assets.defs.assets.citations import graph_assets
-
-        groups += [graph_assets, measure_assets]
-    return [asset for group in groups for asset in group(settings)]
 
 
-def resources(settings: Settings, is_sample: bool, in_refresh: bool = False) -> dict[str, object]:
-    home = HomeResource.of(settings, is_sample, in_refresh=in_refresh)
+def resources(settings: Settings, is_sample: bool) -> dict[str, object]:
+    home = HomeResource.of(settings, is_sample)
     return {
         "home": home,
         "io_manager": HomeIOManager(database=str(settings.home / CATALOG), home=home),
-        BATCH_NAMES: BatchNames(),
+        scan.BETWEEN_STEPS: dg.FilesystemIOManager(),
     }
 
 

@@ -1,57 +1,47 @@
 """The resource `home`: where the results are, and a DuckDB connection to compute them with."""
 
-import functools
 import itertools
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import dagster as dg
+import pyarrow as pa
 from pydantic import Field, PrivateAttr
 from threadpoolctl import threadpool_limits
 
+from oca_assets.build.builder import Builder
 from oca_assets.core.atomic import scratch_folder
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.errors import OcaError, without_credentials
+from oca_assets.core.errors import without_credentials
 from oca_assets.core.settings import METHOD, SECRETS, Settings
 from oca_assets.defs.errors import as_failure
-from oca_assets.defs.inputs import look_at
-from oca_assets.defs.origins import current_facts
 from oca_assets.sample.home import SAMPLE_NOTICE, prepare_sample
-from oca_assets.schema.columns import Periods, Table
-from oca_assets.schema.sources import OPENALEX_SCAN
+from oca_assets.sources.inputs import Inputs
 from oca_assets.storage import commits
 from oca_assets.storage.home import Home
-from oca_assets.storage.manifest import Manifest, StoredPartition, Tables
-from oca_assets.storage.method import refuse_forgotten_method
-from oca_assets.storage.origins import (
-    Origin,
-    combined,
-    name_facts,
-    outdated_facts,
-    periods_of,
-)
-from oca_assets.storage.partitions import Partition, describe
-from oca_assets.storage.queries import read
+from oca_assets.storage.partitions import Partition
 from oca_assets.storage.writer import Writer
 
-_SMALL_SNAPSHOT = 1_000_000
+ALL_RESULTS = "all_results"
 _definitions = itertools.count()
 
 
-class SettingsResource(dg.ConfigurableResource[Any]):
-    """The settings, with their passwords kept out of what Dagster stores."""
+class HomeResource(dg.ConfigurableResource[Any]):
+    """The folder that holds the results, the settings, and the run's DuckDB connection."""
 
     values: dict[str, Any] = Field(description="The settings, by the names of the OCA_ variables.")
     secret_values: str = Field(description="Those that can hold a password, as JSON.")
     is_sample: bool = Field(description="Whether the inputs are the synthetic sample.")
 
+    _context: dg.InitResourceContext = PrivateAttr()
+    _closing: ExitStack = PrivateAttr()
+    _opened: dict[str, Any] = PrivateAttr()
+
     @classmethod
-    def of(cls, settings: Settings, is_sample: bool = False, **more: object) -> Any:
+    def of(cls, settings: Settings, is_sample: bool = False) -> Any:
         # A step must be able to tell a default that was asked for from one that was not.
         not_given = set(METHOD) - settings.model_fields_set
         values = settings.model_dump(mode="json", exclude_none=True, exclude=not_given)
@@ -69,138 +59,65 @@ class SettingsResource(dg.ConfigurableResource[Any]):
             values={name: value for name, value in values.items() if name not in secret},
             secret_values=dg.EnvVar(variable),
             is_sample=is_sample,
-            **more,
         )
-
-    def given_settings(self) -> Settings:
-        return Settings(**self.values, **json.loads(self.secret_values))
-
-
-@dataclass
-class _Opened:
-    settings: Settings
-    writer: Writer
-    # Read again only when this run commits, so that a step sees one state of the home throughout.
-    manifest: Manifest
-
-
-class HomeResource(SettingsResource):
-    """The folder that holds the results, the settings, and the run's DuckDB connection."""
-
-    in_refresh: bool = Field(description="Whether a refresh publishes this run's work, at its end.")
-
-    _open: Callable[[], _Opened] = PrivateAttr()
-    _fingerprints: dict[str, str | None] = PrivateAttr(default_factory=dict)
 
     @contextmanager
     def yield_for_execution(self, context: dg.InitResourceContext) -> Iterator[Self]:
-        """The home is opened at its first use: Dagster sets it up for every step with a check."""
-
-        @functools.cache
-        def opened() -> _Opened:
-            with as_failure():
-                settings = self.given_settings()
-                if self.in_refresh:
-                    home = Home.open(settings.home)
-                else:
-                    home = open_for_writing(settings, self.is_sample)
-                if self.is_sample and context.log:
-                    context.log.warning(SAMPLE_NOTICE)
-                scratch = stack.enter_context(scratch_folder(home.path))
-                db = Database.connect(settings, scratch / "spill")
-                stack.enter_context(db.connection)
-                return _Opened(settings, Writer(home, db, scratch), home.manifest())
-
         # Our own threads take the cores, so those of the linear algebra library would only spin.
-        with as_failure(), threadpool_limits(1, "blas"), ExitStack() as stack:
-            self._open = opened
+        with as_failure(), threadpool_limits(1, "blas"), ExitStack() as closing:
+            settings = Settings(**self.values, **json.loads(self.secret_values))
+            self._context, self._closing = context, closing
+            self._opened = {"inputs": Inputs(settings)}
             yield self
 
     @property
+    def inputs(self) -> Inputs:
+        inputs: Inputs = self._opened["inputs"]
+        return inputs
+
+    @property
     def settings(self) -> Settings:
-        return self._open().settings
+        return self.inputs.settings
 
     @property
-    def writer(self) -> Writer:
-        return self._open().writer
+    def builder(self) -> Builder:
+        """The home is opened at its first use, so a run that fails before that changes nothing."""
+        if "builder" not in self._opened:
+            with as_failure():
+                self._opened["builder"] = self._open()
+        builder: Builder = self._opened["builder"]
+        return builder
 
     @property
-    def db(self) -> Database:
-        return self.writer.db
+    def is_in_refresh(self) -> bool:
+        """Whether this run, or the backfill that it is a part of, ends with `all_results`."""
+        run, instance = self._context.run, self._context.instance
+        if run is None or instance is None:
+            return False
+        backfill = run.tags.get("dagster/backfill")
+        launch = instance.get_backfill(backfill) if backfill else None
+        return dg.AssetKey(ALL_RESULTS) in ((launch or run).asset_selection or ())
 
-    @property
-    def scratch(self) -> Path:
-        return self.writer.scratch
+    def wait_for_other_refreshes(self) -> None:
+        """And keep them waiting for as long as this process works on the run."""
+        self._closing.enter_context(self.builder.writer.home.alone())
+        self.builder.manifest = self.builder.writer.home.manifest()
 
-    @property
-    def manifest(self) -> Manifest:
-        return self._open().manifest
+    def load(self, table: str, partitions: Sequence[Partition]) -> Relation | pa.Table:
+        """For a user's own asset."""
+        return self.builder.read(table, partitions)
 
-    @property
-    def tables(self) -> Tables:
-        return self.manifest.tables(with_pending=self.in_refresh)
+    def _open(self) -> Builder:
+        from oca_assets.defs.project import recipes_of  # whose assets import this module
 
-    @property
-    def current(self) -> Origin:
-        return current_facts(self.tables, self.settings)
-
-    @property
-    def periods(self) -> Periods:
-        return periods_of(self.current)
-
-    @property
-    def is_small(self) -> bool:
-        """A small year's time goes into planning its queries, so small years share them. A large
-        year needs the memory to itself."""
-        scan = self.tables.get(OPENALEX_SCAN.name)
-        return scan is None or scan.accounts.read <= _SMALL_SNAPSHOT
-
-    def cache(self, table: Table) -> Path:
-        return self.writer.home.cache(table.name)
-
-    def cache_files(self, table: Table) -> list[Path]:
-        """What an upstream table keeps of its input, beside its rows."""
-        (stored,) = self.tables.of(table.name)
-        return self.writer.home.verified(stored, stored.cache)
-
-    def fingerprint(self, fact: str) -> str | None:
-        """Of an input. A run looks at each only once."""
-        if fact not in self._fingerprints:
-            self._fingerprints[fact] = look_at(fact, self.settings)
-        return self._fingerprints[fact]
-
-    def read(self, table: str, partitions: Sequence[Partition]) -> Relation:
-        """A lazy relation. Nothing is ever built on a partition that is out of date."""
-        tables = self.tables
-        outdated, facts = tables.outdated({table: partitions}, self.current)
-        if outdated:
-            refuse_forgotten_method(self.manifest.tables(), self.settings)  # the likelier cause
-            raise OcaError(
-                f"Materialize {describe(outdated)} first (out of date: {name_facts(facts)})"
-            )
-        stored = [each for each in tables.of(table) if each.partition in partitions]
-        return read(self.db, self.writer.home, stored)
-
-    def origin_of(self, upstream: Iterable[str]) -> Origin:
-        """The facts of these tables. Their current partitions are the only ones that get read."""
-        tables, current = self.tables, self.current
-        origins = (stored.origin for table in upstream for stored in tables.of(table))
-        return combined(origin for origin in origins if not outdated_facts(origin, current))
-
-    def hold(self, partitions: Sequence[StoredPartition]) -> list[StoredPartition]:
-        self._open().manifest, held = commits.hold(self.writer.home, partitions, self.scratch)
-        return held
-
-    def commit(self, partitions: Sequence[StoredPartition]) -> None:
-        if self.in_refresh:
-            self.hold(partitions)
-        else:
-            self._open().manifest = commits.publish(self.writer.home, partitions, self.scratch)
-
-
-def open_for_writing(settings: Settings, is_sample: bool) -> Home:
-    home = Home.open_or_create(settings.home, is_synthetic=is_sample)
-    commits.repair(home.path)
-    if is_sample:
-        prepare_sample(home)
-    return home
+        home = Home.open_or_create(self.settings.home, is_synthetic=self.is_sample)
+        commits.repair(home.path)
+        if self.is_sample:
+            prepare_sample(home)
+            assert self._context.log
+            self._context.log.warning(SAMPLE_NOTICE)
+        scratch = self._closing.enter_context(scratch_folder(home.path))
+        db = Database.connect(self.settings, scratch / "spill")
+        self._closing.enter_context(db.connection)
+        writer = Writer(home, db, scratch)
+        return Builder(recipes_of(self.settings), self.inputs, writer, self.is_in_refresh)

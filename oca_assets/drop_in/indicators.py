@@ -12,11 +12,13 @@ from oca_assets.drop_in.remote import local_parquet_files
 from oca_assets.drop_in.rows_file import as_merged_rows, read_rows
 from oca_assets.indicators.cohorts import cohorts
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
+from oca_assets.linking.checks import check_workbook_ids
 from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.recognise import named_files
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import JOURNALS
+from oca_assets.sources.workbook import load_workbook
 
 _MARKS = ("journal_id", "category_citations_mean", "journal_impact_cohort")
 
@@ -79,10 +81,6 @@ def _indicators(
 def _workbook(db: Database, merged: Relation, path: Path | None) -> Relation:
     if path is None:
         return db.empty(JOURNALS.types())
-    # Late, since they bring in Arrow, which would be a sixth of a run that does not need it.
-    from oca_assets.linking.checks import check_workbook_ids
-    from oca_assets.sources.workbook import load_workbook
-
     workbook = load_workbook(db, path)
     for warning in workbook.warnings:
         log.warning(warning)

@@ -22,7 +22,6 @@ from oca_assets.sources.openalex.countable import openalex_works
 from oca_assets.sources.openalex.merged_sources import merged_sources
 
 UNMATCHED_FILE = "unmatched_scielo.parquet"
-_ROWS_IN_A_GROUP = 32_768  # a core reads a group, so that oca-metrics uses them all on a small file
 
 
 def integrate(settings: Settings, articles_file: Path, works_folder: Path, out: Path) -> None:
@@ -51,9 +50,7 @@ def integrate(settings: Settings, articles_file: Path, works_folder: Path, out: 
         merged = merged_rows(db, works, links, identities, settings.years, periods)
         unmatched = unmatched_articles(db, links, settings.years)
         with output.writing() as aside:
-            db.write_parquet(
-                MERGED_DATA.cast(merged, periods), aside / out.name, rows_per_group=_ROWS_IN_A_GROUP
-            )
+            db.write_parquet(MERGED_DATA.cast(merged, periods), aside / out.name)
             db.write_parquet(UNMATCHED_SCIELO.cast(unmatched), aside / UNMATCHED_FILE)
         if not (applied := check_corrections(db, corrections, links, identities)).passed:
             log.warning(applied.summary)

@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 from oca_assets.core.errors import InputError
+from oca_assets.core.files import Location
 
 
 def local_parquet_files(source: str, downloads: Path, s3_anonymous: bool | None) -> list[Path]:
@@ -36,10 +37,6 @@ def _download(url: str, to: Path) -> Path:
 
 
 def _copy_from_s3(source: str, downloads: Path, anonymous: bool | None) -> list[Path]:
-    from oca_assets.core.files import (
-        Location,
-    )  # brings in Arrow, which a local file does not need
-
     folder = re.sub(r"/[^/]*[*?\[].*", "", source)
     pattern = source if folder != source else "*.parquet"
     copies: list[Path] = []

@@ -79,10 +79,10 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _each_type_has_one_place(self) -> Self:
-        places: dict[str, str] = {}
+        collections: dict[str, str] = {}
         for name, target in self.types.items():
             for typed in target.source_types:
-                if (other := places.setdefault(typed.casefold(), name)) != name:
+                if (other := collections.setdefault(typed.casefold(), name)) != name:
                     raise ValueError(f'types: "{typed}" is under both "{other}" and "{name}"')
         return self
 
@@ -139,15 +139,15 @@ def _advice_on_syntax(text: str, message: str) -> str:
 
 def _explained(problem: ErrorDetails) -> str:
     names = [part for part in problem["loc"] if isinstance(part, str)]
-    place = ".".join(names)
+    key = ".".join(names)
     if problem["type"] == "missing":
-        return f"{place} is missing"
+        return f"{key} is missing"
     if problem["type"] == "extra_forbidden":
-        return f"{place} is not known; {_advice_on_key(names)}"
+        return f"{key} is not known; {_advice_on_key(names)}"
     if problem["type"] in ("model_type", "dict_type"):
-        return f"{place} must be a section, written [{place}]"
+        return f"{key} must be a section, written [{key}]"
     cause = problem["msg"].removeprefix("Value error, ")
-    return f"{place}: {cause}" if place else cause
+    return f"{key}: {cause}" if key else cause
 
 
 def _advice_on_key(names: Sequence[str]) -> str:

@@ -22,16 +22,16 @@ distribution AS MATERIALIZED (
 percents AS (FROM unnest({{ periods.percents }}) AS percents (q)),
 
 -- The threshold is the floor of the (100 - q)th percentile, plus 1. With the rows sorted and numbered
--- from 0, the percentile stands at `place`, in hundredths, and is interpolated between the citations
--- of the row before that place and of the row after it.
+-- from 0, the percentile stands at `position`, in hundredths, and is interpolated between the citations
+-- of the row before that position and of the row after it.
 thresholds AS (
     SELECT id, q,
-        min(citations) + (max(citations) - min(citations))::HUGEINT * (place % 100) // 100
+        min(citations) + (max(citations) - min(citations))::HUGEINT * (position % 100) // 100
             AS percentile_floor,
         try_cast(percentile_floor + 1 AS BIGINT) AS citations_threshold
-    FROM (SELECT *, (n - 1) * (100 - q) AS place FROM distribution, percents)
-    WHERE rows_below <= (place + 99) // 100 AND place // 100 < rows_below + rows_at
-    GROUP BY id, q, place
+    FROM (SELECT *, (n - 1) * (100 - q) AS position FROM distribution, percents)
+    WHERE rows_below <= (position + 99) // 100 AND position // 100 < rows_below + rows_at
+    GROUP BY id, q, position
 ),
 
 -- The top weights are cut at the lowest count that at least (100 - q)% of the rows do not exceed.

@@ -7,38 +7,34 @@ add up to what those rows give one by one, and the cohorts' figures must be the 
 from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Level
 from oca_assets.core.text import short
-from oca_assets.indicators.cohorts import (
-    Reference,
-    cohort_rows,
-    cohorts,
-    row_scores,
-    scored_years,
-)
+from oca_assets.indicators.cohorts import Cohorts, cohort_rows, row_scores, scored_years
 from oca_assets.indicators.partial import LEAST_PCT
 from oca_assets.schema.checks import EXAMPLES, Finding, expect_none
 from oca_assets.schema.columns import Periods
+from oca_assets.schema.indicators import ReferenceKind
 
 _TOLERANCE = 1e-9
 
 
 def check_baseline_totals(
-    db: Database, merged: Relation, level: Level, reference: Reference
+    db: Database, rows: Relation, merged_data: Relation, level: Level, reference_set: ReferenceKind
 ) -> Finding:
+    """Each span of a cohort counts all its rows."""
     violations = db.query(
         "indicators/check_baseline_totals.sql",
-        baselines=reference.at(level),
-        rows=cohort_rows(db, merged, level),
-        is_from_file=reference.is_from_file,
+        baselines=rows,
+        rows=cohort_rows(db, merged_data, level),
+        is_from_file=reference_set == "baselines",
     )
     passed = "Each span of a cohort counts all its rows"
-    return _expect_none(db, violations, passed, "A cohort's distribution does not add up")
+    return expect_none(violations, passed, "A cohort's distribution does not add up")
 
 
 def check_baselines_cover(
-    db: Database, merged: Relation, level: Level, reference: Reference
+    db: Database, rows: Relation, merged_data: Relation, level: Level, reference_set: ReferenceKind
 ) -> Finding:
-    """A warning where a baselines file lacks cohorts that have rows."""
-    if not reference.is_from_file:
+    """A baselines file has the cohort of every work."""
+    if reference_set != "baselines":
         return Finding(True, "The baselines are counted from these works")
     count, missing = db.row(
         """
@@ -48,8 +44,8 @@ def check_baselines_cover(
             FROM {{ baselines }}
         ) USING (publication_year, category_openalex_id)
         """,
-        rows=cohort_rows(db, merged, level),
-        baselines=reference.at(level),
+        rows=cohort_rows(db, merged_data, level),
+        baselines=rows,
     )
     if not missing:
         return Finding(True, "The baselines file has the cohort of every work")
@@ -60,9 +56,9 @@ def check_baselines_cover(
     return Finding(False, summary, is_warning=True, figures={"works": count, "missing": missing})
 
 
-def check_whole_journals(db: Database, partial: Relation) -> Finding:
-    """A warning of the journals that lose their figures. The others are not in the input."""
-    found = records(partial.filter("works_count > 0").order("works_count DESC, journal_id"))
+def check_whole_journals(db: Database, rows: Relation) -> Finding:
+    """No journal is only partly in the input."""
+    found = records(rows.filter("works_count > 0").order("works_count DESC, journal_id"))
     if not found:
         return Finding(True, "No journal is known to be only partly in the input")
     first = found[0]
@@ -74,66 +70,51 @@ def check_whole_journals(db: Database, partial: Relation) -> Finding:
     return Finding(False, summary, is_warning=True, examples=found[:EXAMPLES])
 
 
-def check_cohort_totals(
-    db: Database, metrics: Relation, merged: Relation, level: Level, reference: Reference
-) -> Finding:
+def check_cohort_totals(db: Database, rows: Relation, cohorts: Cohorts) -> Finding:
+    """A cohort's journals add up to its rows and citations."""
     violations = db.query(
         "indicators/check_cohort_totals.sql",
-        metrics=metrics,
-        rows=cohort_rows(db, merged, level),
-        baselines=reference.at(level),
-        is_from_file=reference.is_from_file,
+        metrics=rows,
+        rows=cohorts.rows,
+        baselines=cohorts.reference.at(cohorts.level),
+        is_from_file=cohorts.reference.is_from_file,
     )
     passed = "Each cohort's journals add up to its rows and its citations"
-    return _expect_none(db, violations, passed, "A cohort's journals do not add up")
+    return expect_none(violations, passed, "A cohort's journals do not add up")
 
 
 def check_cohort_normalisation(
-    db: Database,
-    metrics: Relation,
-    merged: Relation,
-    level: Level,
-    reference: Reference,
-    periods: Periods,
+    db: Database, rows: Relation, cohorts: Cohorts, periods: Periods
 ) -> Finding:
-    found = db.query("indicators/check_cohort_means.sql", metrics=metrics, periods=periods)
+    """Each cohort's top-x weights sum to x·N, and its mean score is 1."""
+    found = db.query("indicators/check_cohort_means.sql", metrics=rows, periods=periods)
     keys = ["publication_year", "category_openalex_id"]
-    violations = _unexpected_means(db, found, keys, merged, level, reference, periods)
+    violations = _unexpected_means(db, found, keys, cohorts, periods)
     passed = (
         "In each cohort the journals' scores and weights are those of their rows"
-        if reference.is_from_file
+        if cohorts.reference.is_from_file
         else "In each cohort the top-x weights sum to x·N and the mean score is 1"
     )
-    return _expect_none(db, violations, passed, "A cohort's weights or scores do not add up")
+    return expect_none(violations, passed, "A cohort's weights or scores do not add up")
 
 
 def check_score_normalisation(
-    db: Database,
-    scores: Relation,
-    merged: Relation,
-    level: Level,
-    reference: Reference,
-    periods: Periods,
+    db: Database, rows: Relation, cohorts: Cohorts, periods: Periods
 ) -> Finding:
-    keys = ["publication_year", *(["journal_id"] if reference.is_from_file else [])]
-    found = db.query("indicators/check_score_means.sql", scores=scores, keys=keys, periods=periods)
-    violations = _unexpected_means(db, found, keys, merged, level, reference, periods)
+    """The mean score is 1, and the top-x weights sum to x·N."""
+    keys = ["publication_year", *(["journal_id"] if cohorts.reference.is_from_file else [])]
+    found = db.query("indicators/check_score_means.sql", scores=rows, keys=keys, periods=periods)
+    violations = _unexpected_means(db, found, keys, cohorts, periods)
     passed = (
         "Each journal's scores are the means of its rows'"
-        if reference.is_from_file
+        if cohorts.reference.is_from_file
         else "Over all journals the mean score is 1 and the top-x share is x"
     )
-    return _expect_none(db, violations, passed, "The journals' scores do not add up")
+    return expect_none(violations, passed, "The journals' scores do not add up")
 
 
 def _unexpected_means(
-    db: Database,
-    found: Relation,
-    keys: list[str],
-    merged: Relation,
-    level: Level,
-    reference: Reference,
-    periods: Periods,
+    db: Database, found: Relation, keys: list[str], cohorts: Cohorts, periods: Periods
 ) -> Relation:
     """`found` has the `keys` and a list `means`, in the order of `measures`."""
     measures = [
@@ -144,9 +125,7 @@ def _unexpected_means(
             *((f"top_{q}pct_{span.name}_weight", q / 100) for q in periods.percents),
         ]
     ]
-    rows = None
-    if reference.is_from_file:
-        rows = row_scores(db, cohorts(db, merged, level, periods, reference), periods)
+    rows = row_scores(db, cohorts, periods) if cohorts.reference.is_from_file else None
     return db.query(
         "indicators/check_means.sql",
         found=found,
@@ -155,7 +134,3 @@ def _unexpected_means(
         row_scores=rows,
         tolerance=_TOLERANCE,
     )
-
-
-def _expect_none(db: Database, violations: Relation, passed: str, failed: str) -> Finding:
-    return expect_none(db, "FROM {{ rows }}", passed, failed, rows=violations)

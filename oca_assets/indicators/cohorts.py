@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Level
@@ -35,10 +36,26 @@ class Reference:
 
 @dataclass(frozen=True)
 class Cohorts:
+    db: Database
+    merged: Relation
     level: Level
-    rows: Relation  # the merged rows that are in a cohort, with `category_openalex_id`
-    figures: Relation  # one row for each cohort of the reference set
+    periods: Periods
     reference: Reference
+
+    @property
+    def rows(self) -> Relation:
+        """The merged rows that are in a cohort, with `category_openalex_id`."""
+        return cohort_rows(self.db, self.merged, self.level)
+
+    @cached_property
+    def figures(self) -> Relation:
+        """One row for each cohort of the reference set."""
+        baselines, periods = self.reference.at(self.level), self.periods
+        years = {span.name: scored_years(span, periods) for span in periods.spans}
+        figures = self.db.query(
+            "indicators/baselines.sql", baselines=baselines, scored_years=years, periods=periods
+        )
+        return self.db.store(figures)
 
 
 def scored_years(span: Span, periods: Periods) -> range:
@@ -78,13 +95,7 @@ def cohorts(
     """Without a `reference`, the rows are compared with each other."""
     if reference is None:
         reference = Reference("input", db.store(count_baselines(db, merged, level, periods)))
-    figures = db.query(
-        "indicators/baselines.sql",
-        baselines=reference.at(level),
-        scored_years={span.name: scored_years(span, periods) for span in periods.spans},
-        periods=periods,
-    )
-    return Cohorts(level, cohort_rows(db, merged, level), db.store_once(figures), reference)
+    return Cohorts(db, merged, level, periods, reference)
 
 
 def row_scores(db: Database, of: Cohorts, periods: Periods) -> Relation:

@@ -5,21 +5,16 @@ WITH rivals AS MATERIALIZED (
     SELECT category_openalex_id, journal_id, mncs,
         count(*) OVER (PARTITION BY category_openalex_id) AS ranked_journals_count,
         count(*) OVER (PARTITION BY category_openalex_id ORDER BY mncs DESC) AS at_or_above
-    FROM {{ places }} JOIN {{ journals }} USING (journal_id)
+    FROM {{ categories }} JOIN {{ journals }} USING (journal_id)
     WHERE {{ has_rivals }} AND is_comparable = 1 AND mncs IS NOT NULL
 ),
 
--- The ends are rounded. That must neither leave the estimate outside them, nor give width to an
--- interval that has none, which would put a journal below those that it ties with.
 shown AS MATERIALIZED (
     SELECT journals.*,
         {% for name in ('mncs', 'pp_top_10pct') %}
-        {% set value, drawn = name | name, name ~ '_' ~ span.name %}
-        {% set lower, upper = (drawn ~ '_lower') | name, (drawn ~ '_upper') | name %}
-        if({{ value }} IS NULL OR {{ lower }} = {{ upper }}, {{ value }}, least({{ lower }}, {{ value }}))
-            AS {{ (name ~ '_lower') | name }},
-        if({{ value }} IS NULL OR {{ lower }} = {{ upper }}, {{ value }}, greatest({{ upper }}, {{ value }}))
-            AS {{ (name ~ '_upper') | name }},
+        {% set lower, upper = (name ~ '_' ~ span.name ~ '_lower') | name, (name ~ '_' ~ span.name ~ '_upper') | name %}
+        lower_end({{ name | name }}, {{ lower }}, {{ upper }}) AS {{ (name ~ '_lower') | name }},
+        upper_end({{ name | name }}, {{ lower }}, {{ upper }}) AS {{ (name ~ '_upper') | name }},
         {% endfor %}
     FROM {{ journals }} AS journals JOIN {{ intervals }} USING (journal_id)
 ),
@@ -31,7 +26,7 @@ trials AS (
         unnest([shown.mncs, mncs_upper, mncs_lower]) AS value
     FROM rivals JOIN shown USING (journal_id)
 ),
-placed AS (
+ranked AS (
     SELECT trials.*,
         1 + coalesce(next_above.at_or_above, 0) - flag(own > value) AS rank,
         trials.ranked_journals_count AS n,
@@ -45,7 +40,7 @@ ranks AS (
         max(quartile) FILTER (trial = 'estimate') AS quartile,
         max(quartile) FILTER (trial = 'best') AS quartile_best,
         max(quartile) FILTER (trial = 'worst') AS quartile_worst
-    FROM placed GROUP BY ALL
+    FROM ranked GROUP BY ALL
 )
 SELECT *,
     CASE
@@ -53,4 +48,4 @@ SELECT *,
         WHEN is_comparable = 0 THEN 'too_few_publications'
         WHEN rank IS NULL THEN 'baselines'
     END AS unranked_reason
-FROM shown JOIN {{ places }} USING (journal_id) LEFT JOIN ranks USING (journal_id, category_openalex_id)
+FROM shown JOIN {{ categories }} USING (journal_id) LEFT JOIN ranks USING (journal_id, category_openalex_id)

@@ -34,19 +34,19 @@ ids AS (
 ),
 listed AS MATERIALIZED (
     SELECT workbook.* REPLACE (ids.journal_id AS journal_id),
-        (listed_id <> ids.journal_id, listed_id) AS place
+        (listed_id <> ids.journal_id, listed_id) AS precedence
     FROM {{ workbook }} AS workbook JOIN ids ON listed_id = workbook.journal_id
 ),
 workbook AS (
     SELECT
         journal_id,
         publication_year,
-        arg_min(COLUMNS(['journal_title', 'journal_publisher', 'journal_country']), place),
+        arg_min(COLUMNS(['journal_title', 'journal_publisher', 'journal_country']), precedence),
         max(COLUMNS(['is_scielo', 'scielo_active_valid'])),
         nullif(array_to_string(as_set(flatten(list(split(scielo_collection_acronym, ';')))), ';'), '')
             AS acronyms,
         {% for name, is_flag in own_columns.items() %}
-        {% if is_flag %}max({{ name | name }}){% else %}arg_min({{ name | name }}, place){% endif %}
+        {% if is_flag %}max({{ name | name }}){% else %}arg_min({{ name | name }}, precedence){% endif %}
             AS {{ name | name }},
         {% endfor %}
     FROM listed GROUP BY journal_id, publication_year

@@ -6,24 +6,25 @@ CREATE MACRO normalised_score(citations, cohort_mean) AS
 -- A row weighs 1 above its cohort's cut, the tie weight at it, and nothing below.
 CREATE MACRO top_weight_sum(rows_above, rows_tied, weight) AS rows_above + rows_tied * weight;
 
--- A unit's MNCS from the sum of its rows' scores, and its PP(top x) from that of their top weights:
--- a mean of ratios, never a ratio of sums. `size` is the number of those rows or, with fractional
--- counting, their weight.
-CREATE MACRO unit_mean(total, size) AS total / nullif(size, 0);
+-- A unit's MNCS from its rows' scores, and its PP(top x) from their top weights: a mean of ratios,
+-- never a ratio of sums. A row without a `weight` is not in the unit. If a row in it has no value,
+-- the unit has no mean.
+CREATE MACRO unit_mean(value, weight) AS
+    if(count(value * weight) < count(weight), NULL, stable_sum(value * weight) / stable_sum(weight));
 
--- The same as an aggregate, over the rows that have a value.
-CREATE MACRO mean_over_rows(value) AS unit_mean(stable_sum(value), count(value));
+-- The same from the means and sizes of its parts. Rounding makes units whose means are equal tie.
+CREATE MACRO pooled_mean(mean, size) AS round(unit_mean(mean, size), 12);
+
+-- The ends of an interval are rounded. That must neither leave the estimate outside them, nor give
+-- width to an interval that has none, which would put a unit below those that it ties with.
+CREATE MACRO lower_end(estimate, lower, upper) AS
+    CASE WHEN lower = upper OR estimate < lower THEN estimate WHEN estimate >= lower THEN lower END;
+CREATE MACRO upper_end(estimate, lower, upper) AS
+    CASE WHEN lower = upper OR estimate > upper THEN estimate WHEN estimate <= upper THEN upper END;
 
 -- For the checks: the mean over several journals' rows, from each journal's own. One null makes it null.
 CREATE MACRO mean_of_journals(mean, size) AS
     if(count(mean) = count(*), weighted_avg(mean, size), NULL);
-
--- A unit's mean from the means and sizes of its parts. One null makes it null. The sum keeps a
--- double's precision and is then rounded, so that units whose means are equal get one number, and tie.
-CREATE MACRO pooled_mean(mean, size) AS if(
-    count(mean) < count(*), NULL,
-    round(unit_mean(stable_sum(size * mean * 2 ** 20) / 2 ** 20, sum(size)), 12)
-);
 
 -- A journal's collections in one year ("Journals" in docs/method.md): the workbook's or, where that
 -- is silent, those of its articles of that year.

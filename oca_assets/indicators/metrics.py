@@ -31,15 +31,9 @@ def journal_descriptions(
         if name.startswith(_OWN)
     }
     db.define(country_name)
-    return db.store(
-        db.query(
-            "indicators/journals.sql",
-            merged=merged,
-            workbook=workbook,
-            sources=db.empty(OPENALEX_SOURCES.types()) if sources is None else sources,
-            own_columns=own_columns,
-        )
-    )
+    sources = db.empty(OPENALEX_SOURCES.types()) if sources is None else sources
+    given = {"merged": merged, "workbook": workbook, "sources": sources, "own_columns": own_columns}
+    return db.store_once(db.query("indicators/journals.sql", **given))  # which serves every level
 
 
 def journal_metrics(

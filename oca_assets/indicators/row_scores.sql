@@ -4,7 +4,5 @@ SELECT
     journal_id,
     publication_year,
     category_openalex_id,
-    is_journal_oa,
-    is_multilingual,
     {% include "indicators/score_columns.sql" %}
 FROM {{ rows }} LEFT JOIN {{ figures }} USING (publication_year, category_openalex_id)

@@ -1,12 +1,11 @@
 """Checks that linking lost nothing, counted nothing twice and found enough."""
 
-from datetime import date
-
 from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Settings
 from oca_assets.linking.links import resolve_corrections
 from oca_assets.linking.merging import coverage
 from oca_assets.schema.checks import EXAMPLES, Finding, expect_none
+from oca_assets.schema.columns import Periods
 from oca_assets.sources.corrections import Corrections
 
 # With fewer articles than this, a low share says too little to stop a run.
@@ -14,7 +13,8 @@ MIN_ARTICLES_TO_FAIL = 100
 MAX_LISTED_IDS = 200
 
 
-def check_links(db: Database, links: Relation, articles: Relation) -> Finding:
+def check_links(db: Database, rows: Relation, scielo_articles: Relation) -> Finding:
+    """Every article is there once, and no work belongs to two."""
     violations = """
         SELECT article_id AS id, 'is not linked exactly once under its year' AS problem
         FROM (
@@ -28,34 +28,27 @@ def check_links(db: Database, links: Relation, articles: Relation) -> Finding:
         GROUP BY id HAVING count(*) > 1
         """
     passed = "Every article is matched or unmatched once, and no work belongs to two"
-    return expect_none(
-        db,
-        violations,
-        passed,
-        "The links do not conserve the articles",
-        articles=articles,
-        links=links,
-    )
+    wrong = db.sql(violations, articles=scielo_articles, links=rows)
+    return expect_none(wrong, passed, "The links do not conserve the articles")
 
 
 def check_merged(
-    db: Database, merged: Relation, works: Relation, links: Relation, year: int
+    db: Database, rows: Relation, openalex_works: Relation, article_links: Relation, year: int
 ) -> Finding:
-    violations = '{% include "linking/conservation.sql" %}'
+    """Every article and work is in one row, with its citations."""
     passed = "Every article and every work is in exactly one row, with its citations"
-    return expect_none(
-        db,
-        violations,
-        passed,
-        "The rows do not conserve the articles and works",
-        merged=merged,
-        works=works,
-        links=links,
+    wrong = db.query(
+        "linking/conservation.sql",
+        merged=rows,
+        works=openalex_works,
+        links=article_links,
         year=year,
     )
+    return expect_none(wrong, passed, "The rows do not conserve the articles and works")
 
 
-def check_unmatched(db: Database, unmatched: Relation, links: Relation, year: int) -> Finding:
+def check_unmatched(db: Database, rows: Relation, article_links: Relation, year: int) -> Finding:
+    """The year's SciELO articles are the matched ones plus these."""
     articles, matched, listed = db.row(
         """
         SELECT count(*), count(*) FILTER (reason IS NULL), (
@@ -64,18 +57,21 @@ def check_unmatched(db: Database, unmatched: Relation, links: Relation, year: in
         )
         FROM {{ links }} WHERE scielo_year = {{ year }}
         """,
-        unmatched=unmatched,
-        links=links,
+        unmatched=rows,
+        links=article_links,
         year=year,
     )
     return Finding(
-        articles == matched + listed and listed == db.count(unmatched),
+        articles == matched + listed and listed == db.count(rows),
         f"{articles:,} articles: {matched:,} matched, {listed:,} unmatched",
         figures={"articles": articles, "matched": matched, "unmatched": listed},
     )
 
 
-def check_coverage_totals(db: Database, rows: Relation, articles: Relation, year: int) -> Finding:
+def check_coverage_totals(
+    db: Database, rows: Relation, scielo_articles: Relation, year: int
+) -> Finding:
+    """The totals are those of the dump."""
     found = db.row(
         "SELECT coalesce(sum(records_count), 0), coalesce(sum(matched_count + unmatched_count), 0)"
         " FROM {{ rows }}",
@@ -84,7 +80,7 @@ def check_coverage_totals(db: Database, rows: Relation, articles: Relation, year
     expected = db.row(
         "SELECT coalesce(sum(len(records)), 0), count(*) FROM {{ articles }}"
         " WHERE publication_year = {{ year }}",
-        articles=articles,
+        articles=scielo_articles,
         year=year,
     )
     summary = "{:,} records in {:,} articles; the dump has {:,} in {:,}"
@@ -92,8 +88,9 @@ def check_coverage_totals(db: Database, rows: Relation, articles: Relation, year
 
 
 def check_coverage(
-    db: Database, links: Relation, year: int, release_date: date | None, settings: Settings
+    db: Database, article_links: Relation, year: int, periods: Periods, settings: Settings
 ) -> Finding:
+    """OpenAlex has enough of the year's SciELO articles."""
     journals = records(
         db.sql(
             """
@@ -103,14 +100,14 @@ def check_coverage(
             FROM {{ coverage }} GROUP BY journal_key HAVING with_doi > 0
             ORDER BY with_doi - found DESC, found_pct, journal
             """,
-            coverage=coverage(db, links, [year]),
+            coverage=coverage(db, article_links, [year]),
         )
     )
     if not journals:
         return Finding(True, "No SciELO article of this year has a DOI")
     with_doi, found = (sum(row[name] for row in journals) for name in ("with_doi", "found"))
     # OpenAlex is still catching up with the year of its release.
-    is_settled = release_date is not None and year < release_date.year
+    is_settled = periods.release_date is not None and year < periods.release_date.year
     fails = (
         is_settled
         and with_doi >= MIN_ARTICLES_TO_FAIL
@@ -152,20 +149,25 @@ def check_corrections(
         not idle,
         summary if idle else f"All {total} corrections apply",
         is_warning=True,
+        figures={"corrections": total, "applied": total - len(idle)},
         examples=idle,
     )
 
 
-def check_workbook_ids(db: Database, workbook: Relation, identities: Relation) -> Finding:
-    """Of `identities`, only `source_id` and `journal_id` are read."""
+def check_workbook_ids(db: Database, journals: Relation, journal_identities: Relation) -> Finding:
+    """Every id of the workbook is a journal of the snapshot."""
+    # Of `journal_identities`, only `source_id` and `journal_id` are read.
     texts = [
         name
-        for name, kind in zip(workbook.columns, workbook.types, strict=True)
+        for name, kind in zip(journals.columns, journals.types, strict=True)
         if str(kind) == "VARCHAR" and name not in ("journal_id", "scielo_collection_acronym")
     ]
     problems = records(
         db.query(
-            "linking/workbook_problems.sql", workbook=workbook, identities=identities, texts=texts
+            "linking/workbook_problems.sql",
+            workbook=journals,
+            identities=journal_identities,
+            texts=texts,
         )
     )
     if not problems:

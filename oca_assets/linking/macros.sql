@@ -31,7 +31,7 @@ CREATE MACRO category_of(work) AS {
 };
 
 -- An aggregate: `value` in the first version that has a category. All levels come from that one.
-CREATE MACRO of_first_classified(value, work, place) AS arg_min_null(value, place)
+CREATE MACRO of_first_classified(value, work, precedence) AS arg_min_null(value, precedence)
     FILTER (coalesce(work.topic_id, work.subfield_id, work.field_id, work.domain_id) IS NOT NULL);
 
 -- A journal of `journal_identities`, for a work that names it as `source`. Whether it is open varies

@@ -1,7 +1,5 @@
 """Which works make one output ("Outputs" in docs/observatory.md)."""
 
-from collections.abc import Sequence
-
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.shards import maybe_repeated
 from oca_assets.sources.titles import normal_title
@@ -26,14 +24,10 @@ def output_versions(db: Database, live_works: Relation, links: Relation) -> Rela
     return db.store(db.query("linking/output_versions.sql", linked=linked, candidates=candidates))
 
 
-def output_works(
-    db: Database, live_works: Relation, versions: Relation, years: Sequence[int] | None = None
-) -> Relation:
+def output_works(db: Database, live_works: Relation, versions: Relation) -> Relation:
     """Every live work that is an output or a version of one, with the columns of `versions`.
 
     The row in which `work_number = output_number` stands for the output. Nothing is stored, and
     only the columns that are asked for are read.
     """
-    return db.query(
-        "linking/output_works.sql", live_works=live_works, versions=versions, years=years
-    )
+    return db.query("linking/output_works.sql", live_works=live_works, versions=versions)

@@ -1,67 +1,34 @@
-"""Each entity's outputs by category: entities by outputs, times outputs by categories."""
+"""Each entity's outputs by category."""
 
-from collections.abc import Iterator
-
-import pyarrow as pa
-
-from oca_assets.core.arrow_rows import ArrowRows, repeat
-from oca_assets.core.database import Database, Relation
-from oca_assets.observatory.blocks import StoredBlock
+from oca_assets.core.arrow_rows import Parts, in_parts
+from oca_assets.core.database import Relation
 from oca_assets.observatory.entities import Entities
-from oca_assets.observatory.matrices import cells_as_matrix, placed
+
+_BYTES_A_ROW, _BYTES_AN_ENTITY = 80, 500
 
 
-def breakdown(of: Entities, by: str, name: str | None = None) -> ArrowRows:
-    """By the outputs' column `by`, whose values the column `name` names."""
-    return _counted(of, of.outputs, by, name)
+def breakdown(
+    of: Entities,
+    by: str,
+    name: str | None = None,
+    rows: Relation | None = None,
+    amount: str | None = None,
+) -> Parts:
+    """By the column `by`, whose values the column `name` names. `rows` can stand for the outputs,
+    with each once for each value. Their column `amount` is added up."""
+    for some in of.shards(_BYTES_A_ROW, _BYTES_AN_ENTITY):
+        counted = of.db.query(
+            "observatory/breakdown.sql",
+            outputs=of.outputs if rows is None else rows,
+            output_entities=some.output_entities,
+            entity_keys=some.entity_keys,
+            by=by,
+            name=name,
+            amount=amount,
+        )
+        yield from in_parts(counted)
 
 
-def _counted(
-    of: Entities, rows: Relation, by: str, name: str | None = None, amount: str | None = None
-) -> ArrowRows:
-    """`rows` are outputs, once for each value of `by`. `amount` is added up."""
-    categories = numbered_categories(of.db, rows, by, name)
-    if not len(categories):
-        return ArrowRows([])
-    places = of.places()
-    cells = rows.join(categories, f"publication_year, {by}").join(places, "output_number")
-    shape = len(places), len(categories)
-    counts = cells_as_matrix(cells.select("place, category"), *shape)
-    amounts = amount and cells_as_matrix(cells.select(f"place, category, {amount}"), *shape)
-    names = categories.order("category").select("* EXCLUDE (category, publication_year)")
-    labels = names.to_arrow_table()
-
-    def counted(stored: StoredBlock) -> Iterator[pa.Table]:
-        entities, members = stored.members(shape[0])
-        found = (members @ counts).tocoo()
-        if not found.nnz:
-            return
-        columns = repeat(entities, found.row) | repeat(labels, found.col)
-        if amount:
-            columns[amount] = (members @ amounts)[found.row, found.col]
-        yield pa.table(columns | {"outputs_count": found.data})
-
-    return ArrowRows(map(counted, of.blocks()))
-
-
-def numbered_categories(db: Database, rows: Relation, by: str, name: str | None) -> Relation:
-    """A `category`, from 0, for each year and value of the column `by`."""
-    found = db.query("observatory/categories.sql", outputs=rows, by=by, name=name)
-    return placed(db, found, "category")
-
-
-def mentions(of: Entities, events: Relation) -> ArrowRows:
-    mentioned = of.db.sql(
-        """
-        SELECT output_number, publication_year, mention_source,
-            sum(records_count)::BIGINT AS mentions_count
-        FROM {{ events }} JOIN (
-            SELECT output_number, publication_year, unnest(credited_dois) AS doi FROM {{ outputs }}
-            WHERE mentions_count > 0
-        ) USING (doi)
-        GROUP BY ALL
-        """,
-        outputs=of.outputs,
-        events=events,
-    )
-    return _counted(of, of.db.store(mentioned), "mention_source", amount="mentions_count")
+def mentions(of: Entities, events: Relation) -> Parts:
+    mentioned = of.db.query("observatory/mentions.sql", outputs=of.outputs, events=events)
+    return breakdown(of, "mention_source", rows=of.db.store(mentioned), amount="mentions_count")

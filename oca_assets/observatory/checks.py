@@ -4,33 +4,12 @@ from oca_assets.core.database import Database, Relation
 from oca_assets.core.shards import count_shards, in_shards
 from oca_assets.schema.checks import Finding, expect_none
 from oca_assets.schema.columns import Periods
+from oca_assets.schema.indicators import ReferenceKind
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
 
-_LOW_MATCH_RATE = 0.5
 
-
-def check_match_rate(db: Database, theirs: Relation, ours: Relation) -> Finding:
-    """Both have a `key`. Either may be a subset of the other, so the better rate counts."""
-    (given,) = db.row("SELECT count(DISTINCT key) FROM {{ theirs }}", theirs=theirs)
-    if not given:
-        return Finding(True, "Not given")
-    known, matched = db.row(
-        """
-        SELECT count(*), count(*) FILTER (key IN (SELECT key FROM {{ theirs }}))
-        FROM (SELECT DISTINCT key FROM {{ ours }} WHERE key IS NOT NULL)
-        """,
-        theirs=theirs,
-        ours=ours,
-    )
-    return Finding(
-        matched > 0 and matched >= _LOW_MATCH_RATE * min(given, known),
-        f"{matched:,} of its {given:,} identifiers are among the snapshot's {known:,}",
-        is_warning=True,
-        figures={"identifiers": given, "matched": matched, "match_pct": 100 * matched / given},
-    )
-
-
-def check_outputs(db: Database, outputs: Relation, merged: Relation) -> Finding:
+def check_outputs(db: Database, rows: Relation, merged_data: Relation) -> Finding:
+    """Every journal article is an output, with the same citations."""
     violations = """
         SELECT work_id, merged.citations_total, citations_openalex
         FROM {{ merged }} AS merged
@@ -46,11 +25,13 @@ def check_outputs(db: Database, outputs: Relation, merged: Relation) -> Finding:
         )
         """
     passed = "Every journal article is an output, with the same citations"
-    return expect_none(db, violations, passed, "An article differs", outputs=outputs, merged=merged)
+    wrong = db.sql(violations, outputs=rows, merged=merged_data)
+    return expect_none(wrong, passed, "An article differs")
 
 
-def check_missing_details(db: Database, outputs: Relation) -> Finding:
-    """Works that were saved with a few fields, or from a list reply of the API, lack some."""
+def check_missing_details(db: Database, rows: Relation) -> Finding:
+    """The works say how open they are and how many authors they have."""
+    # Works that were saved with a few fields, or from a list reply of the API, lack some.
     total, no_status, no_count, with_authors = db.row(
         """
         SELECT count(*),
@@ -59,7 +40,7 @@ def check_missing_details(db: Database, outputs: Relation) -> Finding:
             count(details.authorships_count)
         FROM {{ outputs }}
         """,
-        outputs=outputs,
+        outputs=rows,
     )
     gaps = []
     if no_status:
@@ -75,22 +56,25 @@ def check_missing_details(db: Database, outputs: Relation) -> Finding:
     return Finding(not gaps, summary, is_warning=True)
 
 
-def check_weights(db: Database, bridge: Relation) -> Finding:
+def check_weights(db: Database, rows: Relation) -> Finding:
+    """An output's fractional weights of one kind never exceed 1."""
     violations = """
         SELECT openalex_url('W', output_number) AS output_id, entity_type,
             greatest(sum(fractional_weight), max(weight_with_descendants)) AS weight
-        FROM {{ bridge }} WHERE entity_weight(fractional_weight, weight_with_descendants) > 0
+        FROM {{ rows }} WHERE entity_weight(fractional_weight, weight_with_descendants) > 0
         GROUP BY output_number, entity_type HAVING weight > 1 + 1e-6
         """
     passed = "No output's weights of one kind exceed 1"
-    for some in in_shards(bridge, "output_number", count_shards(db, db.count(bridge) * 40)):
-        found = expect_none(db, violations, passed, "An output's weights exceed 1", bridge=some)
+    for some in in_shards(rows, "output_number", count_shards(db, db.count(rows) * 40)):
+        wrong = db.sql(violations, rows=some)
+        found = expect_none(wrong, passed, "An output's weights exceed 1")
         if not found.passed:
             break
     return found
 
 
-def check_access_classes(db: Database, metrics: Relation) -> Finding:
+def check_access_classes(db: Database, rows: Relation) -> Finding:
+    """The access classes add up to the outputs."""
     violations = """
         SELECT entity_type, entity_id, outputs_count FROM {{ metrics }}
         WHERE {% for names in sums %}
@@ -100,49 +84,47 @@ def check_access_classes(db: Database, metrics: Relation) -> Finding:
         """
     sums = [list(ACCESS_CLASSES), [*ACCESS_ROUTES, "closed"]]
     passed = "The access classes, and the routes, add up to each entity's outputs"
-    return expect_none(
-        db, violations, passed, "The classes do not add up", metrics=metrics, sums=sums
-    )
+    wrong = db.sql(violations, metrics=rows, sums=sums)
+    return expect_none(wrong, passed, "The classes do not add up")
 
 
 def check_world(
     db: Database,
-    metrics: Relation,
-    bridge: Relation,
+    rows: Relation,
+    output_entities: Relation,
     outputs: Relation,
-    merged: Relation,
+    merged_data: Relation,
     periods: Periods,
-    is_own_reference: bool = True,
+    reference_set: ReferenceKind,
 ) -> Finding:
-    """Where the cohorts are other rows than `merged`, the world is the outputs' own mean."""
-    figures: list[dict[str, object]] = []
-    for span in (span.name for span in periods.spans):
-        figures.append(
-            {"name": f"fractional_mncs_{span}", "source": f"score_{span}", "scale": 1, "world": 1}
-        )
-        figures += [
-            {
-                "name": f"fractional_pp_top_{q}pct_{span}",
-                "source": f"top_{q}pct_{span}_weight",
-                "scale": 100,
-                "world": q,
-            }
-            for q in LEADING_PERCENTS
+    """The fractional figures put the reference set at 1."""
+    # Where the cohorts are other rows than `merged_data`, the world is the outputs' own mean.
+    figures = [
+        {"name": f"fractional_{name}", "source": source, "scale": scale, "world": world}
+        for span in (span.name for span in periods.spans)
+        for name, source, scale, world in [
+            (f"mncs_{span}", f"score_{span}", 1, 1),
+            *(
+                (f"pp_top_{q}pct_{span}", f"top_{q}pct_{span}_weight", 100, q)
+                for q in LEADING_PERCENTS
+            ),
         ]
+    ]
     means = db.query(
         "observatory/world_means.sql",
-        metrics=metrics,
-        bridge=bridge,
+        metrics=rows,
+        output_entities=output_entities,
         outputs=outputs,
-        merged=merged,
+        merged=merged_data,
         kinds=["country", "institution"],
         figures=figures,
-        is_own_reference=is_own_reference,
+        is_own_reference=reference_set != "baselines",
+    )
+    wrong = db.sql(
+        "FROM {{ means }} WHERE abs(world - expected) > 1e-6 * greatest(expected, 1)", means=means
     )
     return expect_none(
-        db,
-        "FROM {{ means }} WHERE abs(world - expected) > 1e-6 * greatest(expected, 1)",
+        wrong,
         "The fractional figures of countries, and of institutions, add up to the outputs'",
         "The fractional figures do not add up to the outputs'",
-        means=means,
     )

@@ -2,93 +2,69 @@
 
 Pairs far outnumber everything else, and nearly half are different, so a hash table of them never
 fits the processor's cache. They are a product of sparse matrices instead: entities by outputs,
-times outputs by partners. `collaboration_steps/` gives the cells of the second.
+times outputs by partners. `collaboration_steps/` gives the cells of both.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from oca_assets.core.arrow_rows import ArrowRows, coded, repeat
+from oca_assets.core.arrow_rows import Parts, repeat
 from oca_assets.core.database import Relation
-from oca_assets.observatory.blocks import Places, StoredBlock, look_up
+from oca_assets.core.matrices import cells_as_matrix, in_order, indexed
 from oca_assets.observatory.entities import Entities
-from oca_assets.observatory.matrices import cells_as_matrix, in_order, placed
 
 # An output with more of a kind than this makes no pairs of that kind, so it adds at most some tens
 # of thousands of pairs, and not millions.
 MOST_PARTNERS = 100
 _CROWDED_KINDS = ("author", "institution", "funder")
 _PARTNER_KINDS = ("country", "institution", "funder")
+_AS_ENTITY = "entity_type, entity_id, entity_name, publication_year"
 _AS_PARTNER = "entity_type AS partner_type, entity_id AS partner_id, entity_name AS partner_name"
-_PAIRS_AT_ONCE = 4_000_000  # about 200 MB, outside the limit that DuckDB keeps
+_BYTES_A_ROW, _BYTES_AN_ENTITY = 100, 600
+_PAIRS_A_PART = 3_000_000  # about 150 MB, outside the limit that DuckDB keeps
 
 
-@dataclass(frozen=True)
-class _Partners:
-    names: pa.Table
-    keys: pa.Table
-    of_outputs: csr_array
-    of_family: csr_array  # by partner: itself, its ancestors and its descendants
-    crowds: Mapping[str, Places]  # by kind, the outputs that have too many of it
-
-    def pairs(self, stored: StoredBlock) -> Iterator[pa.Table]:
-        entities, members = stored.members(self.of_outputs.shape[0])
-        if len(self.crowds.get(stored.kind, ())):
-            members = members.copy()
-            members.data[np.isin(members.indices, self.crowds[stored.kind], kind="table")] = 0
-            members.eliminate_zeros()
-        is_partner = stored.kind in _PARTNER_KINDS
-        own = look_up(entities, self.keys)["place"].to_numpy() if is_partner else None
-        entities = entities.drop_columns("entity_number")
-        for some in self._slices(members):
-            counts = members[some] @ self.of_outputs
-            if own is not None:
-                counts -= counts * self.of_family[own[some]]
-            found = counts.tocoo()
-            yield pa.table(
-                repeat(entities[some], found.row)
-                | repeat(self.names, found.col)
-                | {"outputs_count": found.data}
-            )
-
-    def _slices(self, members: csr_array) -> Iterator[slice]:
-        partners_in_output = np.diff(self.of_outputs.indptr).astype(np.int64)
-        most_pairs = np.minimum(members @ partners_in_output, len(self.names))
-        starts = np.flatnonzero(np.diff(np.cumsum(most_pairs) // _PAIRS_AT_ONCE)) + 1
-        return (slice(*ends) for ends in pairwise([0, *starts, len(most_pairs)]))
-
-
-def collaborations(of: Entities, organisations: Relation) -> ArrowRows:
-    db, blocks, outputs = of.db, of.blocks(), of.places()
+def collaborations(of: Entities, organisations: Relation) -> Parts:
+    db = of.db
 
     def step(name: str, **values: object) -> Relation:
         return db.query(f"observatory/collaboration_steps/{name}.sql", **values)
 
-    crowds = db.store(step("crowds", bridge=of.bridge, kinds=_CROWDED_KINDS, most=MOST_PARTNERS))
-    crowded = crowds.join(outputs, "output_number")
-    keys = placed(db, of.keys.filter(f"entity_type IN {_PARTNER_KINDS}"))
-    named = step(
-        "partners",
-        bridge=of.bridge,
-        crowds=crowds,
-        partners=keys,
-        outputs=outputs,
-        kinds=_PARTNER_KINDS,
+    def members(rows: Relation, entities: Relation) -> csr_array:
+        cells = step("members", output_entities=rows, entities=entities, **known)
+        return cells_as_matrix(cells, len(entities), len(outputs))
+
+    outputs = indexed(db, of.outputs.select("output_number"))
+    crowds = step(
+        "crowds", output_entities=of.output_entities, kinds=_CROWDED_KINDS, most=MOST_PARTNERS
     )
-    family = step("family", organisations=organisations, partners=keys)
-    partners = _Partners(
-        coded(in_order(keys, _AS_PARTNER)),
-        keys.select("entity_number, publication_year, place").to_arrow_table(),
-        cells_as_matrix(named, len(outputs), len(keys)),
-        cells_as_matrix(family, len(keys), len(keys)),
-        {
-            kind: crowded.filter(f"entity_type = '{kind}'").to_arrow_table()["place"].to_numpy()
-            for kind in _CROWDED_KINDS
-        },
-    )
-    return ArrowRows(map(partners.pairs, blocks))
+    known = {"outputs": outputs, "crowds": db.store(crowds)}
+    # Ancestors are among an output's partners too, so that two entities agree on what they share.
+    is_partner = f"entity_type IN {_PARTNER_KINDS}"
+    partners = indexed(db, of.entity_keys.filter(is_partner))
+    partner_names = in_order(partners, _AS_PARTNER)
+    of_outputs = members(of.output_entities.filter(is_partner), partners).T.tocsr()
+    for some in of.shards(_BYTES_A_ROW, _BYTES_AN_ENTITY):
+        entities = indexed(db, some.entity_keys.select(f"entity_number, {_AS_ENTITY}"))
+        names, own = in_order(entities, _AS_ENTITY), members(some.output_entities, entities)
+        relatives = step(
+            "family", organisations=organisations, entities=entities, partners=partners
+        )
+        family = cells_as_matrix(relatives, len(entities), len(partners))
+        for part in _parts(own, of_outputs):
+            counts = own[part] @ of_outputs
+            pairs = (counts - counts * family[part]).tocoo()
+            columns = repeat(names[part], pairs.row) | repeat(partner_names, pairs.col)
+            yield pa.table(columns | {"outputs_count": pairs.data})
+
+
+def _parts(members: csr_array, of_outputs: csr_array) -> Iterator[slice]:
+    """Ranges of the entities, each with about as many pairs as are written at once."""
+    partners_in_output = np.diff(of_outputs.indptr).astype(np.int64)
+    most_pairs = np.minimum(members @ partners_in_output, of_outputs.shape[1])
+    starts = np.flatnonzero(np.diff(np.cumsum(most_pairs) // _PAIRS_A_PART)) + 1
+    return (slice(*ends) for ends in pairwise([0, *starts, len(most_pairs)]))

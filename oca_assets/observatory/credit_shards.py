@@ -1,4 +1,4 @@
-"""The bridge's rows of organisations, groups and places, a shard of the outputs at a time.
+"""The rows of organisations, groups and areas, a shard of the outputs at a time.
 
 The queries here say, in numbers, what each output names. `credits.py` says what it counts for.
 """
@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from functools import partial
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shards import in_shards, shards_to_fit
-from oca_assets.observatory.bridge_queries import (
+from oca_assets.core.matrices import cells_as_matrix, in_order, indexed
+from oca_assets.core.shards import count_shards, in_shards
+from oca_assets.observatory.credits import Credits, RowsByKind, Wholes
+from oca_assets.observatory.entity_queries import (
     WITH_OUTPUT_ID,
     of_kind,
     step,
     with_entity_numbers,
 )
-from oca_assets.observatory.credits import Credits, RowsByKind, Wholes
 from oca_assets.observatory.geography import countries as geography
-from oca_assets.observatory.matrices import cells_as_matrix, in_order, placed
 
-_AUTHORSHIPS_AT_ONCE = 2_000_000  # about 300 MB, outside the limit that DuckDB keeps
+_BYTES_AN_AUTHORSHIP = 600  # a quarter of it outside the limit that DuckDB keeps
 _AS_ENTITY = "entity_number(entity_type, entity_id) AS entity_number, entity_id, entity_name, ror"
 
 
@@ -32,10 +32,12 @@ def credited(
 ) -> Iterator[RowsByKind]:
     """`organisations` are numbered from 0, in `organisation`."""
     known = {"authorships": authorships, "organisations": organisations}
-    countries = placed(db, step(db, "countries", geography=geography(db), **known))
+    countries = indexed(db, step(db, "countries", geography=geography(db), **known))
     credits_of = _credits(db, organisations, groups, countries)
-    first_seats = db.store(
-        authorships.filter("may_repeat").aggregate("output_number, person, min(seat) AS first_seat")
+    first_positions = db.store(
+        authorships.filter("may_repeat").aggregate(
+            "output_number, person, min(position) AS first_position"
+        )
     )
     records = {"outputs": outputs, "crossref_records": crossref_records}
     named = {
@@ -43,20 +45,20 @@ def credited(
         "publisher": db.store(of_kind(db, "publishers", **records, **known)),
     }
     narrow = outputs.select("output_number, publication_year, authors_count")
-    shards = shards_to_fit(len(authorships), _AUTHORSHIPS_AT_ONCE)
+    shards = count_shards(db, len(authorships) * _BYTES_AN_AUTHORSHIP)
     for some in in_shards(narrow, "output_number", shards):
         with db.scope():
-            own = placed(db, some)
+            own = indexed(db, some)
             credits = credits_of(in_order(own, WITH_OUTPUT_ID).combine_chunks())
             listed = db.store(
-                step(db, "affiliations", outputs=own, first_seats=first_seats, **known)
+                step(db, "affiliations", outputs=own, first_positions=first_positions, **known)
             )
             institutions = of_kind(db, "institutions", affiliations=listed)
             yield credits.institutions(institutions.to_arrow_table())
-            places = of_kind(db, "countries", affiliations=listed, countries=countries, **known)
-            yield credits.places(places.to_arrow_table())
+            areas = of_kind(db, "countries", affiliations=listed, countries=countries, **known)
+            yield credits.countries(areas.to_arrow_table())
             for kind, rows in named.items():
-                cells = rows.join(own, "output_number").select("place, organisation")
+                cells = rows.join(own, "output_number").select("index, organisation")
                 yield credits.named(kind, cells_as_matrix(cells, len(own), len(organisations)))
 
 
@@ -80,8 +82,8 @@ def _credits(
 
 
 def _wholes(db: Database, kind: str, members: Relation, parts: int) -> Wholes:
-    """`members` has the place of a `part`, with the id and the name of an entity that it is in."""
-    entities = placed(db, members.select("entity_id, entity_name").distinct())
-    cells = members.join(entities, "entity_id").select("part, place")
+    """`members` has the index of a `part`, with the id and the name of an entity that it is in."""
+    entities = indexed(db, members.select("entity_id, entity_name").distinct())
+    cells = members.join(entities, "entity_id").select("part, index")
     names = in_order(with_entity_numbers(db, kind, entities))
     return Wholes(names, cells_as_matrix(cells, parts, len(entities)))

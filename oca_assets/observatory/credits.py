@@ -1,4 +1,4 @@
-"""Which organisations and places outputs count for, as sparse matrices: outputs by entities."""
+"""Which organisations and areas outputs count for, as sparse matrices: outputs by entities."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -24,9 +24,10 @@ class Wholes:
 
 @dataclass(frozen=True)
 class Credits:
-    """Each method gives rows of the bridge for `outputs`, and works only as they are taken."""
+    """Each method gives rows of `output_entities` for `outputs`, and works only as they are
+    taken."""
 
-    outputs: pa.Table  # in the order of their places, with `authors_count`
+    outputs: pa.Table  # in the order of their indexes, with `authors_count`
     organisations: pa.Table
     ancestors: csr_array  # organisations by organisations
     groups: Wholes
@@ -58,8 +59,8 @@ class Credits:
         ones = np.ones(inherited.nnz, np.int32)
         yield kind, self._rows(inherited, self.organisations, is_inherited=ones)
 
-    def places(self, affiliations: pa.Table) -> RowsByKind:
-        """Each weighs what its countries' weights add up to."""
+    def countries(self, affiliations: pa.Table) -> RowsByKind:
+        """And their subregions and regions. Each weighs what its countries' weights add up to."""
         weights = self._fractional(affiliations, self.areas["country"].of_parts.shape[0])
         for kind, areas in self.areas.items():
             cells = (weights @ areas.of_parts).tocoo()
@@ -69,16 +70,17 @@ class Credits:
         """Fractional counting: an output's weight of 1 is split equally among its authors, and an
         author's part among their institutions, or their countries. A part with none goes to nobody.
 
-        `affiliations` has an output's place, an author's seat in it and an entity. Rows can repeat.
+        `affiliations` has an output's index, an author's position in it and an entity. Rows can
+        repeat.
         """
-        output, seat, entity = (column.to_numpy() for column in affiliations.columns)
-        seats = int(seat.max(initial=0)) + 1
-        author = output.astype(np.int64) * seats + seat
+        output, position, entity = (column.to_numpy() for column in affiliations.columns)
+        positions = int(position.max(initial=0)) + 1
+        author = output.astype(np.int64) * positions + position
         # With the counts NumPy sorts, which is several times faster than its hashing.
         pairs, _ = np.unique(author * entities + entity, return_counts=True)
         author, entity = np.divmod(pairs, entities)
         _, own = np.unique(author, return_counts=True)
-        output = author // seats
+        output = author // positions
         weights = 1 / self.outputs["authors_count"].to_numpy()[output] / np.repeat(own, own)
         weights = np.round(weights / _GRID) * _GRID
         return csr_array((weights, (output, entity)), (len(self.outputs), entities))

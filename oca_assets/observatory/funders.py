@@ -61,16 +61,20 @@ def with_registry(
 
 
 def funding(
-    db: Database, bridge: Relation, keys: Relation, organisations: Relation
+    db: Database, output_entities: Relation, keys: Relation, organisations: Relation
 ) -> Funding | None:
     """None unless the registry has told the kind of a funder, which its list of names does not."""
     if not db.count(organisations.filter("funder_kind IS NOT NULL")):
         return None
-    named = db.count(bridge.filter("entity_type = 'funder' AND is_inherited = 0"))
-    shards = in_shards(bridge, "output_number", count_shards(db, named * _BYTES_A_FUNDED_OUTPUT))
+    named = db.count(output_entities.filter("entity_type = 'funder' AND is_inherited = 0"))
+    shards = in_shards(
+        output_entities, "output_number", count_shards(db, named * _BYTES_A_FUNDED_OUTPUT)
+    )
     outputs = (
         db.query(
-            "observatory/funder_steps/funded_outputs.sql", bridge=b, organisations=organisations
+            "observatory/funder_steps/funded_outputs.sql",
+            output_entities=b,
+            organisations=organisations,
         )
         for b in shards
     )
@@ -79,7 +83,7 @@ def funding(
         "observatory/funder_steps/by_home.sql",
         organisations=organisations,
         keys=keys,
-        bridge=bridge,
+        output_entities=output_entities,
         outputs=funded,
     )
     return Funding(funded, db.store(by_home))

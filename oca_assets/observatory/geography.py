@@ -71,14 +71,14 @@ _UN_NAMES = {
 def countries(db: Database) -> Relation:
     import pycountry  # slow to load
 
-    places = {
+    areas = {
         code: (*subregion, *region)
         for region, subregions in _REGIONS.items()
         for subregion, codes in subregions.items()
         for code in codes.split()
     }
     names = {country.alpha_2: country.name for country in pycountry.countries} | _UN_NAMES
-    rows = ((code, name, *places.get(code, ())) for code, name in names.items())
+    rows = ((code, name, *areas.get(code, ())) for code, name in names.items())
     return db.from_records(
         (dict(zip(_COLUMNS, row, strict=False)) for row in rows), dict.fromkeys(_COLUMNS, "VARCHAR")
     )

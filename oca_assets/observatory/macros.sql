@@ -24,7 +24,7 @@ CREATE MACRO is_list_cut(details) AS
     coalesce(details.authors_count > coalesce(details.authorships_count, 0), false);
 CREATE MACRO count_authors(details) AS if(is_list_cut(details), details.authors_count, coalesce(
     list_unique([
-        if(a IS NULL, NULL, coalesce(author_key(a.author), 'entry ' || place)) FOR a, place IN details.authorships
+        if(a IS NULL, NULL, coalesce(author_key(a.author), 'entry ' || index)) FOR a, index IN details.authorships
     ]),
     0
 ));

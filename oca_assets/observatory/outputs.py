@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.matrices import indexed
 from oca_assets.indicators.cohorts import Reference, cohorts
 from oca_assets.linking.outputs import output_versions, output_works
-from oca_assets.observatory.matrices import placed
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES
 from oca_assets.schema.work_details import VERSION_DETAILS
@@ -20,11 +20,9 @@ def described_versions(db: Database, live_works: Relation, links: Relation) -> R
     return works.join(output_versions(db, live_works, links), "work_number")
 
 
-def works_of_outputs(
-    db: Database, live_works: Relation, versions: Relation, years: Sequence[int]
-) -> Relation:
+def works_of_outputs(db: Database, live_works: Relation, versions: Relation) -> Relation:
     """Each in its output's year."""
-    works = output_works(db, live_works, versions, years)
+    works = output_works(db, live_works, versions)
     return works.select("* REPLACE (output_year AS publication_year)")
 
 
@@ -57,7 +55,7 @@ def outputs(
         classes=list(ACCESS_CLASSES),
     )
     subfields = cohorts(db, merged, "subfield", periods, reference)
-    numbered = placed(db, subfields.figures, "cohort")
+    numbered = indexed(db, subfields.figures, "cohort")
     scored_rows = query("scored_rows", rows=subfields.rows, cohorts=numbered, versions=wanted)
     alone = query("alone", works=query("judged", works=works, from_dumps=from_dumps))
     return query(

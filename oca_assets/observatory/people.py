@@ -34,7 +34,7 @@ def people(db: Database, live_works: Relation, orcid: Relation) -> Relation:
 def with_claims(
     db: Database, authors: Relation, outputs: Relation, orcid: Relation, people: Relation
 ) -> Relation:
-    """The bridge's rows of authors, and those that OpenAlex lacks. These have no weight."""
+    """The rows of the listed authors, and those that OpenAlex lacks. These have no weight."""
     if not db.count(people):
         return authors
     dois = outputs.select("output_number, publication_year, unnest(credited_dois) AS doi")
@@ -78,7 +78,7 @@ class Directory:
     ror: Relation
 
     def bytes_a_row(self, db: Database) -> int:
-        """What `named` takes for each author's row of the bridge."""
+        """What `named` takes for each author's row of `output_entities`."""
         return _BYTES_AN_AUTHORS_ROW if db.count(self.people) else 0
 
     def named(self, db: Database, shards: Sequence[Relation]) -> Iterator[Relation]:

@@ -1,11 +1,11 @@
 -- The leaders of some topics, among the entities of one kind. `category` is a topic in one year.
 WITH totals AS MATERIALIZED (
     SELECT category, entity_number,
-        rounded(stable_sum_of_small(top_10pct_all_time_weight), 9) AS top_10pct_weight,
+        rounded(stable_sum(top_10pct_all_time_weight), 9) AS top_10pct_weight,
         sum(citations_openalex)::BIGINT AS citations_openalex,
         count(*) AS outputs_count,
-        100 * count(nullif(is_open, false)) / count(*) AS open_pct
-    FROM {{ bridge }} JOIN {{ outputs }} USING (output_number)
+        100 * how_many(is_open) / count(*) AS open_pct
+    FROM {{ output_entities }} JOIN {{ outputs }} USING (output_number)
     GROUP BY category, entity_number
     -- Nobody leads a topic without a top weight in it. In an uncited cohort everyone has one.
     HAVING top_10pct_weight > 0 AND sum(citations_openalex) > 0

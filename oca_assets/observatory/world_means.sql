@@ -23,7 +23,7 @@ parts AS (
             {% for kind in kinds %}
             sum(if(entity_type = {{ kind }}, entity_weight(fractional_weight, weight_with_descendants), 0)) AS {{ kind | name }},
             {% endfor %}
-        FROM {{ bridge }} WHERE entity_type IN {{ kinds }} GROUP BY ALL
+        FROM {{ output_entities }} WHERE entity_type IN {{ kinds }} GROUP BY ALL
     ) USING (output_number)
     LEFT JOIN uneven_cohorts AS uneven USING (publication_year, subfield_id)
 ),

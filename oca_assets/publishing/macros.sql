@@ -14,8 +14,8 @@ CREATE MACRO json_list(items) AS to_json(coalesce(items, []))::VARCHAR;
 CREATE MACRO shown(figure) AS round(figure, 6);
 
 -- Aggregates in a fixed order. Over many small groups this is far faster than `list(… ORDER BY …)`.
-CREATE MACRO list_by(item, place) AS
-    list_transform(list_sort(list({place: place, item: item})), lambda pair: pair.item);
+CREATE MACRO list_by(item, key) AS
+    list_transform(list_sort(list({key: key, item: item})), lambda pair: pair.item);
 
 CREATE MACRO json_object_of(name, item) AS
     to_json(map_from_entries(list_sort(list({key: name, value: item}))));

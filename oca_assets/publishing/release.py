@@ -7,7 +7,7 @@ from oca_assets.core.errors import InputError
 from oca_assets.core.text import suggestion
 from oca_assets.schema.citation_measures import CITATION_PATTERNS
 from oca_assets.schema.columns import Column, Table
-from oca_assets.schema.indicators import COHORT_BASELINES
+from oca_assets.schema.indicators import COHORT_BASELINES, PARTIAL_JOURNALS
 from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.schema.tables import JOURNAL_TABLES, TABLES
 from oca_assets.storage.results import Results, Selection
@@ -26,11 +26,12 @@ def release_tables(results: Results, names: Collection[str] = ()) -> list[Table]
 
     # A run without a group, such as the observatory, leaves that group's tables out of date, and
     # the level that it added to the baselines. Any other difference is an error.
-    results.require(optional=[table for table in JOURNAL_TABLES if table is not COHORT_BASELINES])
+    results.require(optional=[table for table in JOURNAL_TABLES if not table.is_on_demand])
     for table in SHARED_TABLES:
         if table not in JOURNAL_TABLES and (table.name in names or not names):
             results.require(if_current=[table])
-    results.add_current(COHORT_BASELINES)
+    for table in (COHORT_BASELINES, PARTIAL_JOURNALS):
+        results.add_current(table)
     if not any(map(results.has, SHARED_TABLES)):
         raise InputError(home, "has no tables yet; `oca run` builds them")
 

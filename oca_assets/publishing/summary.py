@@ -3,37 +3,24 @@
 import shlex
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from oca_assets.build.outcome import Outcome
 from oca_assets.citations.checks import check_accounts
 from oca_assets.core.settings import Settings
-from oca_assets.linking.checks import check_corrections
 from oca_assets.linking.merging import coverage
 from oca_assets.publishing.reference import reference_set_of
 from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
 from oca_assets.schema.citations import CITATION_LINKS
 from oca_assets.schema.entities import NO_SUCH_FOLDER, OPENALEX_ENTITY_TABLES
 from oca_assets.schema.indicators import METRICS
-from oca_assets.schema.sources import JOURNAL_IDENTITIES, OPENALEX_SCAN
 from oca_assets.schema.tables import tables_of
-from oca_assets.sources.corrections import read_corrections
-from oca_assets.storage.home import CATALOG, Home
+from oca_assets.storage.home import CATALOG
 from oca_assets.storage.manifest import Accounts
 from oca_assets.storage.results import Results, open_results, selection_of
 
 _MOST_WARNINGS = 12
 _LEAST_WIDTH = 15  # of the labels
-
-
-@dataclass
-class Outcome:
-    home: Home
-    rebuilt: int = 0
-    unchanged: int = 0
-    years_rebuilt: set[int] = field(default_factory=set)
-    warnings: list[str] = field(default_factory=list)
-    method_changes: list[str] = field(default_factory=list)
 
 
 def summarise(outcome: Outcome, settings: Settings, report: Path | None = None) -> str:
@@ -46,7 +33,7 @@ def summarise(outcome: Outcome, settings: Settings, report: Path | None = None) 
             *(("Method changed", change) for change in outcome.method_changes),
             *_inputs(results, settings),
             *_articles(results, settings),
-            *_corrections(results, settings),
+            *_corrections(outcome),
             *_references(results, settings),
             ("Indicators", _indicators(results, settings)),
             *_reference(results),
@@ -133,26 +120,17 @@ def _articles(results: Results, settings: Settings) -> list[tuple[str, str]]:
     ]
 
 
-def _corrections(results: Results, settings: Settings) -> list[tuple[str, str]]:
-    if settings.corrections is None:
+def _corrections(outcome: Outcome) -> list[tuple[str, str]]:
+    if not (outcome.corrections and (counts := outcome.corrections.figures)):
         return []
-    results.require(JOURNAL_IDENTITIES)
-    db, (scan,) = results.db, results.tables.of(OPENALEX_SCAN.name)
-    given = read_corrections(settings.corrections).following_merges(
-        db, results.home.verified(scan, scan.cache)
-    )
-    found = check_corrections(
-        db, given, results.rows(ARTICLE_LINKS), results.rows(JOURNAL_IDENTITIES)
-    )
-    total = len(given.rows)
-    return [("Corrections", f"{total - len(found.examples):,} of {total:,} applied")]
+    return [("Corrections", "{applied:,} of {corrections:,} applied".format(**counts))]
 
 
 def _references(results: Results, settings: Settings) -> list[tuple[str, str]]:
     if not settings.citations:
         return []
     (links,) = results.tables.of(CITATION_LINKS.name)
-    lines = [("Citations", check_accounts(links.rows, links.accounts).summary)]
+    lines = [("Citations", check_accounts(links).summary)]
     # The recount passes a subset that has its citing works, such as all works since some year.
     if not links.origin.get("is_whole_release"):
         lines.append(("", "The graph's indicators and scores count only these works."))

@@ -220,14 +220,14 @@ def _at(level: str) -> Callable[[Json], list[Json]]:
 
 
 def _categories(works: list[Json], level: str) -> Iterator[Json]:
-    place = _LEVELS.index(level)
+    index = _LEVELS.index(level)
     for category in _entities(works, _at(level)):
         record = (
             category.node | _counts(category.works) | {"ids": {"openalex": category.node["id"]}}
         )
-        record |= {above: _at(above)(category.works[0])[0] for above in _LEVELS[place + 1 :]}
-        if place:
-            below = _LEVELS[place - 1]
+        record |= {above: _at(above)(category.works[0])[0] for above in _LEVELS[index + 1 :]}
+        if index:
+            below = _LEVELS[index - 1]
             record[f"{below}s"] = [each.node for each in _entities(category.works, _at(below))]
         yield record
 

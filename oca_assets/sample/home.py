@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from oca_assets.core.atomic import move_into_place, scratch_folder
-from oca_assets.core.code_version import code_version
 from oca_assets.core.settings import SOURCES, Settings
 from oca_assets.storage.checksums import checksum, matches
 from oca_assets.storage.home import SAMPLE, Home
 
 DEMO_HOME = Path("oca-demo")
+SAMPLE_VERSION = "1"  # of `write_demo`
 SAMPLE_NOTICE = "No source is set, so this works on the synthetic sample in ./oca-demo"
 
 
@@ -37,7 +37,7 @@ def sample_settings(settings: Settings, home: Path = DEMO_HOME) -> Settings:
 
 def prepare_sample(home: Home) -> None:
     """Writes its files one by one, so that whatever else is in the folder stays."""
-    sample, version = home.path / SAMPLE, code_version("sample/corpus.py", "write_demo")
+    sample, version = home.path / SAMPLE, SAMPLE_VERSION
     listing = sample / ".files.json"
     with home.lock("sample"):
         with suppress(FileNotFoundError, ValueError, KeyError):

@@ -276,3 +276,5 @@ LINK_REVIEW = Table(
     ),
     key=("review_id",),
 )
+
+ARTICLE_PREVIEW = ("article_id", "collection", "publication_year", "doi", "title", "journal_title")

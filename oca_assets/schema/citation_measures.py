@@ -164,4 +164,3 @@ CITATION_PATTERNS = Table(
 
 # `citation_patterns` is not among them: it names journals, and is no finding about them.
 PUBLISHED_MEASURES = (JOURNAL_INDICATORS, JOURNAL_GRAPH_SCORES)
-MEASURE_TABLES = (*PUBLISHED_MEASURES, CITATION_PATTERNS)

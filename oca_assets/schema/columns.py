@@ -56,6 +56,10 @@ class Column:
     # In a table that is kept in shards: the SQL that gives it from the others, in place of a value.
     computed_as: str | None = None
 
+    def of_any_year(self) -> "Column":
+        meaning = f"{self.meaning} There is one for each year from {FIRST_CITING_YEAR} on."
+        return Column(self.name.format(year="YYYY"), self.type, meaning.format(year="YYYY"))
+
     def expand(self, periods: Periods) -> Iterator["Column"]:
         choices = {
             "year": periods.citing_years,
@@ -90,6 +94,11 @@ class Table:
     records_in_row: str = "1"
     # Whether its rows, too many to write twice, stay in the cache files that they were built in.
     is_in_shards: bool = False
+    # Whether it stores numbers that come from DuckDB's `hash`, which another version may change.
+    has_hashed_keys: bool = False
+    # Whether a step that needs it computes what the home lacks, for its own use and without storing
+    # it.
+    is_on_demand: bool = False
 
     def expand(self, periods: Periods) -> list[Column]:
         return [column for family in self.columns for column in family.expand(periods)]

@@ -51,6 +51,7 @@ def _entity(folder: str, description: str, *columns: Column) -> Table:
         key=("id",),
         inputs=(f"entities:{folder}",),
         source="entities",
+        is_on_demand=True,
     )
 
 
@@ -312,4 +313,3 @@ OPENALEX_ENTITY_TABLES = (
     OPENALEX_DOMAINS,
     OPENALEX_KEYWORDS,
 )
-TABLE_OF_FOLDER_FACT = {table.inputs[0]: table for table in OPENALEX_ENTITY_TABLES}

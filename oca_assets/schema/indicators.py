@@ -64,6 +64,7 @@ COHORT_BASELINES = Table(
     key=("category_level", "publication_year", "category_openalex_id", "span", "citations"),
     partitioned_by="level_year",
     inputs=("baselines", "baselines_label"),
+    is_on_demand=True,
 )
 
 PARTIAL_JOURNALS = Table(
@@ -80,6 +81,7 @@ PARTIAL_JOURNALS = Table(
     key=("publication_year", "journal_id"),
     partitioned_by="year",
     inputs=COHORT_BASELINES.inputs,
+    is_on_demand=True,
 )
 
 METRICS = Table(

@@ -165,7 +165,7 @@ OUTPUTS = Table(
 
 OUTPUT_ENTITIES = Table(
     "output_entities",
-    "The bridge from an output to each of its authors, institutions, countries and other entities.",
+    "Each output with each of its authors, institutions, countries and other entities.",
     (
         _OUTPUT_ID,
         *_ENTITY,
@@ -190,6 +190,7 @@ OUTPUT_ENTITIES = Table(
     ),
     key=("output_id", "entity_type", "entity_id"),
     partitioned_by="year",
+    has_hashed_keys=True,
 )
 
 ENTITY_KEYS = Table(

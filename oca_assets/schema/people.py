@@ -17,6 +17,7 @@ PEOPLE = Table(
         Column("takes_claims", c.FLAG, "1 for the one of a person's ids that gets their claims."),
     ),
     key=("entity_id",),
+    has_hashed_keys=True,
 )
 IS_CLAIMED = Column("is_claimed", c.FLAG, "1 for an author who is here only by a claim in ORCID.")
 EMPLOYERS = (

@@ -1,61 +1,30 @@
-"""All tables, in the order of the data's flow."""
+"""All tables. To declare one in a module that is named here is to list it."""
+
+from types import ModuleType
 
 from oca_assets.core.settings import Settings
-from oca_assets.schema import articles, citations, indicators, linked, observatory, sources
-from oca_assets.schema.citation_measures import MEASURE_TABLES
+from oca_assets.schema import (
+    articles,
+    citation_measures,
+    citations,
+    indicators,
+    linked,
+    observatory,
+    people,
+    sources,
+)
 from oca_assets.schema.columns import Table
 from oca_assets.schema.entities import OPENALEX_ENTITY_TABLES
-from oca_assets.schema.people import PEOPLE
 
-JOURNAL_TABLES = (
-    sources.OPENALEX_SCAN,
-    sources.JOURNAL_IDENTITIES,
-    articles.SCIELO_ARTICLES,
-    sources.JOURNALS,
-    sources.REJECTED_RECORDS,
-    articles.ARTICLE_LINKS,
-    articles.LINK_REVIEW,
-    articles.OPENALEX_WORKS,
-    articles.JOURNAL_WORKS,
-    articles.SCIELO_MERGED,
-    articles.MERGED_DATA,
-    articles.UNMATCHED_SCIELO,
-    articles.COVERAGE,
-    indicators.COHORT_BASELINES,
-    indicators.PARTIAL_JOURNALS,
-    indicators.METRICS,
-    indicators.JOURNAL_SCORES,
-)
-OBSERVATORY_TABLES = (
-    linked.CROSSREF,
-    linked.UNPAYWALL,
-    linked.OPENCITATIONS,
-    linked.CROSSREF_EVENTS,
-    linked.ROR,
-    linked.ORCID,
-    linked.FUNDER_REGISTRY,
-    linked.INSTITUTION_GROUPS,
-    observatory.ORGANISATIONS,
-    PEOPLE,
-    observatory.OUTPUT_VERSIONS,
-    observatory.OUTPUTS,
-    observatory.OUTPUT_ENTITIES,
-    observatory.ENTITY_KEYS,
-    observatory.ENTITY_METRICS,
-    observatory.ENTITY_ACCESS,
-    observatory.ENTITY_OUTPUT_TYPES,
-    observatory.ENTITY_FIELDS,
-    observatory.ENTITY_MENTIONS,
-    observatory.ENTITY_COLLABORATIONS,
-    observatory.TOPIC_LEADERS,
-)
-CITATION_TABLES = (
-    citations.CITATION_NODES,
-    citations.CITATION_LINKS,
-    citations.CITATION_ACCOUNTS,
-    citations.JOURNAL_CITATION_FLOWS,
-    *MEASURE_TABLES,
-)
+
+def _declared_in(*modules: ModuleType, besides: tuple[Table, ...] = ()) -> tuple[Table, ...]:
+    values = (value for module in modules for value in vars(module).values())
+    return tuple(dict.fromkeys(v for v in values if isinstance(v, Table) and v not in besides))
+
+
+JOURNAL_TABLES = _declared_in(sources, articles, indicators)
+OBSERVATORY_TABLES = _declared_in(linked, people, observatory, besides=JOURNAL_TABLES)
+CITATION_TABLES = _declared_in(citations, citation_measures, besides=JOURNAL_TABLES)
 TABLES = (*JOURNAL_TABLES, *OPENALEX_ENTITY_TABLES, *OBSERVATORY_TABLES, *CITATION_TABLES)
 TABLES_BY_NAME = {table.name: table for table in TABLES}
 

@@ -14,10 +14,13 @@ from pydantic import BaseModel, ValidationError
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError, first_line
+from oca_assets.core.files import Location, fingerprint, single_file
 from oca_assets.core.settings import LEVELS, Level, Settings, as_typed
 from oca_assets.core.sql import literal
 from oca_assets.core.text import short
 from oca_assets.schema.indicators import COHORT_BASELINES
+from oca_assets.sources.openalex.layout import find_snapshot
+from oca_assets.sources.reader import Reader
 
 FILE_NAME = "baselines.parquet"
 MOST_DAYS_APART = 92
@@ -210,3 +213,30 @@ def _reading(path: Path) -> Iterator[pq.ParquetFile]:
             yield parquet
     except (OSError, ValueError, pa.ArrowException) as error:
         raise InputError(path, f"cannot be read as Parquet ({first_line(error)})") from None
+
+
+@dataclass(frozen=True)
+class BaselinesReader(Reader):
+    path: Path
+    settings: Settings
+
+    def fingerprint(self) -> str:
+        return fingerprint([single_file(self.path)])
+
+    def try_first_records(self, db: Database) -> None:
+        file, given = read_baselines(self.path), self.settings
+        file.refuse_unless_comparable(given)
+        snapshot = find_snapshot(Location.parse(str(given.openalex), given.s3_anonymous))
+        if snapshot.release_date:  # without a manifest, only the scan finds the date
+            file.refuse_unless_near(snapshot.release_date)
+        file.rows(db, given.levels, given.years)
+
+
+@dataclass(frozen=True)
+class LabelReader(Reader):
+    """The file's label goes into the origin whole, so that results can say whose it is."""
+
+    path: Path
+
+    def fingerprint(self) -> str:
+        return read_baselines(self.path).label.model_dump_json()

@@ -1,14 +1,15 @@
 """The corrections file: an analyst's decisions about links, applied in every run."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError
-from oca_assets.core.files import digest
+from oca_assets.core.files import Location, digest
 from oca_assets.sources.openalex.merged_works import surviving_works
+from oca_assets.sources.reader import Reader, refuse_blank
 from oca_assets.sources.sheets import Row, Sheet, read_sheet, snake_case
 
 # Each action, and the column that it needs beside `pid`.
@@ -37,11 +38,6 @@ class Corrections:
 
     def of(self, *actions: str) -> list[Correction]:
         return sorted(entry for entry in self.rows if entry.action in actions)
-
-    def fingerprint(self, *actions: str) -> str | None:
-        """By content: editing a note, or an entry of another kind, makes nothing stale."""
-        entries = self.of(*actions)
-        return f"{len(entries)} entries {digest(entries)}" if entries else None
 
     def following_merges(self, db: Database, scan_cache: Iterable[Path]) -> "Corrections":
         """With each merged-away work as its survivor, unless an entry decides otherwise of that."""
@@ -108,7 +104,7 @@ def _entry(sheet: Sheet, row: Row) -> Correction:
         if match := re.fullmatch(pattern, row.cells[column], re.IGNORECASE):
             return match
         cause = f"{row.cells[column]!r} is not {example}"
-        raise InputError(sheet.path, f"{sheet.place(row, column)}: {cause}")
+        raise InputError(sheet.path, f"{sheet.address(row, column)}: {cause}")
 
     def reference(column: str) -> str:
         match = cell(column, r"(?:scielo:)?([^\s:]+)(:[^\s:]+)?", "a PID or PID:collection")
@@ -126,3 +122,17 @@ def _entry(sheet: Sheet, row: Row) -> Correction:
         f"an id such as {letter}123",
     )
     return Correction(action, reference("pid"), number=int(match[1]))
+
+
+@dataclass(frozen=True)
+class CorrectionsReader(Reader):
+    path: Path
+    actions: Sequence[str]
+
+    def fingerprint(self) -> str | None:
+        """By content: editing a note, or an entry of another kind, makes nothing stale."""
+        entries = read_corrections(self.path).of(*self.actions)
+        return f"{len(entries)} entries {digest(entries)}" if entries else None
+
+    def try_first_records(self, db: Database) -> None:
+        refuse_blank(Location.parse(self.path))

@@ -22,16 +22,16 @@ def load_groups(db: Database, path: Path | None) -> Loaded:
         raise InputError(path, "holds no records")
     typed = db.from_records(
         (
-            {"place": n, "group_name": row.cells["group"], "ror": row.cells["ror"]}
+            {"index": n, "group_name": row.cells["group"], "ror": row.cells["ror"]}
             for n, row in enumerate(sheet.rows)
         ),
-        {"place": "INTEGER", "group_name": "VARCHAR", "ror": "VARCHAR"},
-    ).select("place, group_name, ror_url(ror) AS ror")
-    for place, name, _ in typed.filter("ror IS NULL OR group_name = ''").order("place").fetchall():
-        row = sheet.rows[place]
+        {"index": "INTEGER", "group_name": "VARCHAR", "ror": "VARCHAR"},
+    ).select("index, group_name, ror_url(ror) AS ror")
+    for index, name, _ in typed.filter("ror IS NULL OR group_name = ''").order("index").fetchall():
+        row = sheet.rows[index]
         if not name:
-            raise InputError(path, f"{sheet.place(row, 'group')}: the group's name is empty")
-        raise InputError(path, f"{sheet.place(row, 'ror')}: {row.cells['ror']!r} is not a ROR id")
+            raise InputError(path, f"{sheet.address(row, 'group')}: the group's name is empty")
+        raise InputError(path, f"{sheet.address(row, 'ror')}: {row.cells['ror']!r} is not a ROR id")
     members = typed.select("group_name, ror").distinct()
     repeats = len(sheet.rows) - db.count(members)
     return Loaded(

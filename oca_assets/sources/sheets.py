@@ -41,8 +41,8 @@ class Sheet:
     columns: dict[str, int]  # each name's position, from 0
     rows: list[Row]
 
-    def place(self, row: Row, column: str) -> str:
-        return _place(self.name, row.number, self.columns[column]) + f" ({column})"
+    def address(self, row: Row, column: str) -> str:
+        return _address(self.name, row.number, self.columns[column]) + f" ({column})"
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _grids(path: Path) -> Iterator[Grid]:
         raise InputError(path, error.strerror) from None
 
 
-def _place(sheet: str | None, row: int, position: int) -> str:
+def _address(sheet: str | None, row: int, position: int) -> str:
     from openpyxl.utils import get_column_letter
 
     where = f"row {row}, column {get_column_letter(position + 1)}"
@@ -124,8 +124,8 @@ def _table(path: Path, grid: Grid, header: _Header, below: Iterable[tuple[int, C
     for position, column in header.names.items():
         if columns.setdefault(column, position) != position:
             both = f"{header.cells[position]!r} and {header.cells[columns[column]]!r}"
-            place = _place(grid.name, header.number, position)
-            raise InputError(path, f"{place}: {both} are the same column; keep one")
+            address = _address(grid.name, header.number, position)
+            raise InputError(path, f"{address}: {both} are the same column; keep one")
 
     names, last = header.names, max(header.cells)
     rows = [
@@ -170,19 +170,19 @@ def _within(ordered: list[int], span: range) -> slice:
 
 def _refuse_unsaved_formulas(sheet: Sheet, header: _Header) -> None:
     in_header = (
-        _place(sheet.name, header.number, at)
+        _address(sheet.name, header.number, at)
         for at, text in header.cells.items()
         if text == UNSAVED_FORMULA
     )
     in_rows = (
-        sheet.place(row, column)
+        sheet.address(row, column)
         for row in sheet.rows
         for column, text in row.cells.items()
         if text == UNSAVED_FORMULA
     )
-    if place := next(chain(in_header, in_rows), None):
+    if address := next(chain(in_header, in_rows), None):
         raise InputError(
             sheet.path,
-            f"{place}: the formula has no saved value; recalculate the workbook in a spreadsheet "
+            f"{address}: the formula has no saved value; recalculate the workbook in a spreadsheet "
             "and save it, or type the value",
         )

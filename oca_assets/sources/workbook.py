@@ -145,10 +145,10 @@ def _key(sheet: Sheet, row: Row) -> tuple[str, int]:
             r"(?i)(?:(?:https?://)?openalex\.org/(?:sources/)?)?S([0-9]{1,18})/?", journal
         )
     ):
-        raise ValueError(f"{sheet.place(row, _KEY[0])}: {journal!r} is not an id such as S123")
+        raise ValueError(f"{sheet.address(row, _KEY[0])}: {journal!r} is not an id such as S123")
     # A spreadsheet may show a year as 2020.0, or with a thousands separator.
     if not (year_match := re.fullmatch(r"([12])[.,\s]?([0-9]{3})(?:[.,]0+)?", year)):
-        raise ValueError(f"{sheet.place(row, _KEY[1])}: {year!r} is not a year")
+        raise ValueError(f"{sheet.address(row, _KEY[1])}: {year!r} is not a year")
     return f"https://openalex.org/S{int(id_match[1])}", int(year_match[1] + year_match[2])
 
 
@@ -190,5 +190,5 @@ def _flag(sheet: Sheet, row: Row, name: str) -> int:
     answer = _answer(row.cells[name])
     if answer is None:
         cause = f"{row.cells[name]!r} is neither yes nor no; write 1 or 0"
-        raise InputError(sheet.path, f"{sheet.place(row, name)}: {cause}")
+        raise InputError(sheet.path, f"{sheet.address(row, name)}: {cause}")
     return answer

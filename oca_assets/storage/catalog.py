@@ -24,7 +24,7 @@ def views(home: Home, tables: Tables) -> dict[str, str]:
     shown = {name: in_view(tables, name) for name in tables.names}
     return {name: select(home, partitions) for name, partitions in shown.items()} | {
         REJECTED_RECORDS.name: _rejects_view(home, tables),
-        PARTITIONS_VIEW: _partitions_view(tables, {s.place for t in shown.values() for s in t}),
+        PARTITIONS_VIEW: _partitions_view(tables, {s.address for t in shown.values() for s in t}),
     }
 
 
@@ -88,8 +88,8 @@ def _rejects_view(home: Home, tables: Tables) -> str:
 
 def _partitions_view(tables: Tables, shown: set[tuple[str, str]]) -> str:
     rows = [
-        {"asset": s.table, "partition": s.key, "origin": s.origin, "is_in_view": s.place in shown}
-        for s in sorted(tables.all, key=lambda stored: stored.place)
+        {"asset": s.table, "partition": s.key, "origin": s.origin, "is_in_view": s.address in shown}
+        for s in sorted(tables.all, key=lambda stored: stored.address)
     ]
     types = {"asset": "VARCHAR", "partition": "VARCHAR", "origin": "JSON", "is_in_view": "BOOLEAN"}
     return (

@@ -15,6 +15,7 @@ class Loaded:
     # Learnt by reading, such as the release date. They join the origin of all that follows.
     facts: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)  # of the records, and so stored with them
+    works_by_year: dict[int, int] = field(default_factory=dict)
     cache_files: list[str] = field(default_factory=list)
     # Those of the cache files that are the table itself. `rows` then lists what to leave out.
     row_files: list[str] = field(default_factory=list)

@@ -40,13 +40,6 @@ class Accounts(BaseModel, frozen=True):
     warnings: list[str] = []
 
 
-class Correction(BaseModel, frozen=True):
-    """How a partition differs from the one that it replaced, where only the corrections changed."""
-
-    before: Origin  # that one's facts, where they differ
-    years: list[int]  # those whose tables may now have other rows
-
-
 class StoredPartition(BaseModel, frozen=True):
     table: HomePath
     key: str
@@ -54,11 +47,11 @@ class StoredPartition(BaseModel, frozen=True):
     file: File
     rows: int
     rows_before: int | None = None  # of the partition that it replaced
-    correction: Correction | None = None
     # The table's settings of the method that were not at their defaults. None up to version 0.2.0.
     chosen: list[str] | None = None
     # The rest is for tables that are read from an input.
     accounts: Accounts = Accounts()
+    works_by_year: dict[int, int] = {}  # of the scan; it tells how many years fit in the memory
     rejects: File | None = None
     cache: list[File] = []
     # Rows that are too many to write twice stay in these cache files. `file` then lists the rows
@@ -70,7 +63,7 @@ class StoredPartition(BaseModel, frozen=True):
         return Partition(self.key)
 
     @property
-    def place(self) -> tuple[str, str]:
+    def address(self) -> tuple[str, str]:
         return self.table, self.key
 
     @property
@@ -96,36 +89,39 @@ class Tables:
     """Stored partitions by table, from the one that was published first to the latest."""
 
     def __init__(self, partitions: Iterable[StoredPartition]) -> None:
-        self._by_place: dict[tuple[str, str], StoredPartition] = {}
+        self._by_address: dict[tuple[str, str], StoredPartition] = {}
         for stored in partitions:
-            self._by_place.pop(stored.place, None)
-            self._by_place[stored.place] = stored
+            self._by_address.pop(stored.address, None)
+            self._by_address[stored.address] = stored
 
     @property
     def all(self) -> list[StoredPartition]:
-        return list(self._by_place.values())
+        return list(self._by_address.values())
 
     @property
     def names(self) -> list[str]:
-        return sorted({table for table, _ in self._by_place})
+        return sorted({table for table, _ in self._by_address})
 
     def of(self, table: str) -> list[StoredPartition]:
         return [stored for stored in self.all if stored.table == table]
 
     def get(self, table: str, partition: Partition = WHOLE) -> StoredPartition | None:
-        return self._by_place.get((table, partition.key))
+        return self._by_address.get((table, partition.key))
 
     def latest_facts(self) -> Origin:
         """Each fact as it was last published. Readers take any other value for out of date."""
         return combined(stored.origin for stored in self.all)
 
     def input_facts(self) -> Origin:
-        """The inputs, as the tables that read them last saw them."""
-        return combined(
-            {fact: stored.origin.get(fact) for fact in (*table.inputs, *table.learns)}
-            for table in TABLES
-            for stored in self.of(table.name)[-1:]
-        )
+        """The inputs, as they were last read."""
+        latest, facts = self.latest_facts(), Origin()
+        for table in TABLES:
+            names = (*table.inputs, *table.learns)
+            if table.is_on_demand:  # the step of another table may have read them since
+                facts |= {fact: latest[fact] for fact in names if fact in latest}
+            elif stored := self.of(table.name):
+                facts |= {fact: stored[-1].origin.get(fact) for fact in names}
+        return facts
 
     def outdated(
         self, wanted: Mapping[str, Iterable[Partition]], current: Origin
@@ -187,5 +183,5 @@ class Manifest(BaseModel, frozen=True):
 def _others(
     among: Iterable[StoredPartition], partitions: Iterable[StoredPartition]
 ) -> list[StoredPartition]:
-    places = {stored.place for stored in partitions}
-    return [stored for stored in among if stored.place not in places]
+    addresses = {stored.address for stored in partitions}
+    return [stored for stored in among if stored.address not in addresses]

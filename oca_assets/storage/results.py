@@ -13,8 +13,9 @@ from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Level, Settings
 from oca_assets.schema.columns import Periods, Table
+from oca_assets.schema.indicators import METRICS
 from oca_assets.storage.home import Home
-from oca_assets.storage.origins import Origin, combined, name_facts, periods_of
+from oca_assets.storage.origins import Origin, code_fact, combined, name_facts, periods_of
 from oca_assets.storage.partitions import Partition, describe
 from oca_assets.storage.queries import read
 
@@ -60,6 +61,15 @@ class Results:
         """Just None, for a table that is not partitioned by level."""
         return list(dict.fromkeys(partition.level for partition in self.partitions(table)))
 
+    def require_levels(self, table: Table = METRICS) -> None:
+        """Those of the selection, if the home has the table by any level."""
+        built = {stored.partition.level for stored in self.tables.of(table.name)} - {None}
+        for level in (
+            level for level in self.selection.levels or () if built and level not in built
+        ):
+            cause = f"has no {table.name} by {level}, only by {', '.join(sorted(map(str, built)))}"
+            raise InputError(self.home.path, f"{cause}; `oca run --level` adds one")
+
     def require(
         self, *tables: Table, optional: Sequence[Table] = (), if_current: Sequence[Table] = ()
     ) -> None:
@@ -71,7 +81,10 @@ class Results:
         for table in tables:
             if not self.partitions(table):
                 raise InputError(self.home.path, f"has no {table.name} for these years and levels")
-        self._required |= self._stored(*tables, *optional)
+        on_demand = [table for table in optional if table.is_on_demand]
+        self._required |= self._stored(*tables, *(t for t in optional if t not in on_demand))
+        for table in on_demand:
+            self._add_on_demand(table)
         outdated, facts = self.tables.outdated(self._required, self._current)
         if outdated:
             raise OcaError(
@@ -88,6 +101,18 @@ class Results:
             for stored in self.tables.all
             if stored.partition in self._required.get(stored.table, ())
         )
+
+    def _add_on_demand(self, table: Table) -> None:
+        """The steps that score need not have stored it. Its readers then count the cohorts again,
+        which cannot be done where they came from a file."""
+        scored = self.partitions(METRICS)
+        by_level = table.partitioned_by == "level_year"
+        wanted = sorted({each if by_level else Partition.of(each.year) for each in scored})
+        is_from_file = self._current.get("baselines") and code_fact(table.name) in self._current
+        if wanted and (
+            is_from_file or not self.tables.outdated({table.name: wanted}, self._current)[0]
+        ):
+            self._required[table.name] = wanted
 
     def add_current(self, table: Table) -> None:
         """Let `rows` give those partitions of `table` that are up to date."""

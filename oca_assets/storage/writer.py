@@ -1,16 +1,12 @@
 """Rows to files. Nobody sees such a file until it is published."""
 
 import uuid
-from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from oca_assets.core.arrow_rows import ArrowRows, Part, write_arrow
+from oca_assets.core.arrow_rows import Parts, write_parts
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shards import tasks_at_once
 from oca_assets.core.sql import literal
-from oca_assets.core.threads import on_threads
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.storage.cache import checksum_in
@@ -19,14 +15,11 @@ from oca_assets.storage.home import Home
 from oca_assets.storage.loaded import Loaded
 from oca_assets.storage.manifest import Accounts, File, StoredPartition
 from oca_assets.storage.method import chosen_settings
-from oca_assets.storage.origins import Origin
+from oca_assets.storage.origins import Origin, periods_of
 from oca_assets.storage.partitions import WHOLE, Partition
 from oca_assets.storage.queries import select
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-_BYTES_A_PART = 350_000_000
+_FILTERED_BY = ("publication_year", "entity_type", "entity_number")
 
 
 @dataclass(frozen=True)
@@ -38,43 +31,15 @@ class Writer:
     def write(
         self, table: Table, partition: Partition, rows: Relation, origin: Origin
     ) -> StoredPartition:
-        file, count = self._write(table, rows)
-        return _stored(table, partition, origin, file, count)
+        return _stored(table, partition, origin, *self._write(table, rows))
 
     def write_parts(
-        self, rows: ArrowRows, types: Mapping[str, str], chosen_by: Collection[str] = ()
-    ) -> dict[Path, int]:
-        """Temporary files, at least one, each with its number of rows."""
-        schema = self.db.empty(types).to_arrow_table().schema
-        written: dict[Path, int] = {}
-
-        def write(part: Part) -> None:
-            for some in filter(len, part):
-                save(some)
-
-        def save(some: "pa.Table") -> None:
-            path = self.scratch / f"{uuid.uuid4().hex}.parquet"
-            written[path] = write_arrow(some, schema, path, chosen_by)
-
-        on_threads(write, rows.parts, tasks_at_once(self.db, _BYTES_A_PART))
-        if not written:
-            save(schema.empty_table())
-        return written
-
-    def join_parts(
-        self, table: Table, partition: Partition, parts: Mapping[Path, int], origin: Origin
+        self, table: Table, partition: Partition, parts: Parts, origin: Origin
     ) -> StoredPartition:
-        """One file from those of `write_parts`, whose bytes are copied as they are."""
-        paths = list(parts)
-        path = paths[0]
-        if len(paths) > 1:
-            import pq_glue
-
-            path = path.with_suffix(".all.parquet")
-            pq_glue.concat(paths, path)
-            for part in paths:
-                part.unlink()
-        return _stored(table, partition, origin, self._file(path), sum(parts.values()))
+        schema = self.db.empty(table.types(periods_of(origin))).to_arrow_table().schema
+        path = self.scratch / f"{uuid.uuid4().hex}.parquet"
+        count = write_parts(parts, schema, path, _FILTERED_BY)
+        return _stored(table, partition, origin, self._file(path), count)
 
     def write_input(
         self, table: Table, loaded: Loaded, origin: Origin, partition: Partition = WHOLE
@@ -89,11 +54,15 @@ class Writer:
         cache = {n: File(path=f"{folder}/{n}", checksum=checksum_in(n)) for n in loaded.cache_files}
         row_files = [cache.pop(name) for name in loaded.row_files]
         accounts = Accounts(
-            read=loaded.read, filtered=loaded.filtered, rejected=rejected, warnings=loaded.warnings
+            read=loaded.read,
+            filtered=loaded.filtered,
+            rejected=rejected,
+            warnings=loaded.warnings,
         )
         stored = stored.model_copy(
             update={
                 "accounts": accounts,
+                "works_by_year": loaded.works_by_year,
                 "rejects": rejects_file,
                 "cache": list(cache.values()),
                 "row_files": row_files,
@@ -116,14 +85,6 @@ class Writer:
         return File(path=path.relative_to(self.home.path).as_posix(), checksum=checksum(path))
 
 
-def _stored(
-    table: Table, partition: Partition, origin: Origin, file: File, rows: int
-) -> StoredPartition:
-    return StoredPartition(
-        table=table.name,
-        key=partition.key,
-        origin=origin,
-        file=file,
-        rows=rows,
-        chosen=chosen_settings(table, origin),
-    )
+def _stored(table: Table, of: Partition, origin: Origin, file: File, rows: int) -> StoredPartition:
+    known = {"origin": origin, "chosen": chosen_settings(table, origin)}
+    return StoredPartition(table=table.name, key=of.key, file=file, rows=rows, **known)

@@ -69,9 +69,9 @@ def orcid(work):
 
 if __name__ == "__main__":
     with scratch_database(load_settings()) as (db, scratch):
-        ORCID_DUMP.try_first_records(db, Location.parse(sys.argv[1]))  # and so start up
+        ORCID_DUMP.at(Location.parse(sys.argv[1])).try_first_records(db)  # and so start up
         started, before = time.perf_counter(), os.times()
-        loaded = ORCID_DUMP.load(db, Location.parse(sys.argv[1]), scratch)
+        loaded = ORCID_DUMP.at(Location.parse(sys.argv[1])).load(db, scratch)
         db.write_parquet(ORCID.cast(loaded.rows), scratch / "orcid.parquet")
         used = [now - then for now, then in zip(os.times()[:4], before, strict=False)]
         print(time.perf_counter() - started, sum(used), sum(used[:2]))

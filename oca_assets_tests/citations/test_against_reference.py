@@ -10,9 +10,10 @@ from oca_assets_tests.support.citation_measures import Measures, by_journal
 
 
 @pytest.mark.parametrize(("seed", "at_once"), [(1, 10**6), (2, 700)])
-def test_links_and_measures_are_those_of_the_plain_version(db, seed, at_once):
+def test_links_and_measures_are_those_of_the_plain_version(db, budget, seed, at_once):
+    budget(100 * at_once)
     outputs = reference.random_outputs(seed)
-    graph = Measures(db, outputs, at_once)
+    graph = Measures(db, outputs)
 
     links = reference.links_of(outputs)
     assert any(a.is_scielo and b.is_scielo and count > 2 for (a, b), count in links.items())
@@ -39,8 +40,10 @@ def _assert_same(found, expected):
         assert len({row[name] for row in expected.values()}) > 3, f"{name} hardly varies"
 
 
-def test_the_shares_change_no_digit(db):
+def test_the_shards_change_no_digit(db, budget):
     outputs = reference.random_outputs(4, count=90)
-    whole, in_shards = Measures(db, outputs), Measures(db, outputs[::-1], at_once=200)
+    whole, in_shards = Measures(db, outputs), Measures(db, outputs[::-1])
+    assert len(whole.indicators)
+    budget(20_000)
 
     assert records(whole.indicators.order("ALL")) == records(in_shards.indicators.order("ALL"))

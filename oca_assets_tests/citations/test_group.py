@@ -172,7 +172,7 @@ def test_unfinished_shards_serve_only_their_own_inputs(monkeypatch):
 _KILLED_RUN = """
 import os, signal, sys
 from oca_assets.cli.oca import main
-from oca_assets.defs.assets import citations
+from oca_assets.core import shards
 from oca_assets.storage.cache import Cache
 
 def add_or_die(cache, key, finished, add=Cache.add):
@@ -181,14 +181,14 @@ def add_or_die(cache, key, finished, add=Cache.add):
     print(key, flush=True)
     add(cache, key, finished)
 
-Cache.add, citations.rows_at_once = add_or_die, lambda memory: 30
+Cache.add, shards.BUDGET = add_or_die, 1.5e-6
 main(sys.argv[2:])
 """
 
 
 @pytest.mark.slow
-def test_a_killed_run_makes_no_finished_share_again(monkeypatch):
-    arguments, made = small_run("home", circle(), "--citations"), []
+def test_a_killed_run_makes_no_finished_shard_again(monkeypatch):
+    arguments, made = small_run("home", circle(), "--citations", "--memory", "3GB"), []
     for moment in ("references-002", "links-003", "flows-002"):
         command = [sys.executable, "-c", _KILLED_RUN, moment, *arguments]
         killed = subprocess.run(command, capture_output=True, text=True)
@@ -196,7 +196,7 @@ def test_a_killed_run_makes_no_finished_share_again(monkeypatch):
         made += killed.stdout.split()
     add = Cache.add
     monkeypatch.setattr(Cache, "add", lambda *given: made.append(given[1]) or add(*given))
-    monkeypatch.setattr("oca_assets.defs.assets.citations.rows_at_once", lambda memory: 30)
+    monkeypatch.setattr("oca_assets.core.shards.BUDGET", 1.5e-6)
     assert "Flows: 1 of 3 shards are done already" in oca(*arguments).err
     assert len(made) == len(set(made))
 

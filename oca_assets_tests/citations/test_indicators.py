@@ -107,10 +107,14 @@ def test_each_check_fails_on_a_wrong_figure(db):
     journal_scores = graph.journal_scores.filter("publication_year = 2020")
 
     def totals(rows):
-        return checks.check_indicator_totals(db, rows, graph.citation_links, 2026)
+        return checks.check_indicator_totals(
+            db, rows, graph.citation_links, graph.nodes, graph.periods
+        )
 
     def score_totals(rows):
-        return checks.check_score_totals(db, rows, journal_scores, "field")
+        return checks.check_score_totals(
+            db, rows, journal_scores.filter("category_level = 'field'")
+        )
 
     for check, rows, columns in [
         (totals, graph.indicators, ["links_2y", "links_4y", "links_5y"]),
@@ -122,7 +126,7 @@ def test_each_check_fails_on_a_wrong_figure(db):
         (score_totals, scores, ["journal_publications_count", "references_count"]),
         (
             lambda rows: checks.check_score_means(
-                db, rows, graph.merged.join(rows, "publication_year, journal_id", "semi")
+                db, rows, graph.merged.join(rows, "publication_year, journal_id", "semi"), "field"
             ),
             scores,
             ["mncs_distinct", "mncs_without_self"],

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from unittest.mock import Mock
 
 import pytest
 
@@ -83,7 +84,7 @@ def test_a_node_stands_for_all_its_versions(db):
     }
 
 
-def test_a_random_graph_in_many_shares_has_the_links_and_flows_of_the_rule(db):
+def test_a_random_graph_in_many_shares_has_the_links_and_flows_of_the_rule(db, budget):
     rng = random.Random(14)
     numbers = sorted(rng.sample(range(1, 10**10), 150))
     lead = {n: numbers[at - at % 2] if at < 60 else n for at, n in enumerate(numbers)}
@@ -104,7 +105,8 @@ def test_a_random_graph_in_many_shares_has_the_links_and_flows_of_the_rule(db):
         for n in numbers[1:60:2]
     ]
     snapshot = write_snapshot("openalex", *(works[part::4] for part in range(4)))
-    graph = Graph(db, snapshot, dump, at_once=600)
+    budget(60_000)
+    graph = Graph(db, snapshot, dump)
 
     expected = Counter(
         (lead[n], lead[cited])
@@ -163,18 +165,19 @@ def two_references(db):
 def test_the_recount_fails_under_half_of_the_stated_citations(db, two_references):
     def recount(stated):
         nodes = db.sql("SELECT {{ stated }} AS citations_total", stated=stated)
-        return check_recount(db, two_references.citation_links, nodes, references_read=2)
+        return check_recount(db, two_references.citation_links, nodes, Mock(accounts=Mock(read=2)))
 
     assert [recount(stated).blocks for stated in (0, 2, 4, 5)] == [False, False, False, True]
     assert "(40.0%)" in recount(5).summary
     assert "needs a whole release" in recount(5).summary
 
 
-def test_a_repeated_link_is_found_in_any_share(db):
+def test_a_repeated_link_is_found_in_any_shard(db, budget):
+    budget(210)
     for cited in (0, 500, 1020):
         links = db.sql(
             "SELECT 1 AS citing_number, n AS cited_number, n AS bucket"
             " FROM unnest([0, 500, 1020, {{ cited }}]) AS cited(n)",
             cited=cited,
         )
-        assert not check_key_by_bucket(db, CITATION_LINKS, links, at_once=2).passed
+        assert not check_key_by_bucket(db, CITATION_LINKS, links).passed

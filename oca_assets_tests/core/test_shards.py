@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from oca_assets.core.arrow_rows import ArrowRows
+from oca_assets.core.shards import in_batches
 from oca_assets.schema import checks
-from oca_assets.schema.columns import Table
+from oca_assets.schema.columns import Column, Table
 from oca_assets.storage.home import Home
 from oca_assets.storage.partitions import WHOLE
 from oca_assets.storage.writer import Writer
@@ -21,8 +21,7 @@ from oca_assets.storage.writer import Writer
     ],
 )
 def test_a_large_table_has_its_key_checked_in_shards(db, monkeypatch, extra, summary):
-    monkeypatch.setattr(checks, "_KEYS_AT_ONCE", 10)
-    monkeypatch.setattr("oca_assets.core.shards._MOST_OF_THE_MEMORY", 1e-12)
+    monkeypatch.setattr("oca_assets.core.shards.BUDGET", 1e-12)
     monkeypatch.setattr("oca_assets.core.shards.MOST_SHARDS", 3)
     rows = db.sql(f"SELECT 'a' AS name, range AS n FROM range(1000) UNION ALL VALUES {extra}")
     table = Table("pairs", "", (), key=("name", "n"))
@@ -35,8 +34,15 @@ def test_parts_with_and_without_nulls_or_rows_make_one_file(db):
     rows = db.sql("SELECT range AS n, nullif(n, 0) AS maybe, [n] AS items FROM range(5)")
     some = [rows.filter(f).to_arrow_table() for f in ("n > 1", "n > 9", "n <= 1")]
     types = {"n": "BIGINT", "maybe": "BIGINT", "items": "BIGINT[]"}
-    parts = writer.write_parts(ArrowRows([some[:2], some[2:]]), types)
-    stored = writer.join_parts(Table("numbers", "", (), key=("n",)), WHOLE, parts, {})
+    table = Table("numbers", "", tuple(Column(*each, "") for each in types.items()), key=("n",))
+    stored = writer.write_parts(table, WHOLE, iter(some), {})
     (file,) = folder.glob("*.parquet")
     assert (stored.rows, stored.file.path) == (5, file.name)
     assert db.parquet(file).order("n").fetchall() == [(n, n or None, [n]) for n in range(5)]
+
+
+def test_as_many_items_go_together_as_fit_and_a_large_one_goes_alone(db, budget):
+    budget(100)
+    sizes = {2018: 40, 2019: 50, 2020: 20, 2021: 300, 2022: 0}
+    assert in_batches(db, sizes) == [[2018, 2019], [2020], [2021], [2022]]
+    assert in_batches(db, {}) == []

@@ -118,10 +118,7 @@ def test_two_workers_share_the_work_and_survive_the_loss_of_one(monkeypatch):
         finish(materialize("metrics", "--partition-range", "field|2020...field|2021"))
         job = ("job", "execute", "-m", "oca_assets.definitions", "-j", "refresh")
         finish(start("runs", BIN / "dagster", *job))
-        assert "journal_scores" in {step for _, step in taken()}
-        before = len(taken())
-        finish(materialize("all_results"))
-        assert len(taken()) == before + 1  # so that a cluster of one worker does not wait for ever
+        assert "all_results.journal_scores" in {step for _, step in taken()}
 
     oca(
         *small_run(

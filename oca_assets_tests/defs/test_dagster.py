@@ -138,7 +138,7 @@ def test_dagster_names_the_variable_of_a_wrong_or_forgotten_input(run):
     before = file_versions("home/tables")
     assert "(OCA_WITHOUT=scielo)" in materialize(env, "journals,scielo_articles").stderr
     wrong = materialize(env | {"OCA_SCIELO": "nowhere"}, "scielo_articles")
-    assert "nowhere: no such file or folder (OCA_SCIELO)" in wrong.stderr
+    assert "nowhere: no such file or folder (given by --scielo or OCA_SCIELO)" in wrong.stderr
     assert file_versions("home/tables") == before
 
 
@@ -238,6 +238,41 @@ def test_materialize_unsynced_offers_the_refresh_once_the_snapshot_changes(run):
     env |= {"OCA_START_YEAR": "2020", "OCA_END_YEAR": "2020", "OCA_LEVELS": "field"}
     query = '{ assetNodeOrError(assetKey: {path: ["all_results"]}) { ... on AssetNode { staleStatus } } }'  # noqa: E501
     with dagster_dev(env) as graphql:
-        wait_until(lambda: graphql(query)["staleStatus"] == "FRESH", every=1)
+        assert backfill(graphql, ["all_results"]) == "COMPLETED_SUCCESS"
+        assert graphql(query)["staleStatus"] == "FRESH"
         small_world(citations=2, date="2026-10-14")
         wait_until(lambda: graphql(query)["staleStatus"] == "STALE", every=1)
+
+
+def test_materialize_all_publishes_everything_or_nothing(run):
+    env = environment("openalex", "articles.jsonl", "home")
+    env |= {"OCA_START_YEAR": "2020", "OCA_END_YEAR": "2020", "OCA_LEVELS": "field"}
+    before, dump = all_rows("home"), Path("articles.jsonl").read_bytes()
+    write("articles.jsonl", [record(f"P{n}", f"10.1/absent{n}") for n in range(100)])
+    with (
+        dagster_dev(env) as graphql,
+        dg.DagsterInstance.from_config(env["DAGSTER_HOME"]) as instance,
+    ):
+        nodes = graphql("{ assetNodes { assetKey { path } isMaterializable } }")
+        assets = [node["assetKey"]["path"][0] for node in nodes if node["isMaterializable"]]
+
+        def shown(asset):
+            event = instance.get_latest_materialization_event(dg.AssetKey(asset))
+            return event.asset_materialization.metadata
+
+        assert backfill(graphql, assets) == "COMPLETED_FAILED"
+        assert all_rows("home") == before
+        oca("export", "--home", "home", "--out", "out")
+        assert shown("scielo_articles")["dagster/row_count"].value == len(before["scielo_articles"])
+
+        Path("articles.jsonl").write_bytes(dump)
+        small_world(citations=2, date="2026-10-14")
+        assert backfill(graphql, assets) == "COMPLETED_SUCCESS"
+        assert "waiting" not in shown("metrics")
+        assert check_statuses(instance, "metrics", "conservation") == {"field|2020": "SUCCEEDED"}
+        logs = [e.user_message for r in instance.get_runs() for e in instance.all_logs(r.run_id)]
+        assert logs.count("Building metrics") == 1
+        assert sum(line.startswith("Writing the report") for line in logs) == 1
+    run("new")
+    assert all_rows("home") == all_rows("new") != before
+    assert "2026-10-14" in Path("home/report/index.html").read_text()

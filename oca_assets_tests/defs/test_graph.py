@@ -8,6 +8,7 @@ import dagster as dg
 from oca_assets.core.settings import Settings
 from oca_assets.defs.definitions import build_definitions
 from oca_assets.schema.tables import tables_of
+from oca_assets_tests.support.commands import catalog
 
 SNAPSHOT = Path(__file__).with_name("graph.txt")
 SETTINGS = Settings(
@@ -51,7 +52,6 @@ def test_the_graph_is_the_one_in_the_snapshot():
 
 
 def test_a_year_is_built_from_that_year_of_its_upstream_tables():
-    """A year that a correction does not touch is kept on that ground."""
     names = {table.name for table in tables_of(SETTINGS)}
     specs = [
         s for s in build_definitions(SETTINGS).resolve_all_asset_specs() if s.key.path[0] in names
@@ -66,7 +66,16 @@ def test_column_lists_have_every_column_by_its_name():
         names = [c.name for c in specs[table.name].metadata["dagster/column_schema"].columns]
         assert "{" not in "".join(names)
         if table.name == "metrics":
-            assert {"top_5pct_window_3y_citations_threshold", "citations_2019"} <= set(names)
+            assert {"top_5pct_window_3y_citations_threshold", "citations_YYYY"} <= set(names)
+
+
+def test_a_home_lists_the_years_of_citations_that_its_tables_have(run):
+    specs = build_definitions(
+        SETTINGS.model_copy(update={"home": Path("home")})
+    ).resolve_all_asset_specs()
+    (spec,) = (each for each in specs if each.key.path == ["metrics"])
+    listed = [column.name for column in spec.metadata["dagster/column_schema"].columns]
+    assert listed == list(catalog("home", "FROM metrics")[0])
 
 
 if __name__ == "__main__":

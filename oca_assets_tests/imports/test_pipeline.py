@@ -11,12 +11,12 @@ from openpyxl import load_workbook
 
 from oca_assets.core.environment import variable
 from oca_assets.defs.definitions import build_definitions
-from oca_assets.defs.imports.definitions import imports_definitions
+from oca_assets.defs.imports import imports_definitions
 from oca_assets.imports import months, steps
 from oca_assets.imports.demo import institution as sample
 from oca_assets.imports.demo.demo import synthetic_institution
+from oca_assets.imports.demo.loopback import RefusalError
 from oca_assets.imports.workspace import open_workspace
-from oca_assets.sample.refusal import RefusalError
 from oca_assets_tests.support.commands import catalog, file_versions, oca, value
 
 HOME = "home/imports"

@@ -63,11 +63,11 @@ def test_the_evaluation_equals_the_plain_calculation(db, level, span):
         assert ends == pytest.approx((low, high), abs=0.08 * (high - low))
 
 
-def test_a_journal_gets_the_same_row_whoever_is_listed_and_in_any_order(db, monkeypatch):
+def test_a_journal_gets_the_same_row_whoever_is_listed_and_in_any_order(db, budget):
     works = uneven_works()
     everyone = keyed(evaluated(Method(db, works)))
     random.Random(1).shuffle(works)
-    monkeypatch.setattr(evaluation, "_ROWS_AT_ONCE", 100)  # some shards are empty
+    budget(1, most_shards=5)  # some shards are empty
     few = keyed(evaluated(Method(db, works), listed="journal_id SIMILAR TO '.*S(1|7|30)'"))
     assert {journal for journal, _ in few} == {f"{URL}S{n}" for n in (1, 7, 30)}
     assert few == {key: everyone[key] for key in few}

@@ -140,7 +140,7 @@ def test_metrics_equal_the_plain_calculation(db, seed):
 def test_checks_catch_what_they_are_for(db):
     method = Method(db, cohort([0, 3, 9], [1, 1]))
     metrics, periods = method.metrics(), method.periods
-    against = (method.merged, "field", method.reference("field"))
+    against = (method.cohorts(),)
 
     def changed(column, value):
         return metrics.select(f"* REPLACE ({value} AS {column})")

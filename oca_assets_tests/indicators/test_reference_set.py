@@ -33,7 +33,7 @@ def findings(method, level="field", year=2020, metrics=None, scores=None):
     db, in_year = method.db, f"publication_year = {year}"
     metrics = method.metrics(level).filter(in_year) if metrics is None else metrics
     scores = method.scores(level, year=year)[level] if scores is None else scores
-    against = (method.merged.filter(in_year), level, method.reference(level))
+    against = (method.cohorts(level, year),)
     return [
         checks.check_cohort_totals(db, metrics, *against).passed,
         checks.check_cohort_normalisation(db, metrics, *against, method.periods).passed,
@@ -102,7 +102,9 @@ def test_a_cohort_that_the_file_lacks_gives_nulls(db):
     assert pick(scores["S2"], *names) == (2, None, None, None)
     assert scores["S1"]["mncs_all_time"] == (2 / 2 + 4 / 2) / 2
     assert findings(method) == [True] * 3
-    cover = checks.check_baselines_cover(db, method.merged, "field", method.reference("field"))
+    cover = checks.check_baselines_cover(
+        db, method.reference("field").baselines, method.merged, "field", "baselines"
+    )
     assert (cover.passed, cover.is_warning, cover.figures["missing"]) == (False, True, 1)
 
 
@@ -149,13 +151,13 @@ def test_the_checks_still_catch_errors_against_a_file(db):
     for wrong in (changed(scores, "mncs_all_time"), scores.limit(1)):
         assert findings(method, metrics=metrics, scores=wrong) == [True, True, False]
 
-    def adds_up(method):
-        reference = method.reference("field")
-        return checks.check_baseline_totals(db, method.merged, "field", reference).passed
+    def adds_up(method, counted_by=None):
+        of = (counted_by or method).reference("field")
+        return checks.check_baseline_totals(
+            db, of.baselines, method.merged, "field", of.kind
+        ).passed
 
     assert adds_up(whole)
     assert adds_up(method)
-    assert not checks.check_baseline_totals(
-        db, method.merged, "field", whole.reference("field")
-    ).passed
+    assert not adds_up(method, counted_by=whole)
     assert not adds_up(Method(db, works, baselines=exported(whole, "field", only="citations <> 9")))

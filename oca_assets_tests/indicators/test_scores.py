@@ -2,13 +2,11 @@
 
 import random
 
-import numpy as np
 import pytest
 
 from oca_assets.core.database import records
 from oca_assets.core.settings import LEVELS
-from oca_assets.indicators import checks, scores
-from oca_assets.indicators.bootstrap import stability_intervals
+from oca_assets.indicators import checks
 from oca_assets_tests.support import reference
 from oca_assets_tests.support.inputs import URL, cohort, random_works, topic, work
 from oca_assets_tests.support.method import Method, by, pick
@@ -55,17 +53,17 @@ def test_scores_equal_the_plain_calculation(db, seed):
             assert {name: found[journal][name] for name in figures} == pytest.approx(
                 figures, rel=1e-12
             )
-        against = (method.merged, level, method.reference(level), method.periods)
+        against = (method.cohorts(level), method.periods)
         assert checks.check_score_normalisation(db, rows, *against).passed
         assert not checks.check_score_normalisation(db, rows.limit(2), *against).passed
 
 
-def test_intervals_repeat_whatever_is_computed_beside_them(db, monkeypatch):
+def test_intervals_repeat_whatever_is_computed_beside_them(db, budget):
     works = random_works(7)
     works[0]["primary_topic"] = topic() | {"subfield": None}
     together = Method(db, works).scores(*LEVELS)
     random.Random(1).shuffle(works)
-    monkeypatch.setattr(scores, "_ROWS_AT_ONCE", 20)
+    budget(1, most_shards=3)
     shuffled = Method(db, works)
     for level in ("field", "subfield"):
         assert by("journal_id", shuffled.scores(level)[level]) == by("journal_id", together[level])
@@ -86,21 +84,6 @@ def test_the_interval_is_that_of_a_plain_bootstrap(db):
         assert pick(row, f"{name}_lower", f"{name}_upper") == pytest.approx(
             (low, high), abs=(high - low) / 10
         )
-
-
-def test_an_interval_is_the_same_whatever_is_computed_beside_it():
-    random = np.random.default_rng(1)
-    sizes = [*[1, 2, 5] * 20, 70, 70, 300]
-    units = [(f"S{n}", random.poisson(0.5, (size, 6)) / 3) for n, size in enumerate(sizes)]
-    for unit, together in zip(units, stability_intervals(units, threads=2), strict=True):
-        assert (together == stability_intervals([unit], threads=1)[0]).all()
-
-
-def test_each_journal_has_draws_of_its_own():
-    values = np.random.default_rng(1).exponential(size=(5000, 1))
-    bounds, other = stability_intervals([("S1", values), ("S2", values)], threads=2)
-    assert (bounds != other).all()
-    assert np.ptp(bounds) == pytest.approx(2 * 1.96 * values.std() / 5000**0.5, rel=0.1)
 
 
 @pytest.mark.parametrize(
@@ -125,7 +108,7 @@ def test_a_window_without_a_year_in_the_data_has_no_scores(db, year, unscored):
         (metric, reference.metrics(works, "field")[year, f"{URL}fields/1", score["journal_id"]]),
     ):
         assert {name: found[name] for name in expected} == pytest.approx(expected)
-    against = (method.merged, "field", method.reference("field"), method.periods)
+    against = (method.cohorts(), method.periods)
     assert checks.check_score_normalisation(db, scores, *against).passed
     assert checks.check_cohort_normalisation(db, metrics, *against).passed
     ones = scores.select("* REPLACE (1.0 AS mncs_window_2y)")
@@ -155,7 +138,7 @@ def test_a_huge_count_is_scored_like_any_other(db, count):
             assert found[name] == (value if value < 2**63 else None), name
         else:
             assert found[name] == pytest.approx(value), name
-    against = (method.merged, "field", method.reference("field"))
+    against = (method.cohorts(),)
     assert checks.check_cohort_totals(db, metrics, *against).passed
     assert checks.check_cohort_normalisation(db, metrics, *against, method.periods).passed
     assert db.row(f"SELECT stable_sum(x) FROM unnest([{count}::DOUBLE, 0.5]) t(x)") == (

@@ -111,7 +111,7 @@ def as_articlemeta(a, rng):
 
 @pytest.mark.parametrize(("seed", "most_shards"), [*((n, 1) for n in range(4)), (4, 3), (5, 3)])
 def test_rows_equal_those_of_comparing_every_pair(db, monkeypatch, seed, most_shards):
-    monkeypatch.setattr(shards, "_MOST_OF_THE_MEMORY", 1e-12)
+    monkeypatch.setattr(shards, "BUDGET", 1e-12)
     monkeypatch.setattr(shards, "MOST_SHARDS", most_shards)
     rng = random.Random(seed)
     works, articles, sources, merges = random_world(rng)

@@ -183,7 +183,7 @@ def test_ids_never_collide(db):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_clusters_equal_those_of_comparing_every_pair(db, monkeypatch, seed):
-    monkeypatch.setattr(shards, "_MOST_OF_THE_MEMORY", 1e-12)
+    monkeypatch.setattr(shards, "BUDGET", 1e-12)
     monkeypatch.setattr(shards, "MOST_SHARDS", 1 + seed % 3)
     rng = random.Random(seed)
     titles = ["short", "lettertotheeditor", *(f"averylongtitlenumber{n}" for n in range(14))]

@@ -7,6 +7,7 @@ import pytest
 
 from oca_assets.core.database import records
 from oca_assets.linking import checks, merging
+from oca_assets.schema.columns import Periods
 from oca_assets_tests.support.inputs import TITLE, URL, record, source, topic, work
 from oca_assets_tests.support.method import Method, by, pick, short
 
@@ -202,7 +203,7 @@ def test_the_coverage_check(db, found, articles, release_year, passed, blocks):
     dump = [record(f"P{n}", f"10.1/w{n}", journal=1 if n < found else 2) for n in range(articles)]
     method = Method(db, [work(n) for n in range(found)], [*dump, record("no DOI")])
     finding = checks.check_coverage(
-        db, method.links, 2020, date(release_year, 6, 1), method.settings
+        db, method.links, 2020, Periods((), release_date=date(release_year, 6, 1)), method.settings
     )
     assert (finding.passed, finding.blocks) == (passed, blocks)
     assert [(row["journal"], row["with_doi"]) for row in finding.examples] == [

@@ -19,8 +19,10 @@ def test_each_work_gets_its_output(db):
 
     def outputs_of(years):
         versions = outputs.output_versions(db, found.live, found.links)
-        rows = outputs.output_works(db, found.live, versions, years).select(
-            "work_number, output_number, output_year, output_type, output_journal.number"
+        rows = (
+            outputs.output_works(db, found.live, versions)
+            .filter(f"output_year IN {years}" if years else "true")
+            .select("work_number, output_number, output_year, output_type, output_journal.number")
         )
         return sorted(rows.fetchall())
 

@@ -6,10 +6,11 @@ from collections import Counter
 import pyarrow.parquet as pq
 import pytest
 
-from oca_assets.observatory import blocks, collaborations
+from oca_assets.observatory import collaborations
 from oca_assets.observatory.entities import Entities
 from oca_assets.schema.observatory import ENTITY_COLLABORATIONS, ENTITY_KEYS, OUTPUT_ENTITIES
 from oca_assets.storage.home import Home
+from oca_assets.storage.partitions import WHOLE
 from oca_assets.storage.writer import Writer
 
 KINDS = {"author": 90, "institution": 12, "country": 3, "language": 1}
@@ -32,13 +33,11 @@ def random_outputs(count):
     ]
 
 
-def pairs_of(db, outputs, scratch):
-    numbers = {e: n - 50 for n, e in enumerate({e for _, own in outputs for e in own})}
+def pairs_of(db, outputs):
     rows = [
         {
             "output_number": 2**40 + n,
             "publication_year": year,
-            "entity_number": numbers[kind, id],
             "entity_type": kind,
             "entity_id": id,
             "entity_name": name_of(id),
@@ -47,8 +46,9 @@ def pairs_of(db, outputs, scratch):
         for n, (year, own) in enumerate(outputs)
         for kind, id in own
     ]
-    bridge = db.from_records(rows, OUTPUT_ENTITIES.types())
-    keys = db.store(db.from_records(rows, ENTITY_KEYS.types()).distinct())
+    numbered = "* REPLACE (entity_number(entity_type, entity_id) AS entity_number)"
+    members = db.from_records(rows, OUTPUT_ENTITIES.types()).select(numbered)
+    keys = db.store(db.from_records(rows, ENTITY_KEYS.types()).select(numbered).distinct())
     organisations = db.from_records(
         (
             {"entity_type": "institution", "entity_id": i, "ancestors": a}
@@ -56,16 +56,16 @@ def pairs_of(db, outputs, scratch):
         ),
         {"entity_type": "VARCHAR", "entity_id": "VARCHAR", "ancestors": "VARCHAR[]"},
     )
-    entities = Entities(db, bridge.select("output_number").distinct(), bridge, keys, scratch)
+    entities = Entities(db, members.select("output_number").distinct(), members, keys)
     return collaborations.collaborations(entities, organisations)
 
 
 @pytest.mark.parametrize(("count", "at_once"), [(200, 7), (200, 400), (200, 100_000), (0, 400)])
 def test_the_files_hold_the_plain_count_however_many_pairs_are_made_at_once(
-    db, tmp_path, monkeypatch, count, at_once
+    db, tmp_path, monkeypatch, budget, count, at_once
 ):
-    monkeypatch.setattr(collaborations, "_PAIRS_AT_ONCE", at_once)
-    monkeypatch.setattr(blocks, "_CELLS_AT_ONCE", at_once)
+    monkeypatch.setattr(collaborations, "_PAIRS_A_PART", at_once)
+    budget(100 * at_once, most_shards=5)
     outputs = random_outputs(count)
     expected = Counter(
         (kind, one, name_of(one), year, partner_kind, other, name_of(other))
@@ -78,12 +78,11 @@ def test_the_files_hold_the_plain_count_however_many_pairs_are_made_at_once(
     )
 
     writer = Writer(Home(tmp_path, is_synthetic=False), db, tmp_path)
-    parts = writer.write_parts(pairs_of(db, outputs, tmp_path), ENTITY_COLLABORATIONS.types())
-    paths = list(parts)
+    stored = writer.write_parts(ENTITY_COLLABORATIONS, WHOLE, pairs_of(db, outputs), {})
 
-    written = db.parquet(*paths)
+    written = db.parquet(path := tmp_path / stored.file.path)
     assert Counter(written.fetchall()) == Counter((*pair, n) for pair, n in expected.items())
     assert dict(zip(written.columns, map(str, written.types), strict=True)) == (
         ENTITY_COLLABORATIONS.types()
     )
-    assert pq.read_schema(paths[0]).field("partner_id").type == "string"
+    assert pq.read_schema(path).field("partner_id").type == "string"

@@ -22,7 +22,9 @@ def test_a_parent_that_no_work_names_has_its_name(db):
         institution(9, "CL"),  # nothing to do with these works
     ]
     works = [work(1, authorships=[by_(1, institution(1, "BR", 2, 3))])]
-    rows = observatory(db, works, institutions=records).bridge.filter("entity_type = 'institution'")
+    rows = observatory(db, works, institutions=records).output_entities.filter(
+        "entity_type = 'institution'"
+    )
     assert {
         key: pick(row, "entity_name", "is_inherited") for key, row in by("entity_id", rows).items()
     } == {"I1": ("Inst 1", 0), "I2": ("Inst 2", 1), "I3": ("Inst 3", 1)}
@@ -44,7 +46,9 @@ def test_a_publisher_counts_for_the_parents_in_its_record(db):
         entity("P2", parent_publisher={"id": f"{URL}P3", "display_name": "The group"}),
         entity("P4", lineage=[f"{URL}P4", f"{URL}P2"]),
     ]
-    rows = observatory(db, works, publishers=records).bridge.filter("entity_type = 'publisher'")
+    rows = observatory(db, works, publishers=records).output_entities.filter(
+        "entity_type = 'publisher'"
+    )
     assert {
         key: pick(row, "entity_name", "is_inherited") for key, row in by("entity_id", rows).items()
     } == {"P1": ("Press 1", 0), "P2": ("Name of P2", 1), "P3": ("The group", 1)}

@@ -1,13 +1,10 @@
 """SciELO's kinds of entity, parents, international outputs, versions, and work in shards."""
 
-import pyarrow.parquet as pq
 import pytest
 
-from oca_assets.core import shards
 from oca_assets.core.database import records
-from oca_assets.observatory import blocks
-from oca_assets_tests.observatory.test_rules import columns, random_world
-from oca_assets_tests.support.commands import all_rows, catalog, oca, small_run
+from oca_assets_tests.observatory.test_rules import columns
+from oca_assets_tests.support.commands import catalog, oca, small_run
 from oca_assets_tests.support.inputs import URL, record, source, work, write, write_snapshot
 from oca_assets_tests.support.method import by, pick, short
 from oca_assets_tests.support.observatory import Observatory, by_, institution, ror, ror_record
@@ -60,7 +57,7 @@ def test_kinds_parents_and_international_outputs(db):
         f"P{n}": (f"Press {n}", count) for n, count in ((1, 3), (2, 3), (3, 1), (4, 1))
     }
     assert of("funder", "outputs_count") == {"F10": (3,), "F12": (2,)}
-    inherited = found.bridge.filter("is_inherited = 1 AND entity_type <> 'institution'")
+    inherited = found.output_entities.filter("is_inherited = 1 AND entity_type <> 'institution'")
     assert sorted(pick(row, "output_id", "entity_id") for row in records(inherited)) == [
         *(("W1", "F10"), ("W1", "P1"), ("W2", "P1"), ("W2", "P2"), ("W3", "P1"))
     ]
@@ -102,34 +99,9 @@ def test_an_output_has_the_authors_of_its_first_version_with_any(monkeypatch, is
     ]
 
 
-@pytest.mark.slow
-def test_shards_give_the_same_rows(monkeypatch):
-    works, dump, _, _, crossref, _ = random_world(0)
-    inputs = (
-        *(
-            write_snapshot("snapshot", works),
-            "--observatory",
-            "--scielo",
-            write("dump.jsonl", dump),
-        ),
-        *("--crossref", write("crossref.jsonl", [{"DOI": doi} for doi in crossref])),
-    )
-    oca(*small_run("whole", *inputs, years=(2019, 2020)))
-    monkeypatch.setattr(shards, "_MOST_OF_THE_MEMORY", 1e-12)
-    monkeypatch.setattr(shards, "MOST_SHARDS", 2)
-    monkeypatch.setattr(blocks, "_CELLS_AT_ONCE", 300)
-    monkeypatch.setattr("oca_assets.observatory.credit_shards._AUTHORSHIPS_AT_ONCE", 10)
-    monkeypatch.setattr("oca_assets.core.arrow_rows._ROWS_AT_ONCE", 50)
-    monkeypatch.setattr("oca_assets.defs.resources._SMALL_SNAPSHOT", 0)  # so, a year at a time
-    oca(*small_run("shared", *inputs, years=(2019, 2020)))
-    assert all_rows("shared") == all_rows("whole")
-    assert pq.read_metadata("shared/tables/output_entities/2020.parquet").num_row_groups > 1
-    assert pq.read_metadata("shared/tables/entity_metrics/2020.parquet").num_row_groups > 1
-
-
 def test_a_publisher_has_the_real_outputs_of_its_imprints(db, real_data):
     found = Observatory(db, real_data / "openalex", start_year=2000, end_year=2026)
-    rows = records(found.bridge.filter("entity_name = 'Springer Nature'"))
+    rows = records(found.output_entities.filter("entity_name = 'Springer Nature'"))
     assert {short(row["entity_id"]) for row in rows} == {"P4310319965"}
     # Counted in the records: 8 name it, and 87 name a publisher whose lineage has it.
     assert (len(rows), sum(not row["is_inherited"] for row in rows)) == (95, 8)

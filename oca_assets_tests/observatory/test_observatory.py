@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from oca_assets.observatory import checks
+from oca_assets.sources.linked.checks import check_match_rate
 from oca_assets_tests.support import observatory_reference as reference
 from oca_assets_tests.support.commands import catalog, file_versions, oca, small_run, value
 from oca_assets_tests.support.inputs import URL, record, source, work, write, write_snapshot
@@ -142,7 +143,7 @@ def outputs(home, *names):
     return {short(row["output_id"]): pick(row, *names) for row in catalog(home, "FROM outputs")}
 
 
-def bridge(home, output, kind):
+def entities_of(home, output, kind):
     rows = catalog(
         home, f"FROM output_entities WHERE output_id = '{URL}{output}' AND entity_type = '{kind}'"
     )
@@ -178,14 +179,14 @@ def test_a_source_that_was_not_given_yields_nulls(plain):
 
 
 def test_fractional_counting(plain):
-    assert bridge(plain, "W1", "author") == {"A1": 0.25, "A2": 0.25, "A3": 0.25}
-    assert bridge(plain, "W1", "institution") == {"I2": 0.125, "I3": 0.125, "I1": 0.25}
-    assert bridge(plain, "W1", "country") == {"BR": 0.375, "NA": 0.125, "DE": 0.25}
-    assert bridge(plain, "W1", "subregion") == {"419": 0.375, "202": 0.125, "155": 0.25}
-    assert bridge(plain, "W1", "region") == {"019": 0.375, "002": 0.125, "150": 0.25}
-    assert bridge(plain, "W3", "author") == {"A1": 1}
-    assert bridge(plain, "W3", "institution") == {"I2": 1, "I1": None}
-    assert bridge(plain, "W3", "funder") == {"F1": None}
+    assert entities_of(plain, "W1", "author") == {"A1": 0.25, "A2": 0.25, "A3": 0.25}
+    assert entities_of(plain, "W1", "institution") == {"I2": 0.125, "I3": 0.125, "I1": 0.25}
+    assert entities_of(plain, "W1", "country") == {"BR": 0.375, "NA": 0.125, "DE": 0.25}
+    assert entities_of(plain, "W1", "subregion") == {"419": 0.375, "202": 0.125, "155": 0.25}
+    assert entities_of(plain, "W1", "region") == {"019": 0.375, "002": 0.125, "150": 0.25}
+    assert entities_of(plain, "W3", "author") == {"A1": 1}
+    assert entities_of(plain, "W3", "institution") == {"I2": 1, "I1": None}
+    assert entities_of(plain, "W3", "funder") == {"F1": None}
 
 
 def test_entity_metrics_and_the_flat_tables(plain):
@@ -236,9 +237,9 @@ def test_dumps_join_on_the_doi(joined):
     assert found["W1"] == ("oa_journal", "openalex", 6, 2, 2)
     assert found["W3"] == ("green_only", "unpaywall", None, 0, 0)
     assert found["W9"] == ("closed", None, None, None, None)
-    assert set(bridge(joined, "W1", "funder")) == {"F1", "https://doi.org/10.13039/2"}
-    assert set(bridge(joined, "W1", "publisher")) == {"P1"}
-    assert set(bridge(joined, "W5", "publisher")) == {"https://id.crossref.org/member/8"}
+    assert set(entities_of(joined, "W1", "funder")) == {"F1", "https://doi.org/10.13039/2"}
+    assert set(entities_of(joined, "W1", "publisher")) == {"P1"}
+    assert set(entities_of(joined, "W5", "publisher")) == {"https://id.crossref.org/member/8"}
     assert metrics(joined, "9780306406157", "entity_name", "outputs_count") == ("Book", 1)
     mentions = catalog(joined, "FROM entity_mentions WHERE entity_id = 'BR'")
     assert [pick(row, "mention_source", "mentions_count", "outputs_count") for row in mentions] == [
@@ -247,10 +248,10 @@ def test_dumps_join_on_the_doi(joined):
 
 
 def test_ror_gives_names_parents_and_countries_and_groups_count_once(joined):
-    assert set(bridge(joined, "W3", "institution")) == {"I2", "I1", ror(50)}
+    assert set(entities_of(joined, "W3", "institution")) == {"I2", "I1", ror(50)}
     assert metrics(joined, ror(50), "entity_name", "outputs_count") == ("ROR 50", 3)
     assert metrics(joined, "I3", "entity_name", "ror") == ("ROR 3", ror(3))
-    assert bridge(joined, "W4", "country") == {"ZA": 1}
+    assert entities_of(joined, "W4", "country") == {"ZA": 1}
     assert metrics(joined, "O'Brien's", "entity_type", "outputs_count") == ("group", 4)
 
 
@@ -284,7 +285,7 @@ def test_checks_catch_what_they_are_for(db, plain):
     assert not checks.check_outputs(db, table("outputs").limit(0), table("merged_data")).passed
     ours = db.sql("SELECT range AS key FROM range(10)")
     rates = [
-        checks.check_match_rate(db, db.sql(f"SELECT range AS key FROM range({r})"), ours).passed
+        check_match_rate(db, db.sql(f"SELECT range AS key FROM range({r})"), ours).passed
         for r in ("0, 1000", "0, 2", "6, 20")
     ]
     assert rates == [True, True, False]

@@ -80,7 +80,9 @@ def brief(url):
 
 
 def claimed(found):
-    rows = found.bridge.filter("is_claimed = 1").select("output_id, entity_id, fractional_weight")
+    rows = found.output_entities.filter("is_claimed = 1").select(
+        "output_id, entity_id, fractional_weight"
+    )
     return sorted((brief(output), brief(who), weight) for output, who, weight in rows.fetchall())
 
 
@@ -117,7 +119,7 @@ def test_claims_names_and_employers(db):
 
 def test_claims_change_no_other_row(db):
     def listed(found):
-        rows = found.bridge.filter("is_claimed = 0").select(
+        rows = found.output_entities.filter("is_claimed = 0").select(
             "output_id, entity_id, fractional_weight"
         )
         return sorted(rows.fetchall())

@@ -37,7 +37,7 @@ def columns(rows, key, *names):
 
 
 def weights(found, output, kind):
-    rows = found.bridge.filter(f"output_id = '{URL}{output}' AND entity_type = '{kind}'")
+    rows = found.output_entities.filter(f"output_id = '{URL}{output}' AND entity_type = '{kind}'")
     return {id_: row["fractional_weight"] for id_, row in by("entity_id", rows).items()}
 
 

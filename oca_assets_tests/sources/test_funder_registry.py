@@ -21,7 +21,7 @@ NAME_LIST = f"""uri,primary_name_display,replaced
 
 
 def load(db, path):
-    return REGISTRY_DUMP.load(db, Location.parse(path), Path.cwd())
+    return REGISTRY_DUMP.at(Location.parse(path)).load(db, Path.cwd())
 
 
 def funders(loaded):

@@ -29,7 +29,7 @@ PEOPLE = [(ONE, orcid_record(ONE, "Author", "1")), (TWO, orcid_record(TWO, "Auth
 
 
 def load(db, path):
-    return dump.ORCID_DUMP.load(db, Location.parse(path), Path.cwd())
+    return dump.ORCID_DUMP.at(Location.parse(path)).load(db, Path.cwd())
 
 
 def people(loaded):
@@ -166,7 +166,7 @@ def test_a_damaged_archive_is_refused(db, damage):
 def test_an_archive_of_activities_is_refused_at_once(db):
     path = archive([(ONE, '<work xmlns="http://www.orcid.org/ns/work"/>')])
     with pytest.raises(InputError, match="use ORCID's summaries file"):
-        dump.ORCID_DUMP.try_first_records(db, Location.parse(path))
+        dump.ORCID_DUMP.at(Location.parse(path)).try_first_records(db)
 
 
 def test_a_member_past_the_limit_is_rejected_unread(db, monkeypatch):

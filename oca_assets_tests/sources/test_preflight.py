@@ -6,7 +6,7 @@ import pytest
 
 from oca_assets.core.errors import InputError
 from oca_assets.core.settings import SOURCES, Settings
-from oca_assets.sources.preflight import check_sources_exist
+from oca_assets.sources.inputs import Inputs
 from oca_assets_tests.support.inputs import record, work, write
 
 INDEX = "id,citing,cited\noci:061-062,omid:br/061,omid:br/062\n"
@@ -14,7 +14,7 @@ INDEX = "id,citing,cited\noci:061-062,omid:br/061,omid:br/062\n"
 
 def check(**given):
     given = {"openalex": write("works.jsonl", [work(1)])} | given
-    check_sources_exist(Settings(observatory=True, **{k: str(v) for k, v in given.items()}))
+    Inputs(Settings(observatory=True, **{k: str(v) for k, v in given.items()})).try_all()
 
 
 @pytest.mark.parametrize("name", SOURCES)

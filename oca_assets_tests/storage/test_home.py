@@ -112,7 +112,7 @@ def test_the_demo_removes_nothing_from_a_sample_folder(monkeypatch):
 def test_the_demo_clears_the_files_of_an_earlier_sample(monkeypatch):
     home, sample = Home.open_or_create(Path("demo"), is_synthetic=True), Path("demo/sample")
     for name in ("first", "second"):
-        monkeypatch.setattr("oca_assets.sample.home.code_version", lambda *_, name=name: name)
+        monkeypatch.setattr("oca_assets.sample.home.SAMPLE_VERSION", name)
         monkeypatch.setattr(
             "oca_assets.sample.corpus.write_demo", lambda out, name=name: write(out / name, "new")
         )

@@ -6,9 +6,7 @@ from oca_assets.citations.measures.indicators import journal_indicators
 from oca_assets.citations.measures.patterns import citation_patterns
 from oca_assets.citations.measures.scores import journal_graph_scores
 from oca_assets.core.database import Relation, records
-from oca_assets.indicators.scores import journal_scores
 from oca_assets.schema import citation_measures as tables
-from oca_assets.schema.indicators import JOURNAL_SCORES
 from oca_assets_tests.support.citations_reference import Output, inputs
 from oca_assets_tests.support.graph import Graph
 from oca_assets_tests.support.inputs import URL
@@ -40,8 +38,8 @@ class World:
 
 
 class Measures(Graph):
-    def __init__(self, db, outputs, at_once=10**6):
-        super().__init__(db, *inputs(outputs), at_once, start_year=2018, end_year=2024)
+    def __init__(self, db, outputs):
+        super().__init__(db, *inputs(outputs), start_year=2018, end_year=2024)
 
     @cached_property
     def indicators(self):
@@ -57,17 +55,15 @@ class Measures(Graph):
 
     @cached_property
     def journal_scores(self):
-        reference = self.reference(*LEVELS)
-        scores = journal_scores(
-            self.db, self.merged, LEVELS, self.journals, self.settings, self.periods, reference
-        )
-        each = (JOURNAL_SCORES.cast(rows, self.periods) for rows in scores.values())
-        return self.db.store(reduce(Relation.union, each))
+        return self.db.store(reduce(Relation.union, self.scores(*LEVELS, year=None).values()))
 
     @cached_property
     def graph_scores(self):
         given = (self.nodes, self.citation_links, self.merged, self.journal_scores)
-        scores = journal_graph_scores(self.db, *given, self.settings.years, LEVELS, "release")
         return {
-            level: self._table(tables.JOURNAL_GRAPH_SCORES, rows) for level, rows in scores.items()
+            level: self._table(
+                tables.JOURNAL_GRAPH_SCORES,
+                journal_graph_scores(self.db, *given, self.settings.years, level, "release"),
+            )
+            for level in LEVELS
         }

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from oca_assets.citations import flows, graph
-from oca_assets.citations.shards import Shards
+from oca_assets.citations.shard_files import Shards
 from oca_assets.schema.citations import CITATION_LINKS, CITATION_NODES, JOURNAL_CITATION_FLOWS
 from oca_assets.sources.openalex.scanned_files import ScannedFiles
 from oca_assets.storage.queries import rows_in_shards
@@ -16,15 +16,12 @@ def citing(number, *cited_numbers, **more):
 
 
 class Graph(Method):
-    """`at_once` is the size of a shard."""
-
-    def __init__(self, db, works=(), dump=(), at_once=1_000_000, **settings):
+    def __init__(self, db, works=(), dump=(), **settings):
         super().__init__(db, works, dump, citations=True, **settings)
-        self._at_once = at_once
 
     @property
     def shards(self):
-        return Shards(self.db, self.folder / "shards", self.folder, "origin", self._at_once)
+        return Shards(self.db, self.folder / "shards", self.folder, "origin")
 
     @cached_property
     def scanned_files(self):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from oca_assets.core.database import Relation, records
 from oca_assets.core.settings import Settings
-from oca_assets.defs.inputs import folder_warnings
 from oca_assets.indicators.cohorts import Reference, cohorts, count_baselines, row_scores
 from oca_assets.indicators.from_file import baselines_from_file
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
@@ -21,6 +20,7 @@ from oca_assets.schema.sources import JOURNAL_IDENTITIES
 from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
 from oca_assets.sources.baselines import read_baselines
 from oca_assets.sources.corrections import read_corrections
+from oca_assets.sources.inputs import Inputs
 from oca_assets.sources.openalex.countable import openalex_works
 from oca_assets.sources.openalex.merged_sources import merged_sources
 from oca_assets.sources.openalex.scan import Scan
@@ -47,7 +47,7 @@ def pick(row, *names):
 
 def unread(table, folder):
     """The warnings of the files that are not read."""
-    return folder_warnings(table, Settings(**{table.source: folder}))
+    return list(Inputs(Settings(**{table.source: folder})).reader(table.inputs[0]).warnings)
 
 
 class Method:
@@ -151,28 +151,24 @@ class Method:
         return Reference("release", self._table(COHORT_BASELINES, reduce(Relation.union, each)))
 
     def metrics(self, level="field"):
-        of = cohorts(self.db, self.merged, level, self.periods, self.reference(level))
-        return self._table(
-            METRICS, journal_metrics(self.db, of, self.journals, self.settings, self.periods)
+        rows = journal_metrics(
+            self.db, self.cohorts(level), self.journals, self.settings, self.periods
         )
+        return self._table(METRICS, rows)
 
     def row_scores(self, level="field", year=2020):
-        merged = self.merged.filter(f"publication_year = {year}")
-        of = cohorts(self.db, merged, level, self.periods, self.reference(level))
-        return row_scores(self.db, of, self.periods)
+        return row_scores(self.db, self.cohorts(level, year), self.periods)
 
     def scores(self, *levels, year=2020):
-        merged = self.merged.filter(f"publication_year = {year}")
-        scores = journal_scores(
-            self.db,
-            merged,
-            levels,
-            self.journals,
-            self.settings,
-            self.periods,
-            self.reference(*levels),
-        )
-        return {level: self._table(JOURNAL_SCORES, rows) for level, rows in scores.items()}
+        rest = self.journals, self.settings, self.periods
+        found = {
+            level: journal_scores(self.db, self.cohorts(level, year), *rest) for level in levels
+        }
+        return {level: self._table(JOURNAL_SCORES, rows) for level, rows in found.items()}
+
+    def cohorts(self, level="field", year=None):
+        merged = self.merged.filter(f"publication_year = {year or 'publication_year'}")
+        return cohorts(self.db, merged, level, self.periods, self.reference(level))
 
     def _table(self, table, rows):
         return self.db.store(table.cast(rows, self.periods))

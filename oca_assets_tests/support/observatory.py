@@ -3,24 +3,23 @@
 from functools import cached_property
 from pathlib import Path
 
-from oca_assets.core.files import Location
+from oca_assets.core.settings import Settings
 from oca_assets.observatory import checks
-from oca_assets.observatory.bridge import output_entities
 from oca_assets.observatory.collaborations import collaborations
 from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.keys import entity_keys
 from oca_assets.observatory.metrics import entity_metrics
 from oca_assets.observatory.organisations import organisations
+from oca_assets.observatory.output_entities import output_entities
 from oca_assets.observatory.outputs import described_versions, outputs, works_of_outputs
 from oca_assets.observatory.people import Directory, people
 from oca_assets.schema import linked
 from oca_assets.schema import observatory as tables
 from oca_assets.schema.indicators import PARTIAL_JOURNALS
 from oca_assets.schema.people import PEOPLE
-from oca_assets.sources.groups import load_groups
-from oca_assets.sources.linked.dumps import LinkedDump
-from oca_assets.sources.linked.xml_sources import XML_SOURCES, parsed_dump
+from oca_assets.sources.inputs import Inputs
 from oca_assets.storage.home import Home
+from oca_assets.storage.partitions import WHOLE
 from oca_assets.storage.writer import Writer
 from oca_assets_tests.support.inputs import URL, write
 from oca_assets_tests.support.method import Method
@@ -76,17 +75,13 @@ class Observatory(Method):
         suffix = "csv" if isinstance(content, str) else "jsonl"
         path = self.folder / f"{table.name}.{suffix}"
         path = content if isinstance(content, Path) else write(path, content)
-        if table is linked.INSTITUTION_GROUPS:
-            return load_groups(self.db, path).rows
-        if table.name in XML_SOURCES:
-            loaded = parsed_dump(table.name).load(self.db, Location.parse(path), self.folder)
-            return self._table(table, loaded.rows)
-        dump = LinkedDump(table, Location.parse(str(path)), self.folder / table.name)
-        return self._table(table, dump.load(self.db, self.folder).rows)
+        inputs = Inputs(Settings(home=self.folder, **{table.source: str(path)}))
+        return self._table(table, inputs.load(table, self.db, self.folder).rows)
 
     def written(self, table, rows):
         writer = Writer(Home(self.folder, is_synthetic=False), self.db, self.folder)
-        return self.db.store(self.db.parquet(*writer.write_parts(rows, table.types(self.periods))))
+        stored = writer.write_parts(table, WHOLE, rows, {"windows": self.periods.windows})
+        return self.db.parquet(self.folder / stored.file.path)
 
     @cached_property
     def dumps(self):
@@ -121,7 +116,9 @@ class Observatory(Method):
         rows = outputs(
             self.db,
             self.live,
-            works_of_outputs(self.db, self.live, versions, years),
+            works_of_outputs(self.db, self.live, versions).filter(
+                f"publication_year IN {list(years)}"
+            ),
             versions,
             self.links,
             self.merged,
@@ -133,7 +130,7 @@ class Observatory(Method):
         return self._table(tables.OUTPUTS, rows)
 
     @cached_property
-    def bridge(self):
+    def output_entities(self):
         groups = self._input(linked.INSTITUTION_GROUPS)
         rows = output_entities(
             self.db,
@@ -151,9 +148,9 @@ class Observatory(Method):
     @cached_property
     def entities(self):
         directory = Directory(self.people, self.organisations, self.ror)
-        rows = entity_keys(self.db, self.bridge, directory)
+        rows = entity_keys(self.db, self.output_entities, directory)
         keys = self.written(tables.ENTITY_KEYS, rows)
-        return Entities(self.db, self.outputs, self.bridge, keys, self.folder)
+        return Entities(self.db, self.outputs, self.output_entities, keys)
 
     @cached_property
     def collaborations(self):
@@ -162,15 +159,18 @@ class Observatory(Method):
 
     @cached_property
     def entity_metrics(self):
-        rows = entity_metrics(self.entities, self.organisations, self.settings, self.periods)
+        rows = entity_metrics(
+            self.entities, self.organisations, self.settings, self.periods, self.folder
+        )
         return self.written(tables.ENTITY_METRICS, rows)
 
     def check_world(self, metrics=None, outputs=None):
         return checks.check_world(
             self.db,
             self.entity_metrics if metrics is None else metrics,
-            self.bridge,
+            self.output_entities,
             self.outputs if outputs is None else outputs,
             self.merged,
             self.periods,
+            self.reference("subfield").kind,
         )

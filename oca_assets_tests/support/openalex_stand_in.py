@@ -1,7 +1,7 @@
 """The sample's OpenAlex, as a service whose replies a test can spoil."""
 
-from oca_assets.sample.openalex_api import OpenAlexApi
-from oca_assets.sample.refusal import RefusalError
+from oca_assets.imports.demo.loopback import RefusalError
+from oca_assets_tests.support.openalex_api import OpenAlexApi
 from oca_assets_tests.support.web import Reply, Service
 
 

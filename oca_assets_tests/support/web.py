@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from oca_assets.sample.loopback import on_loopback
+from oca_assets.imports.demo.loopback import on_loopback
 
 
 @dataclass

@@ -20,8 +20,8 @@ journals AS (
         sum(received) AS references_count,
         sum(links) AS links_count,
         sum(self_links) AS self_links_count,
-        unit_mean(stable_sum(size * score), sum(size)) AS mncs_distinct,
-        unit_mean(stable_sum(size * score_without_self), sum(size)) AS mncs_without_self
+        unit_mean(score, size) AS mncs_distinct,
+        unit_mean(score_without_self, size) AS mncs_without_self
     FROM scored GROUP BY ALL
 )
 SELECT journals.*, category_level, journal_title, is_comparable, release_date,

@@ -19,7 +19,7 @@ Reals = NDArray[np.float64]
 
 
 def unusual_groups(links: csr_array, communities: NDArray[np.int64]) -> pa.Table:
-    """A row for each excessive edge within a group; `donor` and `recipient` are places in `links`.
+    """A row for each excessive edge within a group; `donor` and `recipient` are indexes in `links`.
 
     `communities` has each journal's, numbered from 0.
     """

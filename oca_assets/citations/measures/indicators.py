@@ -7,8 +7,9 @@ import pyarrow as pa
 from oca_assets.citations.measures.journals import journal_titles
 from oca_assets.citations.measures.network import network_scores
 from oca_assets.citations.measures.recent_links import by_citing_years, last_citing_year
-from oca_assets.citations.shards import Shards, in_buckets
+from oca_assets.citations.shard_files import Shards, ranges_of
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.shards import in_buckets
 from oca_assets.schema.citations import BUCKETS
 from oca_assets.schema.columns import Periods
 
@@ -58,7 +59,7 @@ def _of_several_years(shards: Shards, links: Relation) -> Relation:
     )
     files = shards.build(
         "figures_over_years",
-        shards.ranges(_YEARS * db.count(outputs)),
+        ranges_of(db, _YEARS * db.count(outputs)),
         lambda buckets: db.query(
             "citations/measures/of_several_years.sql", outputs=in_buckets(outputs, buckets)
         ),

@@ -5,8 +5,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from oca_assets.citations.measures.matrix import link_matrix, numbered
+from oca_assets.citations.measures.journals import link_matrix
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.matrices import indexed
 
 _DAMPING = 0.85
 _SETTLED = 1e-10
@@ -25,10 +26,11 @@ def network_scores(db: Database, pairs: Relation, sizes: Relation, year: int) ->
     between = pairs.filter(
         f"citing_year = {year} AND citing_journal_number <> cited_journal_number"
     ).select("citing_journal_number, cited_journal_number, links_5y AS links")
+    citable = sizes.filter(f"citing_year = {year} AND citable_outputs_5y > 0")
     with db.scope():
-        journals = numbered(db, sizes.filter(f"citing_year = {year} AND citable_outputs_5y > 0"))
+        journals = indexed(db, citable, by="journal_number")
         links = link_matrix(db, between, journals)
-        found = journals.order("place").to_arrow_table()
+        found = journals.order("index").to_arrow_table()
     if not links.nnz:
         return NETWORK_SCORES.empty_table()
     outputs = found["citable_outputs_5y"].to_numpy()

@@ -17,7 +17,7 @@ FROM (
     SELECT *, min(least(donor, recipient)) OVER (PARTITION BY citing_year, component) AS first_member
     FROM {{ edges }}
 )
-JOIN (SELECT place AS donor, journal_number AS citing_journal_number FROM {{ journals }}) USING (donor)
-JOIN (SELECT place AS recipient, journal_number AS cited_journal_number FROM {{ journals }})
+JOIN (SELECT index AS donor, journal_number AS citing_journal_number FROM {{ journals }}) USING (donor)
+JOIN (SELECT index AS recipient, journal_number AS cited_journal_number FROM {{ journals }})
     USING (recipient)
 JOIN received USING (citing_year, cited_journal_number)

@@ -4,11 +4,11 @@ import numpy as np
 import pyarrow as pa
 
 from oca_assets.citations.measures.groups import unusual_groups
-from oca_assets.citations.measures.journals import journal_titles
-from oca_assets.citations.measures.matrix import link_matrix, numbered
+from oca_assets.citations.measures.journals import journal_titles, link_matrix
 from oca_assets.citations.measures.recent_links import by_citing_years, last_citing_year
-from oca_assets.citations.shards import Shards
+from oca_assets.citations.shard_files import Shards
 from oca_assets.core.database import Relation
+from oca_assets.core.matrices import indexed
 from oca_assets.schema.columns import Periods
 
 _MIN_IMPACT_PCT = 15
@@ -24,8 +24,9 @@ def citation_patterns(
     periods: Periods,
 ) -> Relation:
     db = shards.db
-    journals = numbered(db, db.query("citations/measures/main_fields.sql", nodes=nodes))
-    communities = journals.order("place").select("community").fetchnumpy()["community"]
+    fields = db.query("citations/measures/main_fields.sql", nodes=nodes)
+    journals = indexed(db, fields, by="journal_number")
+    communities = journals.order("index").select("community").fetchnumpy()["community"]
 
     def edges_in(pairs: Relation, year: int) -> pa.Table:
         of_year = pairs.filter(f"citing_year = {year}").select("*, links_2y AS links")

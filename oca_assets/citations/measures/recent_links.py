@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from oca_assets.citations.shards import Shards
+from oca_assets.citations.shard_files import Shards
 from oca_assets.core.database import Database, Relation
 from oca_assets.schema.columns import Periods
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.settings import Level
+from oca_assets.core.settings import LEVELS, Level
 from oca_assets.indicators.cohorts import cohort_rows
 from oca_assets.schema.indicators import ReferenceKind
 
@@ -15,25 +15,21 @@ def journal_graph_scores(
     merged: Relation,
     journal_scores: Relation,
     years: Sequence[int],
-    levels: Sequence[Level],
+    level: Level,
     reference_set: ReferenceKind,
-) -> dict[Level, Relation]:
+) -> Relation:
     rows = db.query(
         "citations/measures/row_links.sql",
         nodes=nodes,
         links=links,
         merged=merged,
         years=years,
-        levels=levels,
+        levels=LEVELS,
     )
-    rows = db.store(rows)
-    return {
-        level: db.query(
-            "citations/measures/graph_scores.sql",
-            rows=cohort_rows(db, rows, level),
-            journal_scores=journal_scores,
-            level=level,
-            reference_set=reference_set,
-        )
-        for level in levels
-    }
+    return db.query(
+        "citations/measures/graph_scores.sql",
+        rows=cohort_rows(db, db.store_once(rows), level),
+        journal_scores=journal_scores,
+        level=level,
+        reference_set=reference_set,
+    )

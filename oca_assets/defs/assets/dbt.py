@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.settings import Settings
+from oca_assets.defs.resources import ALL_RESULTS
 from oca_assets.publishing.dbt.properties import REFERENCES_TEST, home_arguments
 from oca_assets.publishing.dbt.write import PROJECT_FILE
 
@@ -37,6 +38,11 @@ class _Translator(DagsterDbtTranslator):
         key = super().get_asset_key(dbt_resource_props)
         clashes = dbt_resource_props["resource_type"] != "source" and key in self._taken
         return key.with_prefix("dbt") if clashes else key
+
+    def get_asset_spec(self, *arguments: Any, **options: Any) -> dg.AssetSpec:
+        """The models read the published tables, so in one launch they wait until that is done."""
+        spec = super().get_asset_spec(*arguments, **options)
+        return spec if spec.key in self._taken else spec.merge_attributes(deps=[ALL_RESULTS])
 
     def get_group_name(self, dbt_resource_props: Mapping[str, Any]) -> str:
         return super().get_group_name(dbt_resource_props) or "dbt"

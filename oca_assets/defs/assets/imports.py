@@ -7,15 +7,14 @@ records reach the databases in different months.
 import dagster as dg
 from pydantic import Field
 
-from oca_assets.core.settings import Settings
 from oca_assets.defs.errors import reporting_to
-from oca_assets.defs.imports.materialize import GROUP, IO_MANAGER, materialize, options
-from oca_assets.defs.imports.resource import ImportsResource
-from oca_assets.defs.materialize import Events
+from oca_assets.defs.table_asset import table_asset
 from oca_assets.imports import steps
+from oca_assets.imports.workspace import Workspace
 from oca_assets.schema import imports as tables
+from oca_assets.storage.loaded import Loaded
 
-Context = dg.AssetExecutionContext
+_PREVIEW = ("record_key", "title", "doi", "status", "name", "family", "given", "units")
 
 
 class KeptReplies(dg.Config):
@@ -24,63 +23,62 @@ class KeptReplies(dg.Config):
     )
 
 
-def import_assets(settings: Settings) -> list[dg.AssetsDefinition]:
-    @dg.asset(**options(tables.HARVESTED_RECORDS, settings))
-    def harvested_records(
-        context: Context, imports: ImportsResource, config: KeptReplies
-    ) -> Events:
-        yield from materialize(
-            context,
-            imports,
-            lambda space, month: steps.harvested_records(space, month, config.max_age_days),
-        )
+@table_asset(tables.HARVESTED_RECORDS, KeptReplies, code_version="1", preview=_PREVIEW)
+def harvested_records(space: Workspace, month: str, max_age_days: int | None) -> Loaded:
+    return steps.harvested_records(space, month, max_age_days)
 
-    @dg.asset(**options(tables.EXPORTED_RECORDS, settings))
-    def exported_records(context: Context, imports: ImportsResource) -> Events:
-        yield from materialize(context, imports, lambda space, _: steps.exported_records(space))
 
-    @dg.asset(**options(tables.REPOSITORY_RECORDS, settings))
-    def repository_records(context: Context, imports: ImportsResource) -> Events:
-        yield from materialize(context, imports, lambda space, _: steps.repository_records(space))
+@table_asset(tables.EXPORTED_RECORDS, code_version="1", preview=_PREVIEW)
+def exported_records(space: Workspace) -> Loaded:
+    return steps.exported_records(space)
 
-    @dg.asset(**options(tables.STAFF, settings))
-    def staff(context: Context, imports: ImportsResource) -> Events:
-        yield from materialize(context, imports, lambda space, _: steps.staff(space))
 
-    @dg.asset(
-        deps=[harvested_records, exported_records, repository_records],
-        **options(tables.RECORD_GROUPS, settings),
-    )
-    def record_groups(context: Context, imports: ImportsResource) -> Events:
-        yield from materialize(context, imports, lambda space, _: steps.record_groups(space))
+@table_asset(tables.REPOSITORY_RECORDS, code_version="1", preview=_PREVIEW)
+def repository_records(space: Workspace) -> Loaded:
+    return steps.repository_records(space)
 
-    @dg.asset(deps=[record_groups, staff], **options(tables.PUBLICATIONS, settings))
-    def publications(context: Context, imports: ImportsResource) -> Events:
-        yield from materialize(context, imports, lambda space, _: steps.publications(space))
 
-    @dg.asset(deps=[publications], **options(tables.PUBLICATION_AUTHORS, settings))
-    def publication_authors(context: Context, imports: ImportsResource) -> Events:
-        yield from materialize(context, imports, lambda space, _: steps.publication_authors(space))
+@table_asset(tables.STAFF, code_version="1", preview=_PREVIEW)
+def staff(space: Workspace) -> Loaded:
+    return steps.staff(space)
 
-    @dg.asset(
-        deps=[publications],
-        group_name=GROUP,
-        io_manager_key=IO_MANAGER,
-        backfill_policy=dg.BackfillPolicy.single_run(),
-    )
-    def review_package(context: Context, imports: ImportsResource) -> dg.MaterializeResult[None]:
-        """The review spreadsheet, the Simple Archive Format zip and the CSV of missing fields."""
-        with reporting_to(context.log), imports.opened() as space:
-            files = steps.review_package(space)
-        return dg.MaterializeResult(metadata={f.name: dg.MetadataValue.path(f) for f in files})
 
-    return [
-        harvested_records,
-        exported_records,
-        repository_records,
-        staff,
-        record_groups,
-        publications,
-        publication_authors,
-        review_package,
-    ]
+@table_asset(
+    tables.RECORD_GROUPS,
+    code_version="1",
+    preview=_PREVIEW,
+    deps=[tables.HARVESTED_RECORDS, tables.EXPORTED_RECORDS, tables.REPOSITORY_RECORDS],
+)
+def record_groups(space: Workspace) -> Loaded:
+    return steps.record_groups(space)
+
+
+@table_asset(
+    tables.PUBLICATIONS,
+    code_version="1",
+    preview=_PREVIEW,
+    deps=[tables.RECORD_GROUPS, tables.STAFF],
+)
+def publications(space: Workspace) -> Loaded:
+    return steps.publications(space)
+
+
+@table_asset(
+    tables.PUBLICATION_AUTHORS, code_version="1", preview=_PREVIEW, deps=[tables.PUBLICATIONS]
+)
+def publication_authors(space: Workspace) -> Loaded:
+    return steps.publication_authors(space)
+
+
+@dg.asset(
+    deps=[tables.PUBLICATIONS.name],
+    group_name="imports",
+    io_manager_key="imports_io_manager",
+    required_resource_keys={"imports"},
+    backfill_policy=dg.BackfillPolicy.single_run(),
+)
+def review_package(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]:
+    """The review spreadsheet, the Simple Archive Format zip and the CSV of missing fields."""
+    with reporting_to(context.log):
+        files = steps.review_package(context.resources.imports.builder.extras["space"])
+    return dg.MaterializeResult(metadata={f.name: dg.MetadataValue.path(f) for f in files})

@@ -1,136 +1,76 @@
-"""The assets that are partitioned by level and year."""
+"""The cohorts, and the journals' figures in them."""
 
-import dagster as dg
-
-from oca_assets.core.database import Relation
-from oca_assets.core.settings import Level, Settings
-from oca_assets.defs.assets.baselines import (
-    SAME_BASELINES,
-    baselines_for,
-    check_inputs,
-    partial_journals_for,
-)
-from oca_assets.defs.checks import AcrossYears
-from oca_assets.defs.materialize import Events, materialize, partitions_in
-from oca_assets.defs.optional_entities import entity_deps, entity_rows
-from oca_assets.defs.options import options
-from oca_assets.defs.partition_files import Batch
-from oca_assets.defs.resources import HomeResource
-from oca_assets.indicators import checks, scores
-from oca_assets.indicators.cohorts import Reference, cohorts, reference_set
+from oca_assets.build.batch import SCORED_BY, Batch
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.settings import Level
+from oca_assets.defs.table_asset import table_asset
+from oca_assets.indicators import checks, partial, scores
+from oca_assets.indicators.cohorts import count_baselines
+from oca_assets.indicators.from_file import baselines_from_file
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
-from oca_assets.indicators.partial import of_whole_journals
-from oca_assets.schema.entities import OPENALEX_SOURCES
-from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
+from oca_assets.schema import indicators as tables
+from oca_assets.sources.baselines import read_baselines
 
-Context = dg.AssetExecutionContext
 
-_METRICS_PREVIEW = (
-    *("category_id", "journal_title", "journal_publications_count", "journal_citations_mean"),
-    *("category_citations_mean", "journal_impact_cohort", "cohort_impact_is_comparable"),
+@table_asset(
+    tables.COHORT_BASELINES,
+    code_version="1",
+    checks={"conservation": checks.check_baseline_totals},
+    warnings={"coverage": checks.check_baselines_cover},
 )
-_SCORES_PREVIEW = (
-    *("journal_title", "journal_publications_count", "is_comparable", "mncs_all_time"),
-    *("mncs_all_time_lower", "mncs_all_time_upper", "pp_top_10pct_all_time"),
+def cohort_baselines(db: Database, batch: Batch, level: Level, merged_data: Relation) -> Relation:
+    settings, periods = batch.settings, batch.periods
+    if settings.baselines is None:
+        return count_baselines(db, merged_data, level, periods)
+    file = read_baselines(settings.baselines)
+    return baselines_from_file(db, file, merged_data, settings, [level], batch.years, periods)
+
+
+@table_asset(
+    tables.PARTIAL_JOURNALS,
+    code_version="1",
+    warnings={"whole_journals": checks.check_whole_journals},
 )
+def partial_journals(
+    db: Database, batch: Batch, merged_data: Relation, openalex_works: Relation
+) -> Relation:
+    if (file := batch.settings.baselines) is None:
+        return db.empty(tables.PARTIAL_JOURNALS.types())
+    sizes = partial.journal_sizes(db, merged_data, openalex_works)
+    in_release = batch.own_years(read_baselines(file).journal_sizes(db))
+    return partial.partial_journals(db, sizes, in_release)
 
 
-def indicator_assets(settings: Settings) -> list[dg.AssetsDefinition]:
-    @dg.asset(
-        deps=[SAME_BASELINES, "partial_journals", *entity_deps(settings, OPENALEX_SOURCES)],
-        **options(
-            METRICS,
-            settings,
-            "indicators",
-            checks={
-                "conservation": "A cohort's journals add up to its rows and citations.",
-                "normalisation": "Each cohort's top-x weights sum to x·N, and its mean score is 1.",
-            },
-        ),
-    )
-    def metrics(
-        context: Context,
-        home: HomeResource,
-        merged_data: Relation,
-        journals: Relation,
-    ) -> Events:
-        cohort_baselines = baselines_for(context, home, merged_data, partitions_in(context))
-        merged_data = of_whole_journals(home.db, merged_data, partial_journals_for(context, home))
-        sources = entity_rows(context, home, OPENALEX_SOURCES)
+@table_asset(
+    tables.METRICS,
+    code_version="1",
+    deps=SCORED_BY,
+    checks={
+        "conservation": checks.check_cohort_totals,
+        "normalisation": checks.check_cohort_normalisation,
+    },
+    preview=(
+        *("category_id", "journal_title", "journal_publications_count", "journal_citations_mean"),
+        *("category_citations_mean", "journal_impact_cohort", "cohort_impact_is_comparable"),
+    ),
+)
+def metrics(batch: Batch, journals: Relation, openalex_sources: Relation | None) -> Relation:
+    db, of = batch.db, batch.cohorts
+    described = journal_descriptions(db, of.merged, batch.own_years(journals), openalex_sources)
+    return journal_metrics(db, of, described, batch.settings, batch.periods)
 
-        def rows(batch: Batch) -> dict[Level, Relation]:
-            db, periods, merged = batch.db, home.periods, batch.of(merged_data)
-            reference = Reference(reference_set(home.current), batch.of(cohort_baselines))
-            described = journal_descriptions(db, merged, batch.of(journals), sources)
-            return {
-                level: journal_metrics(
-                    db,
-                    cohorts(db, merged, level, periods, reference),
-                    described,
-                    home.settings,
-                    periods,
-                )
-                for level in batch.levels
-            }
 
-        yield from materialize(
-            context,
-            home,
-            rows,
-            checks={
-                "conservation": AcrossYears(
-                    lambda it: checks.check_cohort_totals(
-                        it.db, it.rows, *check_inputs(it, merged_data, cohort_baselines)
-                    )
-                ),
-                "normalisation": AcrossYears(
-                    lambda it: checks.check_cohort_normalisation(
-                        it.db, it.rows, *check_inputs(it, merged_data, cohort_baselines), it.periods
-                    )
-                ),
-            },
-            preview=_METRICS_PREVIEW,
-        )
-
-    @dg.asset(
-        deps=[SAME_BASELINES, "partial_journals", *entity_deps(settings, OPENALEX_SOURCES)],
-        **options(
-            JOURNAL_SCORES,
-            settings,
-            "indicators",
-            checks={"normalisation": "The mean score is 1, and the top-x weights sum to x·N."},
-        ),
-    )
-    def journal_scores(
-        context: Context,
-        home: HomeResource,
-        merged_data: Relation,
-        journals: Relation,
-    ) -> Events:
-        cohort_baselines = baselines_for(context, home, merged_data, partitions_in(context))
-        merged_data = of_whole_journals(home.db, merged_data, partial_journals_for(context, home))
-        sources = entity_rows(context, home, OPENALEX_SOURCES)
-
-        def rows(batch: Batch) -> dict[Level, Relation]:
-            db, merged = batch.db, batch.of(merged_data)
-            reference = Reference(reference_set(home.current), batch.of(cohort_baselines))
-            described = journal_descriptions(db, merged, batch.of(journals), sources)
-            return scores.journal_scores(
-                db, merged, batch.levels, described, home.settings, home.periods, reference
-            )
-
-        yield from materialize(
-            context,
-            home,
-            rows,
-            checks={
-                "normalisation": AcrossYears(
-                    lambda it: checks.check_score_normalisation(
-                        it.db, it.rows, *check_inputs(it, merged_data, cohort_baselines), it.periods
-                    )
-                )
-            },
-            preview=_SCORES_PREVIEW,
-        )
-
-    return [metrics, journal_scores]
+@table_asset(
+    tables.JOURNAL_SCORES,
+    code_version="1",
+    deps=SCORED_BY,
+    checks={"normalisation": checks.check_score_normalisation},
+    preview=(
+        *("journal_title", "journal_publications_count", "is_comparable", "mncs_all_time"),
+        *("mncs_all_time_lower", "mncs_all_time_upper", "pp_top_10pct_all_time"),
+    ),
+)
+def journal_scores(batch: Batch, journals: Relation, openalex_sources: Relation | None) -> Relation:
+    db, of = batch.db, batch.cohorts
+    described = journal_descriptions(db, of.merged, batch.own_years(journals), openalex_sources)
+    return scores.journal_scores(db, of, described, batch.settings, batch.periods)

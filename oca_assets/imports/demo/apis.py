@@ -1,7 +1,7 @@
 """The six APIs on loopback, with their keys, page sizes, caps and errors.
 
 Each gives those of its records whose `date` is in the range that is asked for. It checks a
-query's quotes and brackets, and only OpenAlex's interprets the rest of it.
+query's quotes and brackets, and does not interpret the rest of it.
 """
 
 import json
@@ -16,11 +16,10 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from oca_assets.imports.demo import api_forms as forms
-from oca_assets.sample.loopback import on_loopback
-from oca_assets.sample.openalex_api import KEY, OpenAlexApi
-from oca_assets.sample.refusal import RefusalError
+from oca_assets.imports.demo.loopback import RefusalError, on_loopback
 from oca_assets.schema.import_records import Record
 
+KEY = "stand-in-key"
 _DAY = r"(\d{4}-\d\d-\d\d)"
 _EMPTY_SCOPUS = [{"@_fa": "true", "error": "Result set was empty"}]
 
@@ -46,8 +45,6 @@ class ApiStandIn:
     )
     # Sees each reply, and may change it or raise a refusal.
     fault: Callable[[Request, Any], None] = lambda request, reply: None
-    # OpenAlex's records of institutions, beside those that its works name.
-    institutions: list[forms.Json] = field(default_factory=list)
 
     def url_of(self, source: str) -> str:
         return f"{self.url}/{source}"
@@ -118,9 +115,16 @@ class ApiStandIn:
         return {"search-results": results}
 
     def _openalex(self, request: Request) -> Any:
-        works = list(map(forms.openalex, self.records.get("openalex", ())))
-        api = OpenAlexApi(works, self.institutions, self.key)
-        return api.answer(request.path, request.params, request.headers["Authorization"])
+        """The institution, which has no parts, or its works in one page."""
+        asked = request.params.get("filter", "")
+        if request.path == "works":
+            dates = f"from_publication_date:{_DAY},to_publication_date:{_DAY}"
+            found = list(map(forms.openalex, self._dated("openalex", dates, asked)))
+        else:
+            id = request.path.partition("/")[2] or forms.openalex_institution(asked[-9:])
+            found = [{"id": id, "is_super_system": False, "associated_institutions": []}]
+        listing = {"meta": {"count": len(found), "next_cursor": None}, "results": found}
+        return found[0] if "/" in request.path else listing
 
     def _crossref(self, request: Request) -> Any:
         asked = request.params

@@ -35,7 +35,7 @@ class Describer:
                 people = {uuids.index(uuid): uuid for uuid in uuids if uuid}
                 unlinked = {inputs[field]: names}
                 # DSpace shows a linked person's name itself.
-                values[field] = [name for place, name in enumerate(names) if place not in people]
+                values[field] = [name for index, name in enumerate(names) if index not in people]
         in_form = {inputs[field]: each for field, each in values.items() if field in inputs}
         author_fields = (placement.fields.get("authors", ""), _AFFILIATIONS)
         return Description(in_form, author_fields, people, unlinked)

@@ -39,7 +39,7 @@ class Entry(BaseModel):
     stage: Stage = "creating"
     submission: int | None = None
     item: str | None = None
-    people: dict[int, str] = Field(default_factory=dict)  # to link, by place among the authors
+    people: dict[int, str] = Field(default_factory=dict)  # to link, by index among the authors
     # What a draft was left for want of. It is taken up again when one of them is there.
     wants: list[Literal["file", "optional file", "review"]] = Field(default_factory=list)
     note: str | None = None
@@ -104,13 +104,13 @@ class Ledger:
 
     def entries_of(self, publications: Sequence[Publication]) -> list[Entry | None]:
         """Where a work has since been split, its entry stays with the part that was deposited."""
-        places = {key: place for place, each in enumerate(publications) for key in each.keys}
+        indexes = {key: index for index, each in enumerate(publications) for key in each.keys}
         found: list[Entry | None] = [None] * len(publications)
         # Where two have been joined, the one that got further counts.
         for entry in sorted(self.entries.values(), key=_progress):
-            place = next((places[key] for key in entry.keys if key in places), None)
-            if place is not None:
-                found[place] = entry
+            index = next((indexes[key] for key in entry.keys if key in indexes), None)
+            if index is not None:
+                found[index] = entry
         return found
 
 

@@ -22,7 +22,7 @@ def exported_items(path: Path) -> Iterator[Item]:
         if row.has_unnamed_cells:
             raise InputError(path, f"row {row.number} has more cells than the header")
         if not row.cells["id"]:
-            raise InputError(path, f"{sheet.place(row, 'id')} is empty")
+            raise InputError(path, f"{sheet.address(row, 'id')} is empty")
         metadata: dict[str, list[str]] = defaultdict(list)
         for column, cell in row.cells.items():
             if column in fields:

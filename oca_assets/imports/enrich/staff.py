@@ -76,8 +76,8 @@ def _read(file: Path) -> StaffList:
                 if found := _identifier(column, typed):
                     ids.append(found)
                 else:
-                    place = sheet.place(row, column)
-                    staff.warnings.append(f"{file.name}, {place}: {typed!r} is not valid")
+                    address = sheet.address(row, column)
+                    staff.warnings.append(f"{file.name}, {address}: {typed!r} is not valid")
         orcid = next((each[6:] for each in ids if each.startswith("orcid:")), None)
         person = Person(
             row.cells["id"] or orcid or f"row {row.number}",

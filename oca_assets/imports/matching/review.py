@@ -78,15 +78,15 @@ def _rows(path: Path) -> dict[Keys, NamedCells]:
             continue
         if (is_same := _IS_SAME.get(typed.lower())) is None:
             fault = f"{short(typed)!r} is no decision; write same or different"
-            raise InputError(path, f"{sheet.place(row, 'decision')}: {fault}")
+            raise InputError(path, f"{sheet.address(row, 'decision')}: {fault}")
         for column in ("key", "other_key"):
             if ":" not in cells[column]:
                 fault = "a record's key, such as wos:000123, is needed here"
-                raise InputError(path, f"{sheet.place(row, column)}: {fault}")
+                raise InputError(path, f"{sheet.address(row, column)}: {fault}")
         cells["decision"] = "same" if is_same else "different"
         if rows.get(keys, cells)["decision"] not in ("", cells["decision"]):
             fault = "an earlier row decides this pair the other way; keep one"
-            raise InputError(path, f"{sheet.place(row, 'decision')}: {fault}")
+            raise InputError(path, f"{sheet.address(row, 'decision')}: {fault}")
         rows[keys] = cells
     return rows
 

@@ -13,8 +13,8 @@ def by_preference(records: Iterable[Record], preference: Sequence[str]) -> tuple
     """Sources that are not listed come last. Within a source, the fullest record is first."""
 
     def rank(record: Record) -> tuple[int, int, str]:
-        place = preference.index(record.source) if record.source in preference else len(preference)
-        return place, sum(not getattr(record, name) for name in _FIELDS), record.key
+        index = preference.index(record.source) if record.source in preference else len(preference)
+        return index, sum(not getattr(record, name) for name in _FIELDS), record.key
 
     return tuple(sorted(records, key=rank))
 

@@ -21,7 +21,7 @@ class UnusableError(Exception):
     """One entry cannot be used. The message says why."""
 
 
-def collect(place: object, entries: Iterable[T], parse: Callable[[T], Record]) -> Harvest:
+def collect(source: object, entries: Iterable[T], parse: Callable[[T], Record]) -> Harvest:
     """`parse` may leave DOIs and ISSNs as they are written, and the id blank if there is none."""
     harvest = Harvest()
     for entry in entries:
@@ -29,7 +29,7 @@ def collect(place: object, entries: Iterable[T], parse: Callable[[T], Record]) -
         try:
             harvest.records.append(parse(entry))
         except UnusableError as error:
-            harvest.rejects.append(Reject(str(place), harvest.read, str(error)))
+            harvest.rejects.append(Reject(str(source), harvest.read, str(error)))
     harvest.records = _with_normal_ids(harvest.records)
     return harvest
 

@@ -48,9 +48,11 @@ def present(authors: Iterable[Author | None]) -> tuple[Author, ...]:
     return tuple(filter(None, authors))
 
 
-def untied(places: Iterable[Affiliation], authors: Iterable[Author]) -> tuple[Affiliation, ...]:
-    tied = {place for each in authors for place in each.affiliations}
-    return distinct(place for place in places if place not in tied)
+def untied(
+    affiliations: Iterable[Affiliation], authors: Iterable[Author]
+) -> tuple[Affiliation, ...]:
+    tied = {affiliation for each in authors for affiliation in each.affiliations}
+    return distinct(affiliation for affiliation in affiliations if affiliation not in tied)
 
 
 def split_names(cell: str) -> list[str]:
@@ -68,24 +70,24 @@ def with_identifiers(
 ) -> tuple[Author, ...]:
     """Each claim is a name, in its own spelling, and an id. It must fit one author alone."""
     by_family = defaultdict(list)
-    for place, each in enumerate(authors):
-        by_family[normal_title(each.family or each.name)].append(place)
+    for index, each in enumerate(authors):
+        by_family[normal_title(each.family or each.name)].append(index)
     found = defaultdict(set)
     for name, identifier in claims:
         family, given = _family_and_given(name)
-        places = by_family[normal_title(family or name)]
-        same = [p for p in places if normal_title(authors[p].name) == normal_title(name)]
-        fitting = same or [p for p in places if _may_be_same(authors[p].given, given)]
+        indexes = by_family[normal_title(family or name)]
+        same = [p for p in indexes if normal_title(authors[p].name) == normal_title(name)]
+        fitting = same or [p for p in indexes if _may_be_same(authors[p].given, given)]
         if len(fitting) == 1:
             found[fitting[0]].add(identifier)
     known = list(authors)
-    for place, values in found.items():
-        each = known[place]
+    for index, values in found.items():
+        each = known[index]
         if scheme != "orcid":
             more = {f"{scheme}:{value}" for value in values}
-            known[place] = replace(each, ids=tuple(sorted({*each.ids, *more})))
+            known[index] = replace(each, ids=tuple(sorted({*each.ids, *more})))
         elif len(values) == 1 and not any(other.orcid in values for other in known):
-            known[place] = replace(each, orcid=each.orcid or min(values))
+            known[index] = replace(each, orcid=each.orcid or min(values))
     return tuple(known)
 
 

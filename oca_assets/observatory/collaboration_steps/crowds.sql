@@ -3,6 +3,6 @@
 {% if not loop.first %}UNION ALL{% endif %}
 
 SELECT output_number, {{ kind }} AS entity_type
-FROM {{ bridge }} WHERE entity_type = {{ kind }} AND is_inherited = 0
+FROM {{ output_entities }} WHERE entity_type = {{ kind }} AND is_inherited = 0
 GROUP BY output_number HAVING count(*) > {{ most }}
 {% endfor %}

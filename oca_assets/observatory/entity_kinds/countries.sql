@@ -1,9 +1,9 @@
 -- An author's countries are those that OpenAlex gives the author, and those of their institutions.
-SELECT place, seat, entity
+SELECT index, position, entity
 FROM (
-    SELECT place, seat, country FROM {{ affiliations }}
+    SELECT index, position, country FROM {{ affiliations }}
     UNION ALL
-    SELECT place, seat, country_code FROM {{ affiliations }} JOIN {{ organisations }} USING (organisation)
+    SELECT index, position, country_code FROM {{ affiliations }} JOIN {{ organisations }} USING (organisation)
     WHERE country_code <> country OR country IS NULL
 )
-JOIN (SELECT country, place AS entity FROM {{ countries }}) USING (country)
+JOIN (SELECT country, index AS entity FROM {{ countries }}) USING (country)

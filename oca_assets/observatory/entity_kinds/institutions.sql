@@ -1,2 +1,2 @@
 -- The institutions that each author names.
-SELECT place, seat, organisation FROM {{ affiliations }} WHERE organisation IS NOT NULL
+SELECT index, position, organisation FROM {{ affiliations }} WHERE organisation IS NOT NULL

@@ -10,7 +10,7 @@ SELECT entity_number, publication_year,
     count(*) FILTER (list_contains(funder_countries, home)) AS domestic_funded_count,
     count(*) FILTER (len(funder_countries) > list_contains(funder_countries, home)::INTEGER)
         AS international_funded_count
-FROM (FROM {{ bridge }} WHERE entity_type IN ('country', 'institution'))
+FROM (FROM {{ output_entities }} WHERE entity_type IN ('country', 'institution'))
 JOIN {{ outputs }} USING (output_number)
 JOIN homes USING (entity_number)
 GROUP BY ALL

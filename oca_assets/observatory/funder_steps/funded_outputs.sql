@@ -6,12 +6,12 @@ WITH funders AS (
 ),
 funding AS MATERIALIZED (
     SELECT output_number, country_code, funder_kind
-    FROM {{ bridge }} JOIN funders USING (entity_number)
+    FROM {{ output_entities }} JOIN funders USING (entity_number)
     WHERE entity_type = 'funder' AND is_inherited = 0
 ),
 authors_countries AS MATERIALIZED (
     SELECT output_number, entity_id AS country_code, true AS is_authors_country
-    FROM {{ bridge }} SEMI JOIN funding USING (output_number) WHERE entity_type = 'country'
+    FROM {{ output_entities }} SEMI JOIN funding USING (output_number) WHERE entity_type = 'country'
 )
 SELECT
     output_number,

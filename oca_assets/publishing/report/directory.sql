@@ -38,10 +38,10 @@ by_source AS (
     SELECT id, unnest([display_name, abbreviated_title] || coalesce(alternate_titles, [])), issn
     FROM {{ openalex_sources }} WHERE type = 'journal'
 ),
--- The title with the lowest `place` is the one shown.
+-- The title with the lowest `precedence` is the one shown.
 mentions AS (
     SELECT DISTINCT journal_id AS journal_key, journal_title AS title,
-        list_append(journal_issns, journal_issn) AS issns, journal_id AS id, [0, -publication_year] AS place
+        list_append(journal_issns, journal_issn) AS issns, journal_id AS id, [0, -publication_year] AS precedence
     FROM {{ scores }}
     UNION ALL
     SELECT journal_key, journal_title, journal_issns, journal_id, [1, -publication_year] FROM {{ coverage }}
@@ -53,7 +53,7 @@ mentions AS (
     FROM by_source LEFT JOIN {{ journal_identities }} USING (source_id)
 ),
 names AS (
-    SELECT journal_key, arg_min(title, (place, title)) AS first_title,
+    SELECT journal_key, arg_min(title, (precedence, title)) AS first_title,
         as_set(list(DISTINCT title)) AS titles,
         as_set(flatten(list(DISTINCT issns))) AS all_issns,
         as_set(list(DISTINCT without_openalex_url(id))) AS ids

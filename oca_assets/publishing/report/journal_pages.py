@@ -19,7 +19,7 @@ class SharedRows:
     """What the lists show too. All but `labels` have the journal's `position`."""
 
     labels: Relation
-    places: Relation
+    memberships: Relation
     retractions: Relation
     access: Relation
     coverage: Relation

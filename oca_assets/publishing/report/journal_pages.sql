@@ -44,7 +44,7 @@ citing AS (
         coalesce(citer.title, citing_journal_title, without_openalex_url(citing_journal_id)),
         if(citer.has_page, citer.page, NULL), citing_journal_id = journals.journal_id,
         links_count, shown(100 * links_count / links_from_journals)
-    ), place) AS citing
+    ), rank) AS citing
     FROM {{ citing }} JOIN journals USING (journal_id)
     LEFT JOIN {{ directory }} AS citer ON citer.journal_id = citing_journal_id
     GROUP BY journals.position

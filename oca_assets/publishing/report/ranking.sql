@@ -7,6 +7,6 @@ SELECT json_object(
     ) ORDER BY position), [])
 )::VARCHAR
 FROM (SELECT *, publication_year AS year FROM {{ scores }}) JOIN {{ listed }} USING (journal_id)
-JOIN {{ shared.places }} USING (position, year)
+JOIN {{ shared.memberships }} USING (position, year)
 LEFT JOIN {{ shared.access }} USING (position, publication_year)
 LEFT JOIN {{ shared.retractions }} USING (position, year)

@@ -120,7 +120,7 @@ def _write_journals(
     retractions = yearly.journal_retractions(results, directory)
     shared = SharedRows(
         labels=labels,
-        places=yearly.journal_places(results, directory),
+        memberships=yearly.journal_memberships(results, directory),
         retractions=retractions,
         access=rankings.journal_access(results, listed),
         coverage=yearly.journal_coverage(results, directory),
@@ -131,8 +131,12 @@ def _write_journals(
     )
     write_directory(results, directory, files)
     rankings.write_rankings(results, listed, shared, files)
-    coverage_years = yearly.write_by_year(db, "coverage", shared.coverage, shared.places, files)
-    citing_years = yearly.write_by_year(db, "citations", shared.indicators, shared.places, files)
+    coverage_years = yearly.write_by_year(
+        db, "coverage", shared.coverage, shared.memberships, files
+    )
+    citing_years = yearly.write_by_year(
+        db, "citations", shared.indicators, shared.memberships, files
+    )
     who_cites_years = yearly.latest_complete_years(shared.indicators)
     write_journal_pages(results, directory, shared, who_cites_years, files)
 

@@ -26,12 +26,12 @@ INDICATORS = {
 }
 
 
-def journal_places(results: Results, directory: Relation) -> Relation:
+def journal_memberships(results: Results, directory: Relation) -> Relation:
     """Its collections and its country's code, in every year that a list can have."""
     built = sorted({*results.years(JOURNAL_SCORES), *results.years(COVERAGE)})
     return results.db.store(
         results.db.query(
-            "publishing/report/places.sql",
+            "publishing/report/memberships.sql",
             directory=directory,
             scores=results.rows(JOURNAL_SCORES),
             coverage=results.rows(COVERAGE),
@@ -96,7 +96,7 @@ def _years(rows: Relation) -> list[int]:
 
 
 def write_by_year(
-    db: Database, name: str, rows: Relation, places: Relation, files: SiteFiles
+    db: Database, name: str, rows: Relation, memberships: Relation, files: SiteFiles
 ) -> list[int]:
     """Returns the years that have rows."""
     years = _years(rows)
@@ -106,10 +106,10 @@ def write_by_year(
             SELECT json_list(list(
                 json_array(position, collections, country, figures) ORDER BY position
             ))
-            FROM {{ rows }} JOIN {{ places }} USING (position, year) WHERE year = {{ year }}
+            FROM {{ rows }} JOIN {{ memberships }} USING (position, year) WHERE year = {{ year }}
             """,
             rows=rows,
-            places=places,
+            memberships=memberships,
             year=year,
         )
         files.write_data(f"{name}-{year}", own)

@@ -34,8 +34,8 @@ def export_networks(results: Results, out: Path, max_items: int | None = None) -
 
 def write_network(db: Database, network: Network, max_items: int, aside: Path, out: Path) -> None:
     """Into `aside`, from where the files will move to `out`."""
-    place = "row_number() OVER (ORDER BY priority DESC, item) AS id"
-    every = db.store(network.items.select(f"{place}, * EXCLUDE (priority)"))
+    numbered = "row_number() OVER (ORDER BY priority DESC, item) AS id"
+    every = db.store(network.items.select(f"{numbered}, * EXCLUDE (priority)"))
     items = every.filter(f"id <= {max_items}")
     links = db.store(
         db.query(

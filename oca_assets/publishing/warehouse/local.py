@@ -70,6 +70,6 @@ def export_database(results: Results, tables: Sequence[Table], output: Output) -
 
 def _check_place(path: Path) -> None:
     refuse_as_database_path(path)
-    for place in (path, path.resolve()):
-        if place.name.lower() == CATALOG and Home.exists(place.parent):
+    for spelling in (path, path.resolve()):
+        if spelling.name.lower() == CATALOG and Home.exists(spelling.parent):
             raise InputError(path, "is a home's own catalog; write to another place")

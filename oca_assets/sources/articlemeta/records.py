@@ -1,5 +1,6 @@
 """An ArticleMeta source as typed records."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -8,18 +9,19 @@ from typing import Any, Protocol
 import pyarrow as pa
 from bson.errors import BSONError
 
-from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database
 from oca_assets.core.errors import first_line
 from oca_assets.core.files import Location, digest
+from oca_assets.core.settings import Settings
 from oca_assets.sources.accounting import refuse_many_rejects, refuse_no_records, rejects_of
 from oca_assets.sources.articlemeta.document import RECORD, BadRecord, extract
 from oca_assets.sources.articlemeta.dump import Dump, decode
+from oca_assets.sources.reader import Reader
 from oca_assets.storage.cache import Cache
 from oca_assets.storage.loaded import Loaded
 
 _BATCH_RECORDS = 5000
-_PARSERS = ("open_articlemeta", "_batches")  # they decide what the cache holds
+CACHE_VERSION = ["3a62745c9dc5", "585769633b36"]  # of `open_articlemeta` and `_batches`
 
 
 class ArticleMeta(Protocol):
@@ -46,8 +48,7 @@ def load_records(
     db: Database, source: ArticleMeta, fingerprint: str, cache: Path, scratch: Path
 ) -> Loaded:
     """The parsed records are cached, so a changed setting or correction costs no new parse."""
-    versions = [code_version("sources/articlemeta/records.py", name) for name in _PARSERS]
-    cached, key = Cache(cache), f"records-{digest(fingerprint, versions)}"
+    cached, key = Cache(cache), f"records-{digest(fingerprint, CACHE_VERSION)}"
     if not cached.is_intact(key):
         aside = scratch / f"{key}.parquet"
         with db.streaming(_batches(source), RECORD) as parsed:
@@ -68,10 +69,25 @@ def load_records(
     )
 
 
-def try_first_records(db: Database, source: ArticleMeta) -> None:
-    """Fail now, and not after the scan, on a dump of the wrong kind."""
-    rows = [_row(document) | {"position": n} for n, document in islice(source.documents(), 100)]
-    refuse_no_records(db, source, db.store_arrow(pa.Table.from_pylist(rows, RECORD)))
+class ArticleMetaReader(Reader):
+    def __init__(self, source: str, settings: Settings, cache: Path) -> None:
+        self._source, self._cache = open_articlemeta(source, settings.s3_anonymous), cache
+        self._fingerprint = functools.cache(self._source.fingerprint)  # which may read all of it
+
+    @property
+    def warnings(self) -> Sequence[str]:
+        return self._source.warnings
+
+    def fingerprint(self) -> str:
+        return self._fingerprint()
+
+    def try_first_records(self, db: Database) -> None:
+        first = islice(self._source.documents(), 100)
+        rows = [_row(document) | {"position": position} for position, document in first]
+        refuse_no_records(db, self._source, db.store_arrow(pa.Table.from_pylist(rows, RECORD)))
+
+    def load(self, db: Database, scratch: Path) -> Loaded:
+        return load_records(db, self._source, self.fingerprint(), self._cache, scratch)
 
 
 def no_records(db: Database) -> Loaded:

@@ -5,9 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Semaphore
 
-from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.files import Location, digest
+from oca_assets.core.files import Location, SourceFile, digest
 from oca_assets.core.progress import Progress
 from oca_assets.core.settings import Settings
 from oca_assets.schema.columns import Table
@@ -17,17 +16,19 @@ from oca_assets.sources.entities.reader import convert
 from oca_assets.sources.file_cache import Part, cached_rejects, file_table, fill_cache
 from oca_assets.sources.openalex.layout import SnapshotFile, find_entities, find_snapshot
 from oca_assets.sources.openalex.live import copies_to_drop
+from oca_assets.sources.reader import Reader
 from oca_assets.storage.cache import Cache
 from oca_assets.storage.loaded import Loaded
 
+CACHE_VERSION = "feb702000686"  # of `convert`
 # Records are wide, so on a machine of many cores it is memory that limits the files read at once.
 _MEMORY_FOR_A_FILE = 500_000_000
 
 
-class EntityFolder:
+class EntityFolder(Reader):
     def __init__(self, table: Table, settings: Settings, cache: Path) -> None:
         self._table, self._name, self._cache = table, folder_of(table), Cache(cache)
-        self._version = code_version("sources/entities/reader.py", "convert"), table.types()
+        self._version = CACHE_VERSION, table.types()
         self._room = Semaphore(max(1, settings.memory // _MEMORY_FOR_A_FILE))
         works = find_snapshot(Location.parse(str(settings.openalex), settings.s3_anonymous))
         found = find_entities(works, self._name)
@@ -43,6 +44,9 @@ class EntityFolder:
         is_inside = not item.file.name.startswith("merged_ids/")
         file = replace(item.file, name=f"{self._name}/{item.file.name}") if is_inside else item.file
         return Part(file, key, self._cache, f"{item.kind}-{key}")
+
+    def files(self) -> list[SourceFile]:
+        return [part.file for part in self._parts]
 
     def fingerprint(self) -> str:
         keys = [part.key for part in self._parts]

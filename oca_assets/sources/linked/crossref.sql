@@ -32,7 +32,7 @@ SELECT
             WHEN regexp_full_match(isbn, '97[89][0-9]{10}') THEN isbn
             -- An ISBN-10 gets the prefix 978, which adds 38 to the weighted sum, and a new check digit.
             WHEN regexp_full_match(isbn, '[0-9]{9}[0-9X]') THEN '978' || isbn[:9] || (
-                1000 - 38 - list_sum([isbn[place]::INTEGER * (1 + place % 2 * 2) FOR place IN range(1, 10)])
+                1000 - 38 - list_sum([isbn[index]::INTEGER * (1 + index % 2 * 2) FOR index IN range(1, 10)])
             ) % 10
         END
         FOR isbn IN [regexp_replace(upper(text), '[^0-9X]', '', 'g') FOR text IN record.ISBN IF is_of_a_book]

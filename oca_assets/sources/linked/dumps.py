@@ -9,7 +9,6 @@ from typing import Any
 
 import pyarrow as pa
 
-from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.files import Location, SourceFile, digest
 from oca_assets.core.progress import Progress
@@ -22,9 +21,11 @@ from oca_assets.sources.json_records import json_records
 from oca_assets.sources.lines import LINES, line_batches, parse_json
 from oca_assets.sources.linked import opencitations
 from oca_assets.sources.linked.archives import Contents
+from oca_assets.sources.reader import Reader
 from oca_assets.storage.cache import Cache
 from oca_assets.storage.loaded import Loaded
 
+CACHE_VERSION = "23740c8f2e60"  # of `_lines` and `_typed`
 _TEXT = "VARCHAR"
 _OA_LOCATION = {"host_type": _TEXT, "license": _TEXT}
 _JSON_FILES = Contents(JSON_SUFFIXES, starts_as_json)
@@ -79,13 +80,29 @@ _FORMS = {
 }
 
 
-class LinkedDump:
+class LinkedDump(Reader):
     def __init__(self, table: Table, location: Location, cache: Path) -> None:
         self._table, self._location = table, location
-        files, self.warnings = _files(table, location)
-        version, cached = code_version("sources/linked/dumps.py", "LinkedDump"), Cache(cache)
-        keys = [digest(file.fingerprint(), version) for file in files]
+        files, self._warnings = _files(table, location)
+        cached = Cache(cache)
+        keys = [digest(file.fingerprint(), CACHE_VERSION) for file in files]
         self._parts = [Part(f, key, cached, key) for f, key in zip(files, keys, strict=True)]
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._warnings
+
+    def try_first_records(self, db: Database) -> None:
+        table, files = self._table, [part.file for part in self._parts]
+        first_of_each_suffix = {suffix(file.name): file for file in reversed(files)}
+        for file in first_of_each_suffix.values():
+            with _typed(db, table, _first_lines(_lines(table, file, None))) as rows:
+                tried = db.store(rows)
+            # Among other files, an empty one or a few stray records are for the full read to judge.
+            if len(files) == 1 or db.count(tried) > MAX_REJECTS:
+                refuse_no_records(db, file, tried)
+        if table is linked.OPENCITATIONS:
+            opencitations.refuse_index_without_meta(self._location, files)
 
     def fingerprint(self) -> str:
         return f"{len(self._parts)} files {digest([part.key for part in self._parts])}"
@@ -107,20 +124,6 @@ class LinkedDump:
     def _convert(self, db: Database, part: Part, to: Path, progress: Progress) -> None:
         with _typed(db, self._table, _lines(self._table, part.file, progress)) as rows:
             db.write_parquet(rows.select(f"{part.file_id}::BIGINT AS file_id, *"), to)
-
-
-def try_first_records(db: Database, table: Table, location: Location) -> None:
-    """Fail now, and not after the scan, on a dump of the wrong kind or in the wrong form."""
-    files, _ = _files(table, location)
-    first_of_each_suffix = {suffix(file.name): file for file in reversed(files)}
-    for file in first_of_each_suffix.values():
-        with _typed(db, table, _first_lines(_lines(table, file, None))) as rows:
-            tried = db.store(rows)
-        # Among other files, an empty one or a few stray records are for the full read to judge.
-        if len(files) == 1 or db.count(tried) > MAX_REJECTS:
-            refuse_no_records(db, file, tried)
-    if table is linked.OPENCITATIONS:
-        opencitations.refuse_index_without_meta(location, files)
 
 
 def _first_lines(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

@@ -59,10 +59,10 @@ def _open_csv(source: str, stream: io.BufferedReader) -> Iterator[_CsvFile]:
             source,
             "has no comma-separated header with citing and cited, nor Meta's id column of OMIDs",
         )
-    places = (
+    columns = (
         header.index(name) + 1 if name in wanted and name in header else 0 for name in _COLUMNS
     )
-    yield _CsvFile(tuple(places), first, blocks)
+    yield _CsvFile(tuple(columns), first, blocks)
 
 
 def csv_lines(file: SourceFile, progress: Progress | None) -> Iterator[pa.RecordBatch]:
@@ -73,8 +73,8 @@ def csv_lines(file: SourceFile, progress: Progress | None) -> Iterator[pa.Record
         nonlocal lines_before
         for csv in _open_csv(source, stream):
             for batch in numbered(csv.blocks, first=lines_before + 1):
-                places = [pa.repeat(pa.scalar(at, pa.int16()), len(batch)) for at in csv.columns]
-                yield pa.record_batch([*batch.columns, *places], schema=CSV_LINES)
+                columns = [pa.repeat(pa.scalar(at, pa.int16()), len(batch)) for at in csv.columns]
+                yield pa.record_batch([*batch.columns, *columns], schema=CSV_LINES)
                 lines_before = batch["position"][-1].as_py() if len(batch) else lines_before
 
     return CSV_FILES.unpacked(file, progress, read)

@@ -14,6 +14,7 @@ from oca_assets.core.files import Location, SourceFile, fingerprint
 from oca_assets.core.progress import Progress
 from oca_assets.sources.accounting import refuse_many_rejects, refuse_no_records
 from oca_assets.sources.linked.archives import Contents
+from oca_assets.sources.reader import Reader
 from oca_assets.storage.loaded import Loaded
 
 _RECORDS_TRIED = 100
@@ -35,20 +36,29 @@ class ParsedDump:
     keys: Mapping[str, Any]  # of a line, beside the common ones
     query: str  # makes typed rows, with `record_key` and `rejection`
 
-    def fingerprint(self, location: Location) -> str:
-        return fingerprint(self.contents.files(location)[0])
+    def at(self, location: Location) -> Reader:
+        return _Parsed(self, location, *self.contents.files(location))
 
-    def try_first_records(self, db: Database, location: Location) -> None:
-        """Fail now, and not after the scan, on a dump of the wrong kind."""
-        files, _ = self.contents.files(location)
-        with self._typed(db, self.lines(files, None, 1, _RECORDS_TRIED)) as rows:
-            refuse_no_records(db, location, db.store(rows))
 
-    def load(self, db: Database, location: Location, scratch: Path) -> Loaded:
-        files, _ = self.contents.files(location)
-        progress = Progress(f"Reading {self.name}", sum(file.size for file in files))
-        aside = scratch / f"{self.name}-records.parquet"
-        with self._typed(db, self.lines(files, progress, db.threads, None)) as rows:
+@dataclass(frozen=True)
+class _Parsed(Reader):
+    form: ParsedDump
+    location: Location
+    files: Sequence[SourceFile]
+    warnings: Sequence[str] = ()
+
+    def fingerprint(self) -> str:
+        return fingerprint(self.files)
+
+    def try_first_records(self, db: Database) -> None:
+        with self._typed(db, self.form.lines(self.files, None, 1, _RECORDS_TRIED)) as rows:
+            refuse_no_records(db, self.location, db.store(rows))
+
+    def load(self, db: Database, scratch: Path) -> Loaded:
+        location, files = self.location, self.files
+        progress = Progress(f"Reading {self.form.name}", sum(file.size for file in files))
+        aside = scratch / f"{self.form.name}-records.parquet"
+        with self._typed(db, self.form.lines(files, progress, db.threads, None)) as rows:
             db.write_parquet(rows, aside)
         progress.report()
 
@@ -77,7 +87,7 @@ class ParsedDump:
         with db.streaming(batches, _LINES) as rows:
             records = db.sql(
                 "SELECT from_json(line, {{ keys }}) AS record FROM {{ rows }}",
-                keys=json.dumps(_COMMON_KEYS | dict(self.keys)),
+                keys=json.dumps(_COMMON_KEYS | dict(self.form.keys)),
                 rows=rows,
             )
-            yield db.query(self.query, records=records)
+            yield db.query(self.form.query, records=records)

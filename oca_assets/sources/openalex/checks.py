@@ -6,13 +6,14 @@ from oca_assets.core.work_types import WORK_TYPES
 from oca_assets.schema.checks import EXAMPLES, Finding
 
 
-def check_known_types(db: Database, live_works: Relation) -> Finding:
-    """OpenAlex splits new types from `article`, and their works would drop out unnoticed."""
+def check_known_types(db: Database, rows: Relation) -> Finding:
+    """Every work in a journal has a type that this version knows."""
+    # OpenAlex splits new types from `article`, and their works would drop out unnoticed.
     unknown = db.records(
         "SELECT type, count(*) AS works FROM {{ works }}"
         " WHERE type NOT IN {{ known }} AND len(journals) > 0"
         " GROUP BY type ORDER BY works DESC, type",
-        works=live_works,
+        works=rows,
         known=sorted(WORK_TYPES),
     )
     if not unknown:

@@ -3,7 +3,6 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from oca_assets.core.code_version import code_version
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.files import Location, SourceFile, digest
 from oca_assets.core.progress import Progress, log
@@ -16,10 +15,13 @@ from oca_assets.sources.openalex.live import dropped_copies
 from oca_assets.sources.openalex.missing_fields import check_fields
 from oca_assets.sources.openalex.reader import convert
 from oca_assets.sources.openalex.release import release_facts
+from oca_assets.sources.reader import Reader, refuse_blank
 from oca_assets.storage.cache import Cache
 from oca_assets.storage.loaded import Loaded
 from oca_assets.storage.manifest import StoredPartition
 
+# Of `convert`. A new one costs every user a new scan.
+CACHE_VERSION = "150b74bec51c"
 # A cache file's name says what it holds beyond the fields that every run reads. No table's rows
 # depend on that but those of the group that needs it.
 _DETAILS, _REFERENCES = "-details", "-references"
@@ -41,11 +43,9 @@ def serves(settings: Settings, scan: StoredPartition) -> bool:
     return not (lacks_details or (settings.citations and not has_references(scan)))
 
 
-class Scan:
+class Scan(Reader):
     def __init__(self, settings: Settings, source: str, cache: Path) -> None:
         self._settings, self._cache = settings, Cache(cache)
-        # Only a change to what a cache file holds costs a new scan.
-        self._version = code_version("sources/openalex/reader.py", "convert"), OPENALEX_SCAN.types()
         self.snapshot = find_snapshot(Location.parse(source, settings.s3_anonymous))
         with ThreadPoolExecutor(16) as pool:  # on S3, each fingerprint is a request
             self._parts = list(pool.map(self._part, self.snapshot.files))
@@ -54,7 +54,9 @@ class Scan:
         )
 
     def _part(self, item: SnapshotFile) -> Part:
-        key = digest(item.file.fingerprint(), item.folder_date, self._version)
+        key = digest(
+            item.file.fingerprint(), item.folder_date, (CACHE_VERSION, OPENALEX_SCAN.types())
+        )
         name = f"{item.kind}-{key}"
         extras = self._extras(name) if item.kind == "works" else ""
         return Part(item.file, key, self._cache, name + extras)
@@ -65,6 +67,14 @@ class Scan:
         cached = "".join(form for form in forms if name + form in self._cache)
         wanted = {_DETAILS: self._settings.observatory, _REFERENCES: self._settings.citations}
         return "".join(extra for extra, is_wanted in wanted.items() if is_wanted or extra in cached)
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.snapshot.warnings
+
+    def try_first_records(self, db: Database) -> None:
+        works = [item.file for item in self.snapshot.files if item.kind == "works"]
+        refuse_blank(self.snapshot.location, works)
 
     def fingerprint(self) -> str:
         keys = [part.key for part in self._parts]
@@ -100,6 +110,7 @@ class Scan:
         dropped = dropped_copies(db, copies, file_table(db, self._parts), deleted, merged)
 
         rejects = cached_rejects(db, self._parts)
+        years = usable.filter("publication_year IS NOT NULL")
         return Loaded(
             rows=dropped,
             # An unusable line of a deleted list is a reject too, so it counts as a record read.
@@ -112,6 +123,7 @@ class Scan:
                 "fetched": self.snapshot.fetched,
             },
             warnings=gaps,
+            works_by_year=dict(years.aggregate("publication_year, count(*)").order("1").fetchall()),
             cache_files=[part.path.name for part in self._parts],
             row_files=[part.path.name for part in self._parts if part.name.startswith("works-")],
         )

@@ -31,6 +31,6 @@ class ScannedFiles:
 
 
 def _values_count(metadata: pq.FileMetaData, column: str) -> int:
-    place = [leaf.path.partition(".")[0] for leaf in metadata.schema].index(column)
+    index = [leaf.path.partition(".")[0] for leaf in metadata.schema].index(column)
     groups = map(metadata.row_group, range(metadata.num_row_groups))
-    return sum(group.column(place).num_values for group in groups)
+    return sum(group.column(index).num_values for group in groups)

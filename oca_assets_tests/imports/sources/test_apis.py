@@ -14,14 +14,16 @@ from pydantic import ValidationError
 
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
+from oca_assets.imports.demo import api_forms
 from oca_assets.imports.demo.api_forms import openalex_institution
 from oca_assets.imports.demo.apis import serving_apis
+from oca_assets.imports.demo.loopback import RefusalError
 from oca_assets.imports.institution import Institution
 from oca_assets.imports.sources.config import Sources
 from oca_assets.imports.sources.harvest import APIS, harvest_apis
 from oca_assets.imports.sources.values import at
-from oca_assets.sample.refusal import RefusalError
 from oca_assets.schema.import_records import Affiliation, Author, Record
+from oca_assets_tests.support.openalex_api import OpenAlexApi
 
 ROR = "0abcdef12"
 OURS = Institution(name="Université d'Exemple", ror=ROR, scopus_ids=[60000001])
@@ -62,6 +64,14 @@ def institution(ror, **more):
 def apis(monkeypatch):
     monkeypatch.setattr(time, "sleep", lambda seconds: None)
     with serving_apis({}) as stand_in:
+
+        def openalex(request):
+            """The demo's is a sketch, and this one follows OpenAlex's source."""
+            works = list(map(api_forms.openalex, stand_in.records.get("openalex", ())))
+            api = OpenAlexApi(works, stand_in.institutions, stand_in.key)
+            return api.answer(request.path, request.params, request.headers["Authorization"])
+
+        stand_in.institutions, stand_in._openalex = [], openalex
         stand_in.institutions.append(institution(ROR))
         yield stand_in
 

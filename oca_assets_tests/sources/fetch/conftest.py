@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from oca_assets.core import http
-from oca_assets.sample.openalex_api import KEY
+from oca_assets.imports.demo.apis import KEY
 from oca_assets_tests.support.articlemeta_stand_in import ArticleMetaStandIn
 from oca_assets_tests.support.openalex_stand_in import OpenAlexStandIn
 from oca_assets_tests.support.web import serving

@@ -6,7 +6,7 @@ from typing import Any
 from oca_assets.core.http import Params, found_at
 from oca_assets.imports.sources import values as v
 from oca_assets.imports.sources.apis.api import Days, Json
-from oca_assets.imports.sources.apis.paged import Page, PagedApi, Place
+from oca_assets.imports.sources.apis.paged import Page, PagedApi, Position
 from oca_assets.imports.sources.apis.patterns import phrases
 from oca_assets.imports.sources.apis.replies import KeptReplies
 from oca_assets.imports.sources.names import author, group_author, present
@@ -46,9 +46,9 @@ class Crossref(PagedApi):
     def is_loose(self, query: str) -> bool:
         return query.startswith(_BY_AFFILIATION)
 
-    def params(self, query: str, days: Days, place: Place) -> Params:
+    def params(self, query: str, days: Days, position: Position) -> Params:
         dates = f"from-created-date:{days.first},until-created-date:{days.last}"
-        params: dict[str, str | int] = {"filter": dates, "rows": 1000, "cursor": place.cursor}
+        params: dict[str, str | int] = {"filter": dates, "rows": 1000, "cursor": position.cursor}
         if query.startswith("query"):
             field, _, words = query.partition("=")
             params[field] = words
@@ -100,9 +100,9 @@ def _telling_word(name: str) -> tuple[str, ...]:
     return v.distinct([word, unaccented(word)])
 
 
-def _affiliation(place: Json) -> Affiliation:
-    rors = (each.get("id") for each in v.listed(place.get("id")) if each.get("id-type") == "ROR")
-    return Affiliation(v.prose(place.get("name")), v.ids(ror=v.last_step(next(rors, None))))
+def _affiliation(listed: Json) -> Affiliation:
+    rors = (each.get("id") for each in v.listed(listed.get("id")) if each.get("id-type") == "ROR")
+    return Affiliation(v.prose(listed.get("name")), v.ids(ror=v.last_step(next(rors, None))))
 
 
 def _author(person: Json) -> Author | None:

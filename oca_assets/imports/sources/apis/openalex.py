@@ -51,7 +51,7 @@ class OpenAlexWorks(Api):
         source = v.at(entry, "primary_location", "source") or {}
         biblio = entry.get("biblio") or {}
         index = entry.get("abstract_inverted_index") or {}
-        words = sorted((place, word) for word, places in index.items() for place in places)
+        words = sorted((at, word) for word, positions in index.items() for at in positions)
         year = v.year(entry.get("publication_year"))
         first_page, last_page = biblio.get("first_page"), biblio.get("last_page")
         return Record(

@@ -19,7 +19,7 @@ _ATTEMPTS = 3  # at a list that changed, or changed its order, while it was read
 
 
 @dataclass(frozen=True)
-class Place:
+class Position:
     """Where the next page begins, in each of the ways that sources count."""
 
     page: int = 1
@@ -42,7 +42,7 @@ class PagedApi(Api):
     cap: int | None = None  # the most entries that one query gives
 
     @abstractmethod
-    def params(self, query: str, days: Days, place: Place) -> Params: ...
+    def params(self, query: str, days: Days, position: Position) -> Params: ...
 
     def entries(self, query: str, days: Days, replies: KeptReplies) -> list[Any]:
         return _Listing(self, query, replies).entries(days)
@@ -56,7 +56,7 @@ class _Listing:
     def entries(self, days: Days) -> list[Any]:
         found: list[Any] = []
         asked_before = len(self._asked)
-        total = self._page(days, Place(), attempt=0).total
+        total = self._page(days, Position(), attempt=0).total
         if self._api.cap and total > self._api.cap:
             if days.first == days.last:
                 raise self._failure(
@@ -74,7 +74,7 @@ class _Listing:
                 if len(self._ids(found)) >= total:
                     break
         if (given := len(self._ids(found))) < total:
-            request = self._name(self._api.params(self._query, days, Place()))
+            request = self._name(self._api.params(self._query, days, Position()))
             cause = (
                 f"{request} gave {given:,} records where it counts {total:,}. "
                 "Repeat the command later"
@@ -83,24 +83,24 @@ class _Listing:
         return found
 
     def _pages(self, days: Days, attempt: int) -> Iterator[Page]:
-        place, seen = Place(), set[str]()
+        position, seen = Position(), set[str]()
         for number in count(2):
-            page = self._page(days, place, attempt)
+            page = self._page(days, position, attempt)
             yield page
-            before, offset = len(seen), place.offset + len(page.entries)
+            before, offset = len(seen), position.offset + len(page.entries)
             seen |= self._ids(page.entries)
             # A cursor that repeats is no sign of the end, but a list whose cursors stop has ended.
-            is_past_end = offset >= page.total or (place.cursor != "*" and not page.next_cursor)
+            is_past_end = offset >= page.total or (position.cursor != "*" and not page.next_cursor)
             is_past_cap = self._api.cap is not None and offset >= self._api.cap
             if len(seen) == before or len(seen) >= page.total or is_past_end or is_past_cap:
                 return
-            place = Place(number, offset, page.next_cursor or "*")
+            position = Position(number, offset, page.next_cursor or "*")
 
-    def _page(self, days: Days, place: Place, attempt: int) -> Page:
-        params = self._api.params(self._query, days, place)
-        self._asked.append(key := (params, place.page, attempt))
+    def _page(self, days: Days, position: Position, attempt: int) -> Page:
+        params = self._api.params(self._query, days, position)
+        self._asked.append(key := (params, position.page, attempt))
         # A cursor can lapse before a harvest is resumed. The last attempt has only fresh ones.
-        may_lapse = place.cursor != "*" and attempt < _ATTEMPTS - 1
+        may_lapse = position.cursor != "*" and attempt < _ATTEMPTS - 1
         reply = self._replies.kept(key, partial(self._ask, params, may_lapse))
         return Page(total=0, entries=[]) if reply is None else self._checked(reply, params)
 

@@ -11,7 +11,7 @@ from oca_assets.core.settings import Settings
 from oca_assets.imports.institution import Institution
 from oca_assets.imports.sources import values as v
 from oca_assets.imports.sources.apis.api import Days, Json
-from oca_assets.imports.sources.apis.paged import Page, PagedApi, Place
+from oca_assets.imports.sources.apis.paged import Page, PagedApi, Position
 from oca_assets.imports.sources.apis.patterns import quoted
 from oca_assets.imports.sources.apis.replies import KeptReplies
 from oca_assets.imports.sources.config import ScopusOptions
@@ -73,20 +73,20 @@ class Scopus(PagedApi):
         by_name = [f"AFFIL({quoted(name)})" for name in self.institution.names]
         return [" OR ".join(v.distinct(by_id + by_name))]
 
-    def params(self, query: str, days: Days, place: Place) -> Params:
+    def params(self, query: str, days: Days, position: Position) -> Params:
         after, before = days.first - timedelta(1), days.last + timedelta(1)  # both are exclusive
         loaded = f"ORIG-LOAD-DATE AFT {after:%Y%m%d} AND ORIG-LOAD-DATE BEF {before:%Y%m%d}"
         dated = f"({query}) AND {loaded}"
         if self._is_subscriber:
-            return {"query": dated, "view": "COMPLETE", "count": 25, "cursor": place.cursor}
-        return {"query": dated, "view": "STANDARD", "count": 25, "start": place.offset}
+            return {"query": dated, "view": "COMPLETE", "count": 25, "cursor": position.cursor}
+        return {"query": dated, "view": "STANDARD", "count": 25, "start": position.offset}
 
     def record(self, entry: Json) -> Record:
-        places = [
+        affiliations = [
             (each.get("afid"), _affiliation(each)) for each in v.listed(entry.get("affiliation"))
         ]
         listings = v.listed(entry.get("author"))
-        authors = _authors(listings, dict(places))
+        authors = _authors(listings, dict(affiliations))
         first_only = () if authors else present([author(entry.get("dc:creator"))])
         return Record(
             "scopus",
@@ -99,7 +99,7 @@ class Scopus(PagedApi):
             date=_date(entry, year),
             authors=authors or first_only,
             authors_cut=len(listings) >= _MOST_LISTINGS or bool(first_only),
-            affiliations=untied((place for _, place in places), authors),
+            affiliations=untied((listed for _, listed in affiliations), authors),
             journal=v.prose(entry.get("prism:publicationName")),
             issns=v.texts(map(entry.get, ("prism:issn", "prism:eIssn"))),
             isbns=v.isbns(entry.get("prism:isbn")),
@@ -121,12 +121,12 @@ def _date(entry: Json, year: int | None) -> str | None:
     return full and "-".join(full.split("-")[: len(str(shown).split()) if shown else 3])
 
 
-def _affiliation(place: Json) -> Affiliation:
-    address = v.texts(map(place.get, ("affilname", "affiliation-city", "affiliation-country")))
-    return Affiliation(v.prose(", ".join(address)), v.ids(scopus=place.get("afid")))
+def _affiliation(listed: Json) -> Affiliation:
+    address = v.texts(map(listed.get, ("affilname", "affiliation-city", "affiliation-country")))
+    return Affiliation(v.prose(", ".join(address)), v.ids(scopus=listed.get("afid")))
 
 
-def _authors(entries: list[Json], places: dict[str, Affiliation]) -> tuple[Author, ...]:
+def _authors(entries: list[Json], affiliations: dict[str, Affiliation]) -> tuple[Author, ...]:
     """One author can be listed several times, each time with some of their affiliations."""
     listings: dict[object, list[Json]] = {}
     for position, each in enumerate(entries):
@@ -139,9 +139,9 @@ def _authors(entries: list[Json], places: dict[str, Affiliation]) -> tuple[Autho
             orcid=v.orcid([each.get("orcid") for each in same]),
             ids=v.ids(scopus=same[0].get("authid")),
             affiliations=v.distinct(
-                places.get(place["$"]) or Affiliation(ids=v.ids(scopus=place["$"]))
+                affiliations.get(listed["$"]) or Affiliation(ids=v.ids(scopus=listed["$"]))
                 for each in same
-                for place in v.listed(each.get("afid"))
+                for listed in v.listed(each.get("afid"))
             ),
         )
         for same in listings.values()

@@ -10,7 +10,7 @@ from oca_assets.core.environment import variable
 from oca_assets.core.http import Params, found_at
 from oca_assets.imports.sources import values as v
 from oca_assets.imports.sources.apis.api import Days, Json
-from oca_assets.imports.sources.apis.paged import Page, PagedApi, Place
+from oca_assets.imports.sources.apis.paged import Page, PagedApi, Position
 from oca_assets.imports.sources.apis.patterns import quoted
 from oca_assets.imports.sources.apis.replies import KeptReplies
 from oca_assets.imports.sources.names import author, group_author, present, untied, with_identifiers
@@ -62,12 +62,12 @@ class WosExpanded(Clarivate):
     def default_queries(self, replies: KeptReplies) -> list[str]:
         return [f"OG=({self.any_name()}) OR AD=({self.any_name()})"]
 
-    def params(self, query: str, days: Days, place: Place) -> Params:
+    def params(self, query: str, days: Days, position: Position) -> Params:
         return {
             "databaseId": "WOS",
             "usrQuery": query,
             "createdTimeSpan": f"{days.first} {days.last}",
-            "firstRecord": place.offset + 1,
+            "firstRecord": position.offset + 1,
             "count": 100,
         }
 

@@ -8,7 +8,7 @@ from typing import Any
 from oca_assets.core.http import Params, found_at
 from oca_assets.imports.sources import values as v
 from oca_assets.imports.sources.apis.api import Days, Json
-from oca_assets.imports.sources.apis.paged import Page, Place
+from oca_assets.imports.sources.apis.paged import Page, Position
 from oca_assets.imports.sources.apis.replies import KeptReplies
 from oca_assets.imports.sources.apis.wos_expanded import Clarivate
 from oca_assets.imports.sources.names import author, present
@@ -32,9 +32,15 @@ class WosStarter(Clarivate):
     def default_queries(self, replies: KeptReplies) -> list[str]:
         return [f"OG=({self.any_name()})"]  # it cannot search addresses
 
-    def params(self, query: str, days: Days, place: Place) -> Params:
+    def params(self, query: str, days: Days, position: Position) -> Params:
         span = f"{days.first} {days.last}"  # the space is sent as the "+" that Clarivate asks for
-        return {"db": "WOS", "q": query, "publishTimeSpan": span, "page": place.page, "limit": 50}
+        return {
+            "db": "WOS",
+            "q": query,
+            "publishTimeSpan": span,
+            "page": position.page,
+            "limit": 50,
+        }
 
     def record(self, entry: Json) -> Record:
         source, numbers = entry.get("source") or {}, entry.get("identifiers") or {}

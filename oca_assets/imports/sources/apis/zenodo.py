@@ -9,7 +9,7 @@ from oca_assets.core.settings import Settings
 from oca_assets.imports.institution import Institution
 from oca_assets.imports.sources import values as v
 from oca_assets.imports.sources.apis.api import Days, Json
-from oca_assets.imports.sources.apis.paged import Page, PagedApi, Place
+from oca_assets.imports.sources.apis.paged import Page, PagedApi, Position
 from oca_assets.imports.sources.apis.patterns import all_phrases, has_wildcard
 from oca_assets.imports.sources.apis.replies import KeptReplies
 from oca_assets.imports.sources.config import ApiOptions
@@ -58,11 +58,11 @@ class Zenodo(PagedApi):
     def is_loose(self, query: str) -> bool:
         return query.startswith(f"{_AFFILIATION}.name:") and has_wildcard(self.institution)
 
-    def params(self, query: str, days: Days, place: Place) -> Params:
+    def params(self, query: str, days: Days, position: Position) -> Params:
         return {
             "q": f"({query}) AND created:[{days.first} TO {days.last}]",
             "sort": "newest",  # the order of relevance can change between two pages
-            "page": place.page,
+            "page": position.page,
             "size": 100 if self.settings.zenodo_token else 25,
         }
 

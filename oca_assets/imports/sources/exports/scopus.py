@@ -15,7 +15,7 @@ OWN_COLUMNS = {"eid", "author_s_id", "authors_with_affiliations"}
 
 def without_unnamed_funding(columns: list[str], cells: list[str]) -> list[str]:
     """Older files have a cell for each funding text, but a header for only some of them."""
-    funding = [place for place, name in enumerate(columns) if name.startswith("funding_text")]
+    funding = [index for index, name in enumerate(columns) if name.startswith("funding_text")]
     extra = len(cells) - len(columns)
     if extra <= 0 or not funding:
         return cells

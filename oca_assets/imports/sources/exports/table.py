@@ -74,8 +74,8 @@ def read_table(path: Path, grids: Iterable[Grid]) -> Harvest:
 
 def _row(cells: Cells) -> list[str]:
     """Up to the last cell that holds something."""
-    length = max((place + 1 for place, cell in cells.items() if cell), default=0)
-    return [cells.get(place, "") for place in range(length)]
+    length = max((index + 1 for index, cell in cells.items() if cell), default=0)
+    return [cells.get(index, "") for index in range(length)]
 
 
 def _is_header(row: list[str]) -> bool:

@@ -1,1 +1,0 @@
-"""Imports in Dagster. Nothing here is loaded unless they are switched on."""

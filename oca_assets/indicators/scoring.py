@@ -1,0 +1,77 @@
+"""The one routine that scores a unit: a journal, a period of one, an entity or any set of works."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from oca_assets.core.database import Database, Relation
+from oca_assets.core.shards import all_of, count_shards, in_shards
+from oca_assets.core.sql import Sql
+from oca_assets.indicators.bootstrap import intervals
+from oca_assets.schema.columns import Span
+
+IN_FULL: Mapping[str, Sql] = {"": Sql("1")}
+_BYTES_A_VALUE = 70  # while it is sorted and resampled
+
+
+def score_units(
+    db: Database,
+    rows: Relation,
+    unit: Sequence[str],
+    spans: Sequence[Span],
+    percents: Sequence[int] = (10,),
+    countings: Mapping[str, Sql] = IN_FULL,
+    has_interval: Sql = Sql("true"),  # noqa: B008
+) -> Relation:
+    """Each unit's `mncs_{span}` and `pp_top_{q}pct_{span}`, with `_lower` and `_upper` for 10%.
+
+    `rows` has the `unit` columns, the scores and top weights of `score_columns.sql`, and `member`,
+    which tells a unit's rows apart. Each of the `countings` gives a prefix for its figures' names,
+    and SQL for a row's weight, which is null where the row does not count.
+    """
+    bounded = {f"mncs_{span.name}": Sql(f"score_{span.name}") for span in spans} | {
+        f"pp_top_10pct_{span.name}": Sql(f"100 * top_10pct_{span.name}_weight") for span in spans
+    }
+    columns = [*unit, "member", *(f"({w})::DOUBLE AS {p}weight" for p, w in countings.items())]
+    columns += [f"({value})::DOUBLE AS {name}" for name, value in bounded.items()]
+    resampled = rows.filter(has_interval).select(", ".join(columns))
+    shards = count_shards(db, db.count(resampled) * len(columns) * _BYTES_A_VALUE)
+    ends = [
+        db.store_arrow(_interval_ends(db, shard, unit, list(countings), list(bounded)))
+        for shard in in_shards(resampled, ", ".join(unit), shards)
+    ]
+    return db.query(
+        "indicators/unit_scores.sql",
+        rows=rows,
+        unit=Sql(", ".join(unit)),
+        spans=spans,
+        percents=percents,
+        countings=countings,
+        bounded=list(bounded),
+        ends=all_of(db, ends),
+    )
+
+
+def _interval_ends(
+    db: Database, rows: Relation, unit: Sequence[str], prefixes: list[str], figures: list[str]
+) -> pa.Table:
+    # This order makes the draws independent of the order of the input.
+    table = rows.order(", ".join([*unit, "member"])).to_arrow_table()
+    is_first = np.arange(len(table)) == 0
+    for name in unit:
+        is_first[1:] |= np.asarray(pc.not_equal(table[name][1:], table[name][:-1]), bool)
+    found, units = table.select(unit).filter(is_first), np.cumsum(is_first) - 1
+    values = np.column_stack([table[name].to_numpy() for name in figures])
+    for prefix in prefixes:
+        weights = table[f"{prefix}weight"].to_numpy()
+        counts = weights > 0
+        sizes = np.bincount(units[counts], minlength=len(found))
+        ends = np.full((len(found), len(figures), 2), np.nan)
+        ends[sizes > 0] = intervals(values[counts], weights[counts], sizes[sizes > 0], db.threads)
+        for name, own in zip(figures, ends.round(4).transpose(1, 2, 0), strict=True):
+            for side, column in zip(("lower", "upper"), own, strict=True):
+                as_nulls = pa.array(column, from_pandas=True)
+                found = found.append_column(f"{prefix}{name}_{side}", as_nulls)
+    return found
