@@ -12,6 +12,7 @@ from typing import Any, Self
 
 import duckdb
 
+from oca_assets.analysis.choice import find_collections, find_countries
 from oca_assets.analysis.diff import Diff, diff
 from oca_assets.analysis.evaluate import evaluate
 from oca_assets.analysis.explain import QUICK_IS_FOR_JOURNALS, Explanation, explain, open_period
@@ -27,7 +28,7 @@ from oca_assets.core.settings import LEVELS, Level, Settings, load_settings
 from oca_assets.core.sql import identifier
 from oca_assets.core.text import suggestion
 from oca_assets.publishing.evaluation.default_years import default_period, default_year
-from oca_assets.publishing.evaluation.evaluation import Evaluation
+from oca_assets.publishing.evaluation.evaluation import Choice, Evaluation
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.sources.run_settings import run_settings
@@ -40,7 +41,8 @@ from oca_assets.storage.results import Results, Selection, open_results
 
 __all__ = ["OcaError", "OpenHome", "open_home", "run"]
 
-HomePath = str | os.PathLike[str] | Home
+FilePath = str | os.PathLike[str]
+HomePath = FilePath | Home
 
 
 @dataclass(kw_only=True)
@@ -142,15 +144,32 @@ class OpenHome:
         level: Level | None = None,
         span: str = "all_time",
         all_journals: bool = False,
+        *,
+        collection: str | Sequence[str] = (),
+        country: str | Sequence[str] = (),
+        journal_list: FilePath | None = None,
+        criteria: FilePath | None = None,
     ) -> Evaluation:
-        """The SciELO journals over some years, such as "2020-2023", ranked among all journals."""
+        """The SciELO journals over some years, such as "2020-2023", ranked among all journals.
+
+        The last four arguments are the command's `--collection`, `--country`, `--list` and
+        `--criteria`.
+        """
         self._prepare()
+        if all_journals and journal_list:
+            raise OcaError("a list names its journals, in SciELO or not; leave out --all-journals")
+        choice = Choice(
+            all_journals,
+            find_collections(_one_or_more(collection)),
+            find_countries(_one_or_more(country)),
+            *(Path(file).expanduser() if file else None for file in (journal_list, criteria)),
+        )
         level = level or self._default_level()
         period = (
             default_period(self._results(self, None, level)) if years is None else find_years(years)
         )
         with machine_errors():
-            return evaluate(self._results(self, period, level), period, level, span, all_journals)
+            return evaluate(self._results(self, period, level), period, level, span, choice)
 
     def explain(
         self,
@@ -178,10 +197,14 @@ class OpenHome:
                 if quick:
                     raise OcaError(QUICK_IS_FOR_JOURNALS)
                 return explain_article(self._results(self, chosen, used), subject, used, span)
-            chosen = chosen or find_years(default_year(self._results(self, None, used)))
+            chosen = chosen or find_years(self.default_year(used))
             period = open_period(self._results(self, chosen, used), chosen, used, span)
             pooled = years is not None or len(chosen) > 1
             return explain(period, subject, kind, pooled, quick, level)
+
+    def default_year(self, level: Level | None = None) -> int:
+        """The latest year that is not provisional."""
+        return default_year(self._results(self, None, level or self._default_level()))
 
     def diff(
         self,
@@ -241,6 +264,10 @@ class OpenHome:
             raise InputError(self.path, "has been closed; open it again")
         if self._home.manifest().tables().all != self._opened.tables.all:
             raise InputError(self.path, "has been changed by a run; open it again")
+
+
+def _one_or_more(given: str | Sequence[str]) -> Sequence[str]:
+    return [given] if isinstance(given, str) else given
 
 
 def _path_of(path: HomePath | None) -> Path | None:

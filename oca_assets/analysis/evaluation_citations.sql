@@ -14,6 +14,7 @@ LEFT JOIN (
         {% for column in score_columns %}
         pooled_mean({{ column.name | name }}, journal_publications_count) AS {{ column.name | name }},
         {% endfor %}
+        100 * sum(self_links_count) / nullif(sum(links_count), 0) AS period_self_citation_pct
     FROM {{ graph_scores }} GROUP BY journal_id
 ) USING (journal_id)
 {% endif %}

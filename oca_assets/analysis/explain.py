@@ -6,7 +6,7 @@ from typing import get_args
 
 from oca_assets.analysis.explain_citations import explain_citations
 from oca_assets.analysis.explain_entity import ENTITY_TABLES, EntityExplanation, explain_entity
-from oca_assets.analysis.explain_journal import explain_journal
+from oca_assets.analysis.explain_journal import explain_journal, work_scores
 from oca_assets.analysis.explain_period import PeriodExplanation, explain_period
 from oca_assets.analysis.explanations import JournalExplanation
 from oca_assets.analysis.find_entity import find_countries, find_institutions, institution_id
@@ -65,7 +65,8 @@ def explain(
             raise OcaError(QUICK_IS_FOR_JOURNALS)
         return explain_entity(period, subject)
     scanned = scanned_works(period, subject.id)
-    years = [explain_journal(period, subject, year, scanned) for year in period.years]
+    scored = work_scores(period, subject.id)
+    years = [explain_journal(period, subject, year, scanned, scored) for year in period.years]
     citations = None if quick else explain_citations(period.results, subject.id, period.years)
     return replace(explain_period(period, years) if pooled else years[0], citations=citations)
 

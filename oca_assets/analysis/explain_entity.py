@@ -1,17 +1,19 @@
 """A country's or an institution's published figures, worked out again from its outputs."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 
 from oca_assets.analysis.explanations import Figure, Row
 from oca_assets.analysis.matches import Kind, Match
 from oca_assets.analysis.years import require_years
 from oca_assets.core.database import Relation, records
+from oca_assets.core.display import MOST_ROWS, Displayed, Glance
 from oca_assets.core.errors import OcaError
 from oca_assets.core.sql import literal
 from oca_assets.core.text import short, years_text
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.reference import ReferenceSet, reference_set_of
+from oca_assets.publishing.words import ENGLISH
 from oca_assets.schema.observatory import ENTITY_METRICS, ORGANISATIONS, OUTPUT_ENTITIES, OUTPUTS
 
 ENTITY_TABLES = (ORGANISATIONS, OUTPUTS, OUTPUT_ENTITIES, ENTITY_METRICS)
@@ -49,8 +51,8 @@ class EntityFigures:
     ratios: dict[str, Ratio]  # by the name in `entity_metrics`, less the span
 
 
-@dataclass(frozen=True)
-class EntityExplanation:
+@dataclass(frozen=True, repr=False)
+class EntityExplanation(Displayed):
     entity_type: Kind
     entity_id: str
     name: str
@@ -59,11 +61,28 @@ class EntityExplanation:
     release_date: date | None
     reference: ReferenceSet
     provisional_years: list[int]
-    outputs: Relation = field(repr=False)  # those that add most to its fractional MNCS first
+    outputs: Relation  # those that add most to its fractional MNCS first
     unscored_years: list[int]  # whose window has no year in the data
     unscored: dict[str, int]  # its other outputs without a score, by type or as `retracted`
     years: list[EntityFigures]  # those in which it has outputs
     total: EntityFigures
+
+    def _glance(self) -> Glance:
+        names = ("fractional_mncs", "fractional_pp_top_10pct", "open_pct")
+        rows = [
+            (
+                each.year or "all",
+                each.outputs,
+                *(each.ratios[n].value if n in each.ratios else None for n in names),
+            )
+            for each in (*self.years[1 - MOST_ROWS :], *[self.total] * (len(self.period) > 1))
+        ]
+        return Glance(
+            f"{self.name}, {years_text(self.period)}, by subfield, {self.span}",
+            ("year", "outputs", "fractional MNCS", "top 10%", "open %"),
+            rows,
+            [self.reference.sentence, *ENGLISH.provisional(self.provisional_years, self.span)],
+        )
 
 
 def explain_entity(period: Period, entity: Match) -> EntityExplanation:

@@ -23,7 +23,7 @@ from oca_assets.analysis.scanned_works import ScannedWorks
 from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
-from oca_assets.indicators.cohorts import cohort_rows, reference_set, scored_years
+from oca_assets.indicators.cohorts import cohort_rows, reference_set, row_scores, scored_years
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.reference import reference_set_of
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA
@@ -35,9 +35,9 @@ _COUNTED = {"own": "BIGINT[]", "total": "DOUBLE", "size": "BIGINT"}
 
 
 def explain_journal(
-    period: Period, journal: Match, year: int, scanned: ScannedWorks | None
+    period: Period, journal: Match, year: int, scanned: ScannedWorks | None, scored: dict[str, Row]
 ) -> JournalExplanation:
-    """One of the period's years."""
+    """One of the period's years. `scored` is the result of `work_scores`."""
     results, db, level, span = period.results, period.results.db, period.level, period.span
     metrics, links = results.rows(METRICS, level, year), results.rows(ARTICLE_LINKS)
     merged = results.rows(MERGED_DATA, year=year)
@@ -50,13 +50,22 @@ def explain_journal(
     rows = cohort_rows(db, merged, level).filter(its)
     named = f"work_id, doi, category_openalex_id, category_name, {span.column} AS citations"
     works = [
-        CountedWork(**row, year=year, title=titles.get(row["work_id"]))
+        CountedWork(**row, **scored[row["work_id"]], year=year, title=titles.get(row["work_id"]))
         for row in records(rows.select(named).order("citations DESC, work_id"))
     ]
     published = records(metrics.filter(its).order("journal_publications_count DESC, category_id"))
     cohorts = list(_recounted(db, _counts(results, level, year, span), works, published))
     counted = {work.work_id for work in works}
-    uncategorised = merged.filter(f"{its} AND {level}_id IS NULL").select("work_id").fetchall()
+    uncategorised = merged.filter(f"{its} AND {level}_id IS NULL").select("work_id, doi").fetchall()
+
+    left_out = [
+        *_left_out(articles, journal.id, year),
+        *(
+            LeftOut(id_, "no_category", titles.get(id_), doi=doi)
+            for id_, doi in sorted(uncategorised)
+        ),
+        *(_not_countable(scanned, articles, year) if scanned else ()),
+    ]
 
     no_score: NoScore | None = None
     scores = None
@@ -85,18 +94,30 @@ def explain_journal(
         has_scan=scanned is not None,
         works=works,
         merges=[merge for a in articles if a["work_id"] in counted for merge in _merges(a)],
-        left_out=[
-            *_left_out(articles, journal.id, year),
-            *(LeftOut(id_, "no_category", titles.get(id_)) for (id_,) in sorted(uncategorised)),
-            *(_not_countable(scanned, articles, year) if scanned else ()),
-        ],
+        left_out=[replace(item, own_year=year) for item in left_out],
         cohorts=[_cohort(cohort, span) for cohort in cohorts],
         scores=scores,
         no_score=no_score,
         retracted_count=_retracted_count(period, its_year),
         excludes_retracted=results.origin["exclude_retracted"],
+        is_synthetic=results.home.is_synthetic,
         partial=partial[0] if partial else None,
     )
+
+
+def work_scores(period: Period, journal_id: str) -> dict[str, Row]:
+    """The cohort's mean, the score and the top weight of each of its rows, by `work_id`."""
+    db, of, span = period.results.db, period.cohorts, period.span.name
+    own = db.store(of.merged.filter(f"journal_id = {literal(journal_id)}"))
+    categories = own.select(f"{period.level}_id AS category_openalex_id")
+    baselines = of.reference.baselines.join(categories, "category_openalex_id", "semi")
+    of = replace(of, merged=own, reference=replace(of.reference, baselines=baselines))
+    scores = row_scores(db, of, of.periods).join(
+        of.figures, "publication_year, category_openalex_id", "left"
+    )
+    named = f"expected_{span} AS cohort_mean, score_{span} AS score"
+    named += f", top_10pct_{span}_weight AS top_10pct_weight"
+    return {row.pop("work_id"): row for row in records(scores.select(f"work_id, {named}"))}
 
 
 def _retracted_count(period: Period, condition: str) -> int | None:
@@ -150,7 +171,9 @@ def _left_out(articles: list[Row], journal_id: str, year: int) -> Iterator[LeftO
         id_, title = article["article_id"], article["title"]
         counted_in = (article["journal_id"], article["publication_year"])
         if article["reason"]:
-            left_out = LeftOut(id_, article["reason"], title, article["non_research_type"])
+            left_out = LeftOut(
+                id_, article["reason"], title, article["non_research_type"], doi=article["doi"]
+            )
             if left_out.reason == "not_countable" and article["works"]:
                 lead = article["works"][0]["work_id"]
                 left_out = replace(
@@ -161,7 +184,9 @@ def _left_out(articles: list[Row], journal_id: str, year: int) -> Iterator[LeftO
                 )
             yield left_out
         elif counted_in != (journal_id, year):
-            yield LeftOut(id_, "elsewhere", title, None, article["work_id"], *counted_in)
+            yield LeftOut(
+                id_, "elsewhere", title, None, article["work_id"], *counted_in, doi=article["doi"]
+            )
 
 
 def _not_countable(scanned: ScannedWorks, articles: list[Row], year: int) -> Iterator[LeftOut]:
@@ -175,6 +200,7 @@ def _not_countable(scanned: ScannedWorks, articles: list[Row], year: int) -> Ite
                 scanned.titles.get(id_),
                 work_type=work["type"],
                 is_retracted=work["reason"] == "retracted",
+                doi=work["doi"],
             )
 
 

@@ -1,6 +1,6 @@
 """A journal's figures over several years, worked out again from each year's."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from oca_assets.analysis.explanations import (
     Citations,
@@ -9,6 +9,7 @@ from oca_assets.analysis.explanations import (
     JournalScores,
     LeftOut,
     LinkedVersion,
+    OfAJournal,
     RecordJoin,
     Row,
     Score,
@@ -18,8 +19,8 @@ from oca_assets.core.sql import literal
 from oca_assets.publishing.evaluation.period import Period
 
 
-@dataclass(frozen=True)
-class PeriodExplanation:
+@dataclass(frozen=True, repr=False)
+class PeriodExplanation(OfAJournal):
     journal_id: str
     title: str
     years: list[JournalExplanation]
@@ -27,7 +28,7 @@ class PeriodExplanation:
     unscored_years: list[int]  # with any, the years are not taken together
     scores: JournalScores | None  # of all its works as one unit, beside those of `evaluate`
     ranks: list[Row]  # its rows of `evaluate`
-    category_labels: dict[str, str] = field(repr=False)  # by `category_openalex_id`
+    category_labels: dict[str, str]  # by `category_openalex_id`
     citations: Citations | None = None  # with the citation graph
 
     @property

@@ -1,12 +1,16 @@
 """What `explain` finds, as data. Ids are as in the tables."""
 
 import math
+import os
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
 from typing import Any, Literal
 
+from oca_assets.core.display import Displayed, Glance
 from oca_assets.core.settings import Level
 from oca_assets.publishing.reference import ReferenceSet
+from oca_assets.publishing.words import Words
 
 Row = dict[str, Any]
 # Why there is no score: no category at that level, no figures for the cohort in the baselines
@@ -36,6 +40,10 @@ class CountedWork:
     citations: int
     year: int
     title: str | None
+    # None where its cohort has no figures over the span.
+    cohort_mean: float | None = None
+    score: float | None = None
+    top_10pct_weight: float | None = None
 
 
 @dataclass(frozen=True)
@@ -76,6 +84,8 @@ class LeftOut:
     year: int | None = None
     work_type: str | None = None  # of a work or an article that is not countable
     is_retracted: bool = False
+    doi: str | None = None
+    own_year: int | None = None  # the year that it is missing from
 
 
 @dataclass(frozen=True)
@@ -167,8 +177,23 @@ class Citations:
     links_2y: list[Link]
 
 
-@dataclass(frozen=True)
-class JournalExplanation:
+class OfAJournal(Displayed):
+    """What the explanation of one year and that of several have in common."""
+
+    def write(self, path: str | os.PathLike[str], language: str | None = None) -> None:
+        """A workbook for its editor: its figures, its articles, and those left out."""
+        from oca_assets.analysis.explanation_workbook import write_explanation
+
+        write_explanation(self, Path(path).expanduser(), Words.chosen(language))
+
+    def _glance(self) -> Glance:
+        from oca_assets.analysis.explanation_workbook import glance
+
+        return glance(self)
+
+
+@dataclass(frozen=True, repr=False)
+class JournalExplanation(OfAJournal):
     journal_id: str  # the ISSN of a SciELO journal that OpenAlex does not know
     title: str
     year: int
@@ -189,6 +214,7 @@ class JournalExplanation:
     citations: Citations | None = None
     retracted_count: int | None = None  # None if the home cannot tell
     excludes_retracted: bool = True
+    is_synthetic: bool = False
     partial: tuple[int, int] | None = None  # its works in the input and in the release, if too few
 
 
@@ -216,8 +242,8 @@ class CountedRow:
     no_score: NoScore | None
 
 
-@dataclass(frozen=True)
-class ArticleExplanation:
+@dataclass(frozen=True, repr=False)
+class ArticleExplanation(Displayed):
     """A SciELO article, or an OpenAlex work that belongs to none."""
 
     id: str
@@ -225,3 +251,15 @@ class ArticleExplanation:
     link: Row | None = None  # a SciELO article's row of `article_links`
     row: CountedRow | None = None  # None if it is unmatched, or its year is not among the results
     uncounted_work: Row | None = None  # for a live work that is in no row, the facts that decide it
+
+    def _glance(self) -> Glance:
+        link, row = self.link or {}, self.row
+        score = row.score.value if row and row.score else None
+        figures = (row.journal_title, row.citations, score) if row else (None, None, None)
+        why = row.no_score if row else link.get("reason") or "it is in no row of these years"
+        return Glance(
+            f"{self.id} {link.get('title') or ''}".strip(),
+            ("year", "journal", "citations", "score"),
+            [(self.year, *figures)],
+            [f"It has no score: {why}."] if why else [],
+        )

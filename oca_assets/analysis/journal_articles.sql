@@ -1,5 +1,5 @@
 -- The SciELO articles that SciELO, OpenAlex or the links place in this journal and year.
-SELECT article_id, title, reason, non_research_type, joins, works, work_id, publication_year,
+SELECT article_id, title, doi, reason, non_research_type, joins, works, work_id, publication_year,
     openalex_url('S', journal.number) AS journal_id, combined.type AS work_type,
     flag(is_retracted = 1 AND counts_unless_retracted = 1) AS is_retracted
 FROM {{ links }}

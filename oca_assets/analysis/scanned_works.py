@@ -19,7 +19,8 @@ def scanned_works(period: Period, journal_id: str) -> ScannedWorks | None:
         return None
     works = period.results.db.records(
         """
-        SELECT openalex_url('W', work_number) AS work_id, title, publication_year, type, reason
+        SELECT openalex_url('W', work_number) AS work_id, title, publication_year, type, reason,
+            doi_url(doi) AS doi
         FROM {{ rows }} WHERE journal_number = openalex_number('S', {{ journal_id }})
         ORDER BY reason DESC, type, work_number
         """,

@@ -7,7 +7,8 @@ from typing import Any
 from oca_assets.build.recipes import Recipe
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
-from oca_assets.core.settings import Settings
+from oca_assets.core.files import files_in
+from oca_assets.core.settings import OTHER_LISTS, Settings
 from oca_assets.schema.indicators import COHORT_BASELINES
 from oca_assets.schema.tables import TABLES_BY_NAME
 from oca_assets.sources.inputs import Inputs, sources_of
@@ -113,6 +114,13 @@ class Builder:
                 f"changed. Give {'it' if len(flags) == 1 else 'them'} again, or say "
                 f"{' '.join(f'--without {flag}' for flag in flags)} "
                 f"(OCA_WITHOUT={','.join(forgotten)})"
+            )
+        lists, before = len(settings.journals or ()), files_in(built_with.get("journals") or "")
+        if 0 < lists < before and OTHER_LISTS not in settings.without:
+            raise OcaError(
+                f"{settings.home} was built with {before} files of --journals (OCA_JOURNALS), and "
+                f"this run has {lists}. Nothing was changed. Give them all again, or say "
+                f"--without other-lists (OCA_WITHOUT={OTHER_LISTS})"
             )
 
 

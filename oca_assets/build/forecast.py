@@ -76,8 +76,8 @@ def _years_out_of_date(builder: Builder, settings: Settings) -> int:
 def _other_files(builder: Builder) -> Iterator[tuple[SourceFile, float]]:
     """Those of the other inputs that changed, each with the share of it that is kept."""
     settings, inputs, read = builder.settings, builder.inputs, builder.tables.input_facts()
-    # A collection's size is known only by reading it.
-    unsized = ("openalex", *settings_at(settings, MONGODB))
+    # A collection's size is known only by reading it, and lists of journals are small.
+    unsized = ("openalex", "journals", *settings_at(settings, MONGODB))
     for source in sources_of(settings):
         reader = inputs.reader(source.fact)
         if isinstance(reader, EntityFolder):

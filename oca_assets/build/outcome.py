@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from oca_assets.schema.checks import Finding
 from oca_assets.storage.home import Home
 
 
@@ -14,4 +13,5 @@ class Outcome:
     years_rebuilt: set[int] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
     method_changes: list[str] = field(default_factory=list)
-    corrections: Finding | None = None  # how many of them apply
+    corrections: int = 0
+    corrections_applied: int = 0

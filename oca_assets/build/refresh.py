@@ -59,6 +59,7 @@ def publish(builder: Builder, settings: Settings, audits: Sequence[Audit]) -> Ou
 
 def _outcome(builder: Builder, audits: Sequence[Audit]) -> Outcome:
     new = [audit.stored for audit in audits if audit.is_new]
+    of_corrections = list(filter(None, (a.findings.get("corrections_apply") for a in audits)))
     return Outcome(
         builder.writer.home,
         rebuilt=len(new),
@@ -71,5 +72,6 @@ def _outcome(builder: Builder, audits: Sequence[Audit]) -> Outcome:
             if not finding.passed
         ],
         method_changes=method_changes(builder.published, builder.settings),
-        corrections=next(filter(None, (a.findings.get("corrections_apply") for a in audits)), None),
+        corrections=sum(int(found.figures.get("corrections", 0)) for found in of_corrections),
+        corrections_applied=sum(int(found.figures.get("applied", 0)) for found in of_corrections),
     )

@@ -10,12 +10,12 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, get_args
 
 from oca_assets import __version__
 from oca_assets.core.errors import OcaError, machine_errors, require_utf8, without_credentials
 from oca_assets.core.progress import log
-from oca_assets.core.settings import ARTICLES_ALONE, LEVELS, Settings, load_settings
+from oca_assets.core.settings import ARTICLES_ALONE, LEVELS, Language, Settings, load_settings
 
 if TYPE_CHECKING:
     from oca_assets.api import OpenHome
@@ -62,6 +62,10 @@ def add_figure(parser: argparse.ArgumentParser) -> None:
         "--level", choices=LEVELS, help="default: field, or else a level that the home has"
     )
     parser.add_argument("--span", default="all_time", help="all_time (default), window_2y, ...")
+
+
+def add_language(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--language", choices=get_args(Language), help="default: en")
 
 
 def positive(text: str) -> int:

@@ -1,8 +1,9 @@
 """`oca explain`."""
 
 import argparse
+from pathlib import Path
 
-from oca_assets.cli.common import add_figure, repaired_home
+from oca_assets.cli.common import add_figure, add_language, repaired_home
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import load_settings
 
@@ -31,6 +32,13 @@ def add_explain_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="leave out who cites a journal, which is slow to find in a whole release",
     )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="an .xlsx for the journal's editor, in place of the text",
+    )
+    add_language(parser)
 
 
 def explain(arguments: argparse.Namespace) -> None:
@@ -40,6 +48,11 @@ def explain(arguments: argparse.Namespace) -> None:
     from oca_assets.cli.show_entity import entity_text
     from oca_assets.cli.show_journal import journal_text, period_text
 
+    if arguments.out:
+        _write(arguments)
+        return
+    if arguments.language:
+        raise OcaError("only the workbook has a language; add --out FILE.xlsx")
     most = None if arguments.all else _MOST
     with repaired_home(load_settings(home=arguments.home).home) as home:
         found = home.explain(
@@ -60,3 +73,25 @@ def explain(arguments: argparse.Namespace) -> None:
             print(period_text(found, most))
         else:
             print(journal_text(found, most))
+
+
+def _write(arguments: argparse.Namespace) -> None:
+    from oca_assets.analysis.explain_period import PeriodExplanation
+    from oca_assets.analysis.explanation_workbook import output_for
+
+    output_for(arguments.out.expanduser())
+    if arguments.kind not in (None, "journal"):
+        raise OcaError("--out writes a journal's workbook; leave it out for any other subject")
+    with repaired_home(load_settings(home=arguments.home).home) as home:
+        found = home.explain(
+            arguments.subject,
+            None,
+            arguments.level,
+            arguments.span,
+            years=arguments.year or home.default_year(arguments.level),
+            kind="journal",
+            quick=True,
+        )
+    assert isinstance(found, PeriodExplanation)
+    found.write(arguments.out, arguments.language)
+    print(f"Wrote {arguments.out}: {len(found.works):,} counted, {len(found.left_out):,} left out")

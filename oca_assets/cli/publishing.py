@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from oca_assets.cli.common import add_levels, add_years, positive
+from oca_assets.cli.common import add_language, add_levels, add_years, positive
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import load_settings
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def add_report_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
-    parser.add_argument("--language", choices=("en", "pt", "es"), help="default: en")
+    add_language(parser)
     parser.add_argument("--all-journals", action="store_true", help="not only those in SciELO")
     parser.add_argument(
         "--years",

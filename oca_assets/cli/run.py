@@ -38,7 +38,8 @@ def add_run_arguments(parser: argparse.ArgumentParser) -> None:
 def _add_settings(parser: argparse._ActionsContainer, metavar: str, *names: str) -> None:
     for name in names:
         meaning = (Settings.model_fields[name].description or "").replace("`", "")
-        parser.add_argument(f"--{name.replace('_', '-')}", metavar=metavar, help=meaning)
+        flag, action = f"--{name.replace('_', '-')}", "append" if name == "journals" else "store"
+        parser.add_argument(flag, action=action, metavar=metavar, help=meaning)
 
 
 def run(arguments: argparse.Namespace) -> None:

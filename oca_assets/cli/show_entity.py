@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 
 from oca_assets.analysis.explain_entity import EntityExplanation, EntityFigures, Ratio
-from oca_assets.cli.text import checked, number, table
+from oca_assets.cli.text import checked, interval_text, number, table
 from oca_assets.core.database import records
 from oca_assets.core.text import short, years_text
-from oca_assets.publishing.evaluation.wording import (
-    interval_text,
-    provisional_sentences,
-    unscored_text,
-)
+from oca_assets.publishing import words
+from oca_assets.publishing.words import ENGLISH
 from oca_assets.sources.titles import plain_title
 
 _DIVISIONS = {
@@ -31,7 +28,7 @@ def entity_text(entity: EntityExplanation, most: int | None) -> str:
         f"by subfield, {entity.span}",
         f"OpenAlex release {entity.release_date or 'of unknown date'}",
         entity.reference.sentence,
-        *provisional_sentences(entity.provisional_years, entity.span),
+        *ENGLISH.provisional(entity.provisional_years, entity.span),
         f"\nOutputs: {total.outputs:,}. Its parts of them add up to "
         f"{number(total.fractional_count)}.",
         "An output is split equally among its authors, and an author's part among their "
@@ -41,7 +38,8 @@ def entity_text(entity: EntityExplanation, most: int | None) -> str:
         lines.append(f"It has {total.inherited:,} only through institutions under it.")
     lines += ["Those that add most to its fractional MNCS come first.", _outputs(entity, most)]
     if entity.unscored_years:
-        lines.append(f"\nWithout a score: {unscored_text(entity.unscored_years, entity.span)}.")
+        fault = ENGLISH.text(words.unscored(entity.unscored_years, entity.span))
+        lines.append(f"\nWithout a score: {fault}.")
     if entity.unscored:
         lines += [
             "\nWithout a score. That needs a countable work, a journal, a subfield and a baseline.",

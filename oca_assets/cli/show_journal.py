@@ -15,16 +15,10 @@ from oca_assets.analysis.explanations import (
     Score,
 )
 from oca_assets.cli.show_citations import citation_lines
-from oca_assets.cli.text import checked, number, table
+from oca_assets.cli.text import checked, interval_text, number, table
 from oca_assets.core.text import in_words, short, years_text
-from oca_assets.publishing.evaluation.wording import (
-    interval_text,
-    partial_text,
-    provisional_sentences,
-    quartile_text,
-    retracted_text,
-    unscored_text,
-)
+from oca_assets.publishing import words
+from oca_assets.publishing.words import ENGLISH
 
 _UNCOUNTED = {
     "paratext": "it is paratext",
@@ -35,11 +29,6 @@ _UNRANKED = {
     "too_few_publications": "it has too few works",
     "no_score": "it has no MNCS",
     "baselines": "the other journals are not in the data",
-}
-_NO_SCORE = {
-    "no_citing_year": "No year of this window is in the data, so there are no scores.",
-    "no_baseline": "Not all its works have a baseline, so the journal has no scores.",
-    "partial_journal": "A part of its works must not pass for the journal, so it has no figures.",
 }
 
 
@@ -52,7 +41,7 @@ def journal_text(journal: JournalExplanation, most: int | None) -> str:
     if most is not None and len(cohorts) > most:
         lines.append(f"\nand {len(cohorts) - most} more cohorts; --all lists them")
     if journal.no_score:
-        lines.append(f"\n{_NO_SCORE[journal.no_score]}")
+        lines.append("\n" + ENGLISH(f"explanation.{journal.no_score}"))
     if journal.scores:
         lines += _score_lines(
             journal.scores, f"its cohorts, by {journal.level}, {journal.span}", "published"
@@ -85,7 +74,7 @@ def period_text(period: PeriodExplanation, most: int | None) -> str:
         table(("year", "works", "sum of scores", "MNCS"), map(_year_cells, period.years)),
     ]
     if period.unscored_years:
-        fault = unscored_text(period.unscored_years, first.span)
+        fault = ENGLISH.text(words.unscored(period.unscored_years, first.span))
         lines.append(f"\nThese years are not taken together, as {fault}.")
     if period.scores:
         lines += _score_lines(
@@ -106,10 +95,14 @@ def _heading(years: list[JournalExplanation]) -> list[str]:
         f"{years_text(each.year for each in years)}, by {first.level}, {first.span}",
         f"OpenAlex release {first.release_date or 'of unknown date'}",
         first.reference.sentence,
-        *provisional_sentences([each.year for each in years if each.is_provisional], first.span),
-        *([f"{retracted_text(retracted, first.excludes_retracted)}."] if retracted else []),
+        *ENGLISH.provisional([each.year for each in years if each.is_provisional], first.span),
         *(
-            f"No figures: {partial_text(*each.partial, [each.year])}."
+            [f"{ENGLISH.text(words.retracted(retracted, first.excludes_retracted))}."]
+            if retracted
+            else []
+        ),
+        *(
+            f"No figures: {ENGLISH.text(words.partial(*each.partial, [each.year]))}."
             for each in years
             if each.partial
         ),
@@ -142,7 +135,7 @@ def _work_lines(
     by_type = list(filter(is_of_other_type, of.left_out))
     yield f"\nLeft out for their type, which is not {in_words(first.counted_types, 'or')}"
     if not first.has_scan:
-        yield "  The home lacks journal_works, so only SciELO's articles are here, or have titles."
+        yield "  " + ENGLISH("explanation.without_scan")
     if counts := Counter(item.work_type or "unknown" for item in by_type):
         yield "  " + ", ".join(f"{short(name)}: {n:,}" for name, n in counts.most_common())
     yield left_out(by_type)
@@ -160,7 +153,8 @@ def _cohort_cells(year: int, cohort: Cohort, labels: dict[str, str]) -> tuple[ob
 def _year_cells(year: JournalExplanation) -> tuple[object, ...]:
     if year.scores:
         return str(year.year), len(year.works), year.scores.mncs.total, checked(year.scores.mncs)
-    return str(year.year), len(year.works), None, _NO_SCORE.get(year.no_score or "")
+    why = year.no_score and ENGLISH(f"explanation.{year.no_score}")
+    return str(year.year), len(year.works), None, why
 
 
 def _rank_line(row: Row, labels: dict[str, str]) -> str:
@@ -168,7 +162,7 @@ def _rank_line(row: Row, labels: dict[str, str]) -> str:
     if row["rank"] is None:
         rank = f"not ranked, as {_UNRANKED[row['unranked_reason']]}"
     else:
-        quartile = quartile_text(row["quartile"], row["quartile_best"], row["quartile_worst"])
+        quartile = ENGLISH.quartile(row["quartile"], row["quartile_best"], row["quartile_worst"])
         rank = f"{row['rank']:,} of {row['ranked_journals_count']:,}: {quartile}"
         rank += "" if row["quartile"] else ", which needs 4 ranked journals"
     return f"  {short(labels[row['category_openalex_id']])} ({share}): {rank}"

@@ -6,6 +6,7 @@ from tabulate import tabulate
 
 from oca_assets.analysis.explanations import Figure
 from oca_assets.core.text import short
+from oca_assets.indicators.scoring import has_width
 
 
 def number(value: float) -> str:
@@ -15,6 +16,11 @@ def number(value: float) -> str:
 def checked(figure: Figure, source: str = "published") -> str:
     verdict = f"as {source}" if figure.agrees else f"BUT {figure.published} IS {source.upper()}"
     return f"{number(float(figure.value))} ({verdict})"
+
+
+def interval_text(lower: float | None, upper: float | None) -> str:
+    """To follow its estimate."""
+    return f"; 95% interval {lower:,.4f} to {upper:,.4f}" if has_width(lower, upper) else ""
 
 
 def table(

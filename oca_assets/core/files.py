@@ -202,6 +202,12 @@ def fingerprint(files: Iterable[SourceFile]) -> str:
     return f"{name} {digest([file.fingerprint() for file in files])}"
 
 
+def files_in(fingerprint: str) -> int:
+    """How many files an input had."""
+    counted = re.fullmatch(r"([0-9]+) files \w+", fingerprint)
+    return int(counted[1]) if counted else 1
+
+
 def single_file(path: Path) -> SourceFile:
     if path.is_dir():
         raise InputError(path, "is a folder, not a file")

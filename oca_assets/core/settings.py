@@ -29,8 +29,10 @@ from oca_assets.core.text import suggestion
 from oca_assets.core.work_types import WORK_TYPES
 
 Level = Literal["domain", "field", "subfield", "topic"]
+Language = Literal["en", "pt", "es"]
 Strategy = Literal["doi", "pid", "title"]
 LEVELS: tuple[Level, ...] = get_args(Level)
+OTHER_LISTS = "other_lists"  # for `without`: the lists of journals that are no longer given
 STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
 
 
@@ -44,6 +46,12 @@ def _split(value: object) -> object:
     )
 
 
+def _split_paths(value: object) -> object:
+    if isinstance(value, str) and not os.path.exists(os.path.expanduser(value)):
+        return [path for path in value.split(os.pathsep) if path]
+    return [value] if isinstance(value, str | os.PathLike) else value
+
+
 def _work_type(typed: str) -> str:
     if typed.lower() not in WORK_TYPES:
         raise ValueError(f"OpenAlex has no type {typed}; {suggestion(typed.lower(), WORK_TYPES)}")
@@ -52,7 +60,7 @@ def _work_type(typed: str) -> str:
 
 def _optional_input(typed: str) -> str:
     name = typed.lower().replace("-", "_")
-    optional = set(SOURCES) - {"openalex"}
+    optional = {*SOURCES, OTHER_LISTS} - {"openalex"}
     if name not in optional:
         raise ValueError(f"{typed} is not an optional input; {suggestion(name, optional)}")
     return name
@@ -76,6 +84,11 @@ _LIST = (BeforeValidator(_split), AfterValidator(lambda v: tuple(sorted(set(v)))
 Year = Annotated[int, Field(ge=1000, le=2999)]
 Share = Annotated[Decimal, Field(ge=0, le=1, decimal_places=9), AfterValidator(Decimal.normalize)]
 LocalPath = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))]
+LocalPaths = Annotated[
+    tuple[LocalPath, ...] | None,
+    BeforeValidator(_split_paths),
+    AfterValidator(lambda paths: tuple(dict.fromkeys(paths or ())) or None),
+]
 ApiKey = Annotated[str | None, AfterValidator(_api_key)]
 WebUrl = Annotated[str, AfterValidator(_web_url)]
 WorkType = Annotated[str, AfterValidator(_work_type)]
@@ -102,7 +115,7 @@ class _Inputs(_Group, title="Inputs and range"):
     """A run stops if it lacks an input that the home was built with, so that a forgotten flag
     cannot change the results. To drop an input on purpose, name it in `--without` or `OCA_WITHOUT`.
     `--without corrections` also overrides `OCA_CORRECTIONS`, and `--corrections` overrides
-    `OCA_WITHOUT=corrections`.
+    `OCA_WITHOUT=corrections`. To give fewer `--journals` than before, add `--without other-lists`.
     """
 
     openalex: str | None = Field(None, description="The snapshot: a folder, a file or `s3://`.")
@@ -112,7 +125,11 @@ class _Inputs(_Group, title="Inputs and range"):
     scielo: str | None = Field(
         None, repr=False, description="The ArticleMeta dump, or a `mongodb://` URI."
     )
-    journals: LocalPath | None = Field(None, description="The journal workbook, xlsx or CSV.")
+    journals: LocalPaths = Field(
+        None,
+        description="The journal workbook or another list of journals, xlsx or CSV. The flag may "
+        "repeat, and the variable takes several paths with `:` between them.",
+    )
     corrections: LocalPath | None = Field(None, description="The corrections CSV.")
     without: OptionalInputs = Field(
         (), description="Inputs to leave out, although the home was built with them."
@@ -266,7 +283,7 @@ class _Imports(_Group, title="Imports"):
 
 
 class _Publishing(_Group, title="Publishing"):
-    report_language: Literal["en", "pt", "es"] = Field("en", description="The report's language.")
+    report_language: Language = Field("en", description="The language of the report and workbooks.")
     search_url: str | None = Field(
         None, repr=False, description="The OpenSearch or Elasticsearch server to publish to."
     )
@@ -286,7 +303,7 @@ class Settings(
     @model_validator(mode="after")
     def _given_or_left_out(self) -> Self:
         for name in self.without:
-            if getattr(self, name):
+            if getattr(self, name, None):
                 raise ValueError(f"{name} is both given and named in --without or OCA_WITHOUT")
         return self
 

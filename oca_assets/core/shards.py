@@ -12,6 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.sql import Sql
 
 T = TypeVar("T")
 
@@ -97,11 +98,12 @@ def in_ranges(rows: Relation, key: str, at: set[int]) -> list[Relation]:
     return [*shards, rest]
 
 
-def all_of(db: Database, parts: Iterable[Relation]) -> Relation:
+def all_of(db: Database, parts: Iterable[Relation], by_name: bool = False) -> Relation:
     """The rows of all parts. DuckDB works on them all at once, so store costly ones first."""
     return db.sql(
-        "{% for p in parts %}{% if not loop.first %} UNION ALL {% endif %}{{ p }}{% endfor %}",
+        "{% for p in parts %}{% if not loop.first %} {{ union }} {% endif %}{{ p }}{% endfor %}",
         parts=list(parts),
+        union=Sql("UNION ALL BY NAME" if by_name else "UNION ALL"),
     )
 
 

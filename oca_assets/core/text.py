@@ -36,13 +36,13 @@ def suggestion(typed: str, known: Iterable[str], otherwise: str | None = None) -
     return otherwise or f"choose from {', '.join(names)}"
 
 
-def years_text(years: Iterable[int]) -> str:
+def years_text(years: Iterable[int], from_to: str = "{first} to {last}", last: str = "and") -> str:
     """Such as "2018 to 2021, 2023 and 2024"."""
     parts = []
     for _, run in groupby(enumerate(sorted(years)), lambda pair: pair[1] - pair[0]):
         each = [str(year) for _, year in run]
-        parts += [f"{each[0]} to {each[-1]}"] if len(each) > 2 else each
-    return in_words(parts)
+        parts += [from_to.format(first=each[0], last=each[-1])] if len(each) > 2 else each
+    return in_words(parts, last)
 
 
 def in_words(items: Sequence[str], last: str = "and") -> str:

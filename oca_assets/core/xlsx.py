@@ -28,12 +28,16 @@ class Book:
         self._name = path.name
         self._workbook = xlsxwriter.Workbook(path, options)
         self._workbook.set_properties({"created": _CREATED})
+        self._styles: dict[object, Format] = {}
         self._bold = self.style(bold=True)
         self._day = self.style(num_format="yyyy-mm-dd")
         self._pieces: list[tuple[str, str, int, str]] = []
 
     def style(self, **properties: object) -> Format:
-        return self._workbook.add_format(properties)
+        key = frozenset(properties.items())
+        if key not in self._styles:
+            self._styles[key] = self._workbook.add_format(properties)
+        return self._styles[key]
 
     def add_sheet(self, name: str) -> Worksheet:
         return self._workbook.add_worksheet(name)

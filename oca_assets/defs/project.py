@@ -31,7 +31,7 @@ warnings.filterwarnings("ignore", category=dg.PreviewWarning)
 # on.
 _MODULES = {
     "sources": ("scan", "sources"),
-    "articles": ("articles",),
+    "articles": ("articles", "profiles"),
     "indicators": ("indicators",),
     "observatory": ("observatory_outputs", "observatory_entities"),
     "citations": ("citations", "citation_measures"),

@@ -1,5 +1,6 @@
 """`oca-metrics`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,8 +12,8 @@ from oca_assets.core.sql import literal
 from oca_assets.drop_in.remote import local_parquet_files
 from oca_assets.drop_in.rows_file import as_merged_rows, read_rows
 from oca_assets.indicators.cohorts import cohorts
-from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
-from oca_assets.linking.checks import check_workbook_ids
+from oca_assets.indicators.metrics import journal_descriptions, journal_metrics, journals_of_rows
+from oca_assets.linking.checks import check_listed
 from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.recognise import named_files
 from oca_assets.schema.columns import Periods
@@ -36,7 +37,9 @@ def write_indicators(
     name = without_credentials(source)
     with scratch_database(settings) as (db, scratch):
         files = [] if is_index else local_parquet_files(source, scratch, settings.s3_anonymous)
-        output = named_files("oca-metrics", {out: _MARKS}, inputs=[*files, settings.journals])
+        output = named_files(
+            "oca-metrics", {out: _MARKS}, inputs=[*files, *(settings.journals or ())]
+        )
         if is_index:
             from oca_assets.publishing.search.works import read_works
 
@@ -71,29 +74,23 @@ def write_indicators(
 def _indicators(
     db: Database, merged: Relation, level: Level, settings: Settings, periods: Periods
 ) -> Relation:
-    journals = journal_descriptions(db, merged, _workbook(db, merged, settings.journals))
+    journals = journal_descriptions(
+        db, merged, _workbook(db, merged, settings.journals), settings.years
+    )
     return METRICS.cast(
         journal_metrics(db, cohorts(db, merged, level, periods), journals, settings, periods),
         periods,
     )
 
 
-def _workbook(db: Database, merged: Relation, path: Path | None) -> Relation:
-    if path is None:
+def _workbook(db: Database, merged: Relation, paths: Sequence[Path] | None) -> Relation:
+    if paths is None:
         return db.empty(JOURNALS.types())
-    workbook = load_workbook(db, path)
+    workbook = load_workbook(db, *paths)
     for warning in workbook.warnings:
         log.warning(warning)
     for file, _, reason in workbook.rejects.fetchall() if workbook.rejects is not None else ():
         log.warning(f"Rejected in {file}: {reason}")
-    if not (found := check_workbook_ids(db, workbook.rows, _journal_ids(db, merged))).passed:
+    if not (found := check_listed(db, workbook.rows, journals_of_rows(merged))).passed:
         log.warning(found.summary)
     return workbook.rows
-
-
-def _journal_ids(db: Database, merged: Relation) -> Relation:
-    return db.sql(
-        "SELECT journal_id, unnest(list_append(any_value(journal_other_ids), journal_id))"
-        " AS source_id FROM {{ merged }} GROUP BY journal_id",
-        merged=merged,
-    )

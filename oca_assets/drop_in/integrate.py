@@ -39,7 +39,8 @@ def integrate(settings: Settings, articles_file: Path, works_folder: Path, out: 
         )
         articles = read_articles(db, articles_file)
         corrections = corrections.following_merges(db, cache)
-        identities = db.store(journal_identities(db, scanned, merged_sources(db, cache)))
+        merges = merged_sources(db, cache)
+        identities = db.store(journal_identities(db, scanned, merges, corrections.same_journals))
         live = identified_works(db, scanned, identities)
         links = db.store(
             ARTICLE_LINKS.cast(

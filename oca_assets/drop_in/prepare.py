@@ -35,7 +35,7 @@ def prepare_articles(settings: Settings, dump: str, out: Path, audit_log: Path |
         log.warning(warning)
     corrections = read_corrections(settings.corrections)
     with scratch_database(settings) as (db, scratch):
-        loaded = load_records(db, source, "once", scratch, scratch)
+        loaded = load_records(db, source, "once", scratch, scratch, with_editorial=False)
         articles = db.store(
             SCIELO_MERGED.cast(deduplicate(db, loaded.rows, settings.strategies, corrections))
         )

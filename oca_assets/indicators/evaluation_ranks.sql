@@ -7,6 +7,7 @@ WITH rivals AS MATERIALIZED (
         count(*) OVER (PARTITION BY category_openalex_id ORDER BY mncs DESC) AS at_or_above
     FROM {{ categories }} JOIN {{ journals }} USING (journal_id)
     WHERE {{ has_rivals }} AND is_comparable = 1 AND mncs IS NOT NULL
+        AND category_openalex_id IS NOT NULL
 ),
 
 shown AS MATERIALIZED (
@@ -46,6 +47,7 @@ SELECT *,
     CASE
         WHEN mncs IS NULL THEN 'no_score'
         WHEN is_comparable = 0 THEN 'too_few_publications'
+        WHEN category_openalex_id IS NULL THEN 'no_category'
         WHEN rank IS NULL THEN 'baselines'
     END AS unranked_reason
 FROM shown JOIN {{ categories }} USING (journal_id) LEFT JOIN ranks USING (journal_id, category_openalex_id)

@@ -28,25 +28,25 @@ countries AS (
     ) = 1
 ),
 
--- The workbook may list a journal under any of its ids. The row with its own id speaks first.
 ids AS (
     SELECT DISTINCT journal_id, unnest(list_append(other_ids, journal_id)) AS listed_id FROM from_data
 ),
-listed AS MATERIALIZED (
-    SELECT workbook.* REPLACE (ids.journal_id AS journal_id),
-        (listed_id <> ids.journal_id, listed_id) AS precedence
-    FROM {{ workbook }} AS workbook JOIN ids ON listed_id = workbook.journal_id
-),
+
+listed AS MATERIALIZED (FROM {{ listed }}),
+
 workbook AS (
     SELECT
         journal_id,
         publication_year,
         arg_min(COLUMNS(['journal_title', 'journal_publisher', 'journal_country']), precedence),
-        max(COLUMNS(['is_scielo', 'scielo_active_valid'])),
+        arg_min(publisher_country, precedence) AS publisher_country,
+        listed_flag(is_scielo, is_of_one_year) AS is_scielo,
+        listed_flag(scielo_active_valid, is_of_one_year) AS scielo_active_valid,
         nullif(array_to_string(as_set(flatten(list(split(scielo_collection_acronym, ';')))), ';'), '')
             AS acronyms,
         {% for name, is_flag in own_columns.items() %}
-        {% if is_flag %}max({{ name | name }}){% else %}arg_min({{ name | name }}, precedence){% endif %}
+        {% if is_flag %}listed_flag({{ name | name }}, is_of_one_year)
+        {% else %}arg_min({{ name | name }}, precedence){% endif %}
             AS {{ name | name }},
         {% endfor %}
     FROM listed GROUP BY journal_id, publication_year
@@ -68,9 +68,10 @@ SELECT
     journal_issn,
     coalesce(workbook.journal_title, from_data.journal_title) AS journal_title,
     coalesce(workbook.journal_publisher, from_data.journal_publisher) AS journal_publisher,
-    country_name(coalesce(journal_country, scielo_country, source_country)) AS journal_country,
+    country_name(coalesce(journal_country, scielo_country, source_country, publisher_country))
+        AS journal_country,
     as_set(list_concat(issns_in(journal_issn), issns, listed_issns, source_issns)) AS journal_issns,
-    coalesce(workbook.is_scielo, flag(has_scielo_articles)) AS is_scielo,
+    coalesce(workbook.is_scielo, flag(has_scielo_articles OR workbook.scielo_active_valid = 1)) AS is_scielo,
     coalesce(workbook.scielo_active_valid, 0) AS scielo_active_valid,
     collections_in_year(workbook.is_scielo, workbook.scielo_active_valid, acronyms, collections)
         AS scielo_collection,

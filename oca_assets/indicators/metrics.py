@@ -1,9 +1,12 @@
 """Journal indicators, cohort by cohort."""
 
+from collections.abc import Sequence
+
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
 from oca_assets.core.sql import identifier
 from oca_assets.indicators.cohorts import Cohorts
+from oca_assets.linking.journals import listed_journals
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.common import COUNT
 from oca_assets.schema.entities import OPENALEX_SOURCES
@@ -16,7 +19,11 @@ _OWN = "own_"
 
 
 def journal_descriptions(
-    db: Database, merged: Relation, workbook: Relation, sources: Relation | None = None
+    db: Database,
+    merged: Relation,
+    workbook: Relation,
+    years: Sequence[int],
+    sources: Relation | None = None,
 ) -> Relation:
     """`sources` is `openalex_sources`, where that is loaded."""
     workbook = workbook.select(
@@ -32,8 +39,17 @@ def journal_descriptions(
     }
     db.define(country_name)
     sources = db.empty(OPENALEX_SOURCES.types()) if sources is None else sources
-    given = {"merged": merged, "workbook": workbook, "sources": sources, "own_columns": own_columns}
+    listed = listed_journals(db, workbook, journals_of_rows(merged), years)
+    given = {"merged": merged, "listed": listed, "sources": sources, "own_columns": own_columns}
     return db.store_once(db.query("indicators/journals.sql", **given))  # which serves every level
+
+
+def journals_of_rows(merged: Relation) -> Relation:
+    """What `listed_journals` needs of the journals that have merged rows."""
+    return merged.filter("journal_id IS NOT NULL").aggregate(
+        "journal_id, any_value(journal_other_ids) AS journal_other_ids,"
+        " list_concat(any_value(journal_issns), issns_in(min(journal_issn_l))) AS journal_issns"
+    )
 
 
 def journal_metrics(

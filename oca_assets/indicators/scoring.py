@@ -13,6 +13,7 @@ from oca_assets.indicators.bootstrap import intervals
 from oca_assets.schema.columns import Span
 
 IN_FULL: Mapping[str, Sql] = {"": Sql("1")}
+_DECIMALS = 4  # of an interval's ends
 _BYTES_A_VALUE = 70  # while it is sorted and resampled
 
 
@@ -70,8 +71,13 @@ def _interval_ends(
         sizes = np.bincount(units[counts], minlength=len(found))
         ends = np.full((len(found), len(figures), 2), np.nan)
         ends[sizes > 0] = intervals(values[counts], weights[counts], sizes[sizes > 0], db.threads)
-        for name, own in zip(figures, ends.round(4).transpose(1, 2, 0), strict=True):
+        for name, own in zip(figures, ends.round(_DECIMALS).transpose(1, 2, 0), strict=True):
             for side, column in zip(("lower", "upper"), own, strict=True):
                 as_nulls = pa.array(column, from_pandas=True)
                 found = found.append_column(f"{prefix}{name}_{side}", as_nulls)
     return found
+
+
+def has_width(lower: float | None, upper: float | None) -> bool:
+    """Whether to show an interval. That of one work, or of equal ones, would claim certainty."""
+    return lower is not None and upper is not None and upper - lower > 10**-_DECIMALS

@@ -1,9 +1,15 @@
 """Checks that linking lost nothing, counted nothing twice and found enough."""
 
+from typing import Any
+
 from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Settings
+from oca_assets.core.sql import identifier
+from oca_assets.core.text import short
+from oca_assets.linking.journals import journal_facts, listed_journals
 from oca_assets.linking.links import resolve_corrections
 from oca_assets.linking.merging import coverage
+from oca_assets.linking.review import accepted
 from oca_assets.schema.checks import EXAMPLES, Finding, expect_none
 from oca_assets.schema.columns import Periods
 from oca_assets.sources.corrections import Corrections
@@ -132,18 +138,29 @@ def check_coverage(
 def check_corrections(
     db: Database, corrections: Corrections, links: Relation, identities: Relation
 ) -> Finding:
-    if not corrections.rows:
+    """Of all but `accept`, which has no effect on the links."""
+    if not (total := len(corrections.rows) - len(corrections.of("accept"))):
         return Finding(True, "No corrections")
-    idle = records(
-        db.query(
-            "linking/idle_corrections.sql",
-            entries=resolve_corrections(db, corrections, links),
-            links=links,
-            identities=identities,
-        )
+    idle = db.query(
+        "linking/idle_corrections.sql",
+        entries=resolve_corrections(db, corrections, links).filter("action <> 'accept'"),
+        links=links,
+        identities=identities,
     )
+    return _applied(records(idle), total)
+
+
+def check_accepted(db: Database, corrections: Corrections, suggested: Relation) -> Finding:
+    """`suggested` are the rows of `link_review`, with the accepted ones."""
+    entries = corrections.relation(db).filter("action = 'accept'")
+    idle = entries.join(accepted(db, corrections, suggested), "row", "anti").select(
+        "\"row\", action, pid, 'link_review has no such row' AS problem"
+    )
+    return _applied(records(idle.order('"row"')), db.count(entries))
+
+
+def _applied(idle: list[dict[str, Any]], total: int) -> Finding:
     listed = "; ".join(f"row {row['row']}: {row['problem']}" for row in idle[:EXAMPLES])
-    total = len(corrections.rows)
     summary = f"{len(idle)} of {total} corrections do not apply ({listed})"
     return Finding(
         not idle,
@@ -154,31 +171,43 @@ def check_corrections(
     )
 
 
-def check_workbook_ids(db: Database, journals: Relation, journal_identities: Relation) -> Finding:
-    """Every id of the workbook is a journal of the snapshot."""
-    # Of `journal_identities`, only `source_id` and `journal_id` are read.
+def check_workbook_ids(
+    db: Database, journals: Relation, journal_identities: Relation, article_links: Relation
+) -> Finding:
+    """Every id or ISSN that the lists of journals name is a journal of the snapshot."""
+    return check_listed(db, journals, journal_facts(db, journal_identities, article_links))
+
+
+def check_listed(db: Database, workbook: Relation, journals: Relation) -> Finding:
+    """`journals` are as `listed_journals` takes them."""
+    differing = ("journal_id", "listed_as", "scielo_collection_acronym")
     texts = [
         name
-        for name, kind in zip(journals.columns, journals.types, strict=True)
-        if str(kind) == "VARCHAR" and name not in ("journal_id", "scielo_collection_acronym")
+        for name, kind in zip(workbook.columns, workbook.types, strict=True)
+        if str(kind) == "VARCHAR" and name not in differing
     ]
+    # The workbook's own columns can have any name.
+    own = ", ".join(f"{identifier(name)} AS text_{n}" for n, name in enumerate(texts))
+    workbook = workbook.select(
+        f"journal_id, publication_year, journal_issns, list_number, listed_as, {own}"
+    )
     problems = records(
         db.query(
             "linking/workbook_problems.sql",
-            workbook=journals,
-            identities=journal_identities,
+            workbook=workbook,
+            listed=listed_journals(db, workbook, journals, [0]),
             texts=texts,
         )
     )
     if not problems:
-        return Finding(True, "Every id in the workbook is a journal")
+        return Finding(True, "Every id and ISSN in the workbook is a journal")
     count = len({row["journal_id"] for row in problems})
     listed = "; ".join(
-        f"{row['journal_id'].rpartition('/')[2]} {row['problem']}" for row in problems[:EXAMPLES]
+        f"{short(row['journal_id'])} {row['problem']}" for row in problems[:EXAMPLES]
     )
     return Finding(
         False,
-        f"{count:,} of the workbook's ids need a look ({listed})",
+        f"{count:,} of the workbook's ids or ISSNs need a look ({listed})",
         is_warning=True,
         figures={"ids": count},
         examples=problems[:MAX_LISTED_IDS],

@@ -1,7 +1,7 @@
 -- By the article's SciELO year and journal, wherever its row lands.
 SELECT
     scielo_year AS publication_year,
-    coalesce(scielo_journal_id, scielo_issns[1], scielo_journal_title, '') AS journal_key,
+    scielo_journal_key(scielo_journal_id, scielo_issns, scielo_journal_title) AS journal_key,
     coalesce(array_to_string(links.scielo_collection, ';'), '') AS scielo_collection,
     min(scielo_journal_id) AS journal_id,
     -- An article that a correction moved here gives the journal neither its title nor its ISSNs.

@@ -1,5 +1,9 @@
 -- The corrections that the links do not bear out, and why.
 SELECT "row", action, pid, CASE
+    WHEN action = 'same_journal' THEN CASE
+        WHEN named_journal_id IS NULL THEN 'S' || number || ' is not a journal in the snapshot'
+        WHEN other_journal_id IS NULL THEN 'S' || other_number || ' is not a journal in the snapshot'
+    END
     WHEN len(article_ids) = 0 THEN pid || ' is not in the dump'
     WHEN action IN ('join', 'separate') THEN CASE
         WHEN len(other_article_ids) = 0 THEN other_pid || ' is not in the dump'
@@ -22,5 +26,7 @@ END AS problem
 FROM {{ entries }} LEFT JOIN {{ links }} USING (article_id)
 LEFT JOIN (SELECT source_number AS number, journal_id AS named_journal_id FROM {{ identities }})
     USING (number)
+LEFT JOIN (SELECT source_number AS other_number, journal_id AS other_journal_id FROM {{ identities }})
+    USING (other_number)
 WHERE problem IS NOT NULL
 ORDER BY "row"

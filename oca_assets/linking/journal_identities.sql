@@ -15,7 +15,8 @@ journals AS (
         number,
         -- As the latest work describes it, under its own id if any does.
         max({is_own: source_number = number, last_year: last_year, form: journal}).form AS form,
-        as_set(flatten(list(journal.issns))) AS issns
+        as_set(flatten(list(journal.issns))) AS issns,
+        min(first_year) AS first_year, nullif(max(last_year), 0) AS last_year
     FROM sources JOIN {{ forms }} USING (source_number)
     GROUP BY number
 )
@@ -24,6 +25,8 @@ SELECT
     openalex_url('S', source_number) AS source_id,
     openalex_url('S', number) AS journal_id,
     rule,
-    if(number IS NULL, NULL, struct_update(form, number := number, issns := issns)) AS journal
+    if(number IS NULL, NULL, struct_update(form, number := number, issns := issns)) AS journal,
+    first_year,
+    last_year
 FROM sources LEFT JOIN journals USING (number)
 WHERE form IS NOT NULL OR is_seen

@@ -3,6 +3,9 @@
 -- Two SciELO records are in the same journal when they have one of these keys in common.
 CREATE MACRO journal_keys(issns, normal_name) AS as_set(list_append(issns, 'title:' || normal_name));
 
+-- A SciELO journal's key, since OpenAlex need not know it.
+CREATE MACRO scielo_journal_key(id, issns, title) AS coalesce(id, issns[1], title, '');
+
 -- The titles and the years by which an article is looked up.
 CREATE MACRO telling_titles(titles, generic_titles) AS
     [title FOR title IN titles IF NOT list_contains(generic_titles, title)];
@@ -41,3 +44,6 @@ CREATE MACRO as_named(journal, source) AS if(
     struct_update(source, issns := journal.issns),
     struct_update(journal, is_oa := source.is_oa)
 );
+
+-- An aggregate over rows of listed_journals.sql. What a list says of the year itself goes first.
+CREATE MACRO listed_flag(flag, is_of_one_year) AS coalesce(max(flag) FILTER (is_of_one_year), max(flag));

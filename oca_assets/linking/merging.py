@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.linking.journals import journal_facts
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.common import REASONS
 
@@ -15,12 +16,11 @@ def merged_rows(
     years: Sequence[int],
     periods: Periods,
 ) -> Relation:
-    facts = db.query("linking/journal_facts.sql", identities=identities, links=links)
     return db.query(
         "linking/merged_rows.sql",
         works=works,
         links=links,
-        journal_facts=db.store(facts),
+        journal_facts=journal_facts(db, identities, links),
         years=years,
         periods=periods,
     )

@@ -4,6 +4,7 @@ from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Settings
 from oca_assets.linking.links import LISTED_WORKS
 from oca_assets.schema.articles import LINK_REVIEW
+from oca_assets.sources.corrections import Corrections
 from oca_assets.sources.openalex.countable import is_countable
 from oca_assets.sources.titles import normal_title
 
@@ -42,3 +43,8 @@ def link_review(
         unlinked_works=unlinked_works,
         listed_works=LISTED_WORKS,
     )
+
+
+def accepted(db: Database, corrections: Corrections, suggested: Relation) -> Relation:
+    """The `review_id` of each suggestion that an `accept` entry names, with that entry's `row`."""
+    return db.query("linking/accepted.sql", entries=corrections.relation(db), suggested=suggested)

@@ -1,15 +1,13 @@
--- The workbook's ids that are no journal here, and its rows that disagree about one journal and year.
-WITH listed AS (
-    SELECT workbook.* REPLACE (identities.journal_id AS journal_id), workbook.journal_id AS source_id
-    FROM {{ workbook }} AS workbook
-    LEFT JOIN {{ identities }} AS identities ON identities.source_id = workbook.journal_id
-)
-SELECT DISTINCT source_id AS journal_id, 'matches no journal' AS problem
-FROM listed WHERE journal_id IS NULL
+-- The workbook's rows that name no journal here, and those that disagree about one journal and year.
+WITH listed AS MATERIALIZED (FROM {{ listed }})
+
+SELECT DISTINCT coalesce(journal_id, array_to_string(journal_issns, ' ')) AS journal_id,
+    'matches no journal' AS problem
+FROM {{ workbook }} ANTI JOIN listed USING (list_number, listed_as)
 {% for name in texts %}
 UNION
 SELECT journal_id, {{ 'is listed under several ids that differ in ' ~ name }}
-FROM listed WHERE journal_id IS NOT NULL
-GROUP BY journal_id, publication_year HAVING count(DISTINCT {{ name | name }}) > 1
+FROM listed
+GROUP BY journal_id, publication_year, list_number HAVING count(DISTINCT text_{{ loop.index0 }}) > 1
 {% endfor %}
 ORDER BY problem DESC, journal_id

@@ -28,12 +28,13 @@ from oca_assets.schema.articles import (
 from oca_assets.schema.citation_measures import JOURNAL_INDICATORS, PUBLISHED_MEASURES
 from oca_assets.schema.columns import Column, Table
 from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
+from oca_assets.schema.profiles import JOURNAL_PROFILES
 from oca_assets.schema.tables import OBSERVATORY_TABLES
 from oca_assets.sources import baselines
 from oca_assets.storage.results import Results
 
 # For spreadsheets. The others are large or nested, and keep the format that they are stored in.
-_FOR_PEOPLE = (METRICS, JOURNAL_SCORES, COVERAGE, LINK_REVIEW)
+_FOR_PEOPLE = (METRICS, JOURNAL_SCORES, COVERAGE, LINK_REVIEW, JOURNAL_PROFILES)
 _FOR_PROGRAMS = (MERGED_DATA, UNMATCHED_SCIELO, SCIELO_MERGED)
 _OBSERVATORY = tuple(table for table in OBSERVATORY_TABLES if table.partitioned_by == "year")
 
@@ -77,7 +78,10 @@ def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
         for table in filter(results.has, tables):
             for stem, rows in _parts(results, table):
                 columns = described_columns(results, table, rows)
-                for suffix in dict.fromkeys(formats) if table in for_people else [table.format]:
+                suffixes = formats if table in for_people else [table.format]
+                if table is UNMATCHED_SCIELO and "xlsx" in formats:  # editors ask for it
+                    suffixes = [*suffixes, "xlsx"]
+                for suffix in dict.fromkeys(suffixes):
                     path = aside / f"{stem}.{suffix}"
                     log.info(f"Writing {out / path.name}: {_extent(results, table, rows)}")
                     _write(results, table, rows, columns, path)

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from oca_assets.indicators.cohorts import reference_set
 from oca_assets.indicators.partial import LEAST_PCT
+from oca_assets.publishing.words import ENGLISH, Words
 from oca_assets.schema.indicators import METRICS, ReferenceKind
 from oca_assets.sources.baselines import METHOD_SETTINGS, Label
 from oca_assets.storage.results import Results
-
-_MAKERS = {"release": "exported from a whole release", "api": "counted by OpenAlex's API"}
 
 
 @dataclass(frozen=True)
@@ -19,26 +18,15 @@ class ReferenceSet:
 
     @property
     def sentence(self) -> str:
-        if self.kind == "release":
-            return "A score of 1 is the world's mean, in the whole OpenAlex release."
-        if self.kind == "input":
-            return (
-                f"A score of 1 is only the mean of these {self.works:,} works, in each year and "
-                "category."
-            )
-        mean = (
-            "the mean of the demo's SYNTHETIC works, from a baselines file"
-            if self.label.is_synthetic
-            else f"the world's mean on {self.label.counted_on}, from a baselines file "
-            + _MAKERS[self.label.maker]
-        )
-        covered = (
-            f"A journal has figures only where {LEAST_PCT}% of its works were given, and any other "
-            "figure covers only the works given."
-            if self.label.has_journal_sizes
-            else "Each figure covers only the works given."
-        )
-        return f"A score of 1 is {mean}. {covered}"
+        return self.sentence_in(ENGLISH)
+
+    def sentence_in(self, words: Words) -> str:
+        if self.kind != "baselines":
+            return words(f"score_of_1.{self.kind}", works=self.works)
+        mean = "synthetic" if self.label.is_synthetic else f"by_{self.label.maker}"
+        covered = "whole_journals" if self.label.has_journal_sizes else "given_works"
+        values = {"date": self.label.counted_on, "share": LEAST_PCT}
+        return " ".join(words(f"score_of_1.{name}", **values) for name in (mean, covered))
 
 
 def reference_set_of(results: Results) -> ReferenceSet:

@@ -121,9 +121,8 @@ def _articles(results: Results, settings: Settings) -> list[tuple[str, str]]:
 
 
 def _corrections(outcome: Outcome) -> list[tuple[str, str]]:
-    if not (outcome.corrections and (counts := outcome.corrections.figures)):
-        return []
-    return [("Corrections", "{applied:,} of {corrections:,} applied".format(**counts))]
+    applied = f"{outcome.corrections_applied:,} of {outcome.corrections:,} applied"
+    return [("Corrections", applied)] if outcome.corrections else []
 
 
 def _references(results: Results, settings: Settings) -> list[tuple[str, str]]:

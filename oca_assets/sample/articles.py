@@ -3,6 +3,7 @@
 import random
 
 from oca_assets.sample import world
+from oca_assets.sample.editorial import editorial_tags, subject_areas
 from oca_assets.sample.world import RELEASE_YEAR, URL, YEARS, Journal, Json
 
 _REVIEW_EVERY = 13
@@ -51,6 +52,8 @@ def draw_article(
         records.append(_record(works, journal, pid, "spa", has_doi=True))
     elif fate > 0.88:  # it was entered twice, once without its DOI
         records.append(_record(works, journal, f"{pid[:-9]}5{pid[-8:]}", collection, False))
+    for record in records:
+        record["article"] |= editorial_tags(number, journal, year, shared["authors_count"])
     is_missing = rng.random() < habits.missing_from_openalex or (habits.needs_doi and not has_doi)
     return ([] if is_missing else works), records
 
@@ -108,6 +111,7 @@ def _record(works: list[Json], journal: Journal, pid: str, collection: str, has_
     article = {
         "v880": [{"_": pid}],
         "v40": [{"_": works[0]["language"]}],
+        "v601": [{"_": work["language"]} for work in works[1:]],
         "v71": [{"_": "ra" if works[0]["type"] == "review" else "oa"}],
         "v12": [{"l": work["language"], "_": work["title"]} for work in works],
     }
@@ -119,6 +123,7 @@ def _record(works: list[Json], journal: Journal, pid: str, collection: str, has_
         "title": {
             "v100": [{"_": journal.title_in(works[0]["publication_year"])}],
             "v310": [{"_": journal.country_code}],
+            "v441": subject_areas(journal),
             "v400": [{"_": journal.source["issn_l"]}],
             "v435": [{"_": issn} for issn in journal.source["issn"]],
         },

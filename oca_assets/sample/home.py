@@ -11,7 +11,7 @@ from oca_assets.storage.checksums import checksum, matches
 from oca_assets.storage.home import SAMPLE, Home
 
 DEMO_HOME = Path("oca-demo")
-SAMPLE_VERSION = "1"  # of `write_demo`
+SAMPLE_VERSION = "2"  # of `write_demo`
 SAMPLE_NOTICE = "No source is set, so this works on the synthetic sample in ./oca-demo"
 
 
@@ -25,7 +25,7 @@ def sample_settings(settings: Settings, home: Path = DEMO_HOME) -> Settings:
             "without": (),
             "openalex": str(sample / "openalex"),
             "scielo": str(sample / "articles.bson"),
-            "journals": sample / "journals.xlsx",
+            "journals": (sample / "journals.xlsx",),
             "entities": True,
             "observatory": True,
             "orcid": str(sample / "orcid.tar.gz"),

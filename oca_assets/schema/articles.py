@@ -170,6 +170,10 @@ JOURNAL_WORKS = Table(
             c.TEXT,
             "Why it is not countable: `paratext`, `expansion_pack`, `retracted` or `type`.",
         ),
+        replace(
+            c.BARE_DOI,
+            meaning="Its DOI, if it is not countable. The other works' are in their rows.",
+        ),
     ),
     key=("work_number",),
     partitioned_by="year",
@@ -234,7 +238,7 @@ COVERAGE = Table(
     "counts once: one that is in two collections stands under both names, as `scl;spa`.",
     (
         c.SCIELO_YEAR,
-        Column("journal_key", c.TEXT, "The journal's OpenAlex id, else its ISSN, else its title."),
+        c.JOURNAL_KEY,
         Column("scielo_collection", c.TEXT, "The collections, sorted and joined by `;`."),
         c.JOURNAL_ID,
         c.JOURNAL_TITLE,
@@ -254,8 +258,8 @@ COVERAGE = Table(
 
 LINK_REVIEW = Table(
     "link_review",
-    "Links that a person should look at. They change nothing by themselves: to accept one, "
-    "paste its row into the corrections file.",
+    "Links that a person should look at. They change nothing by themselves. To apply one, "
+    "paste its row into the corrections file; with the action `accept`, it only leaves this list.",
     (
         Column("action", c.TEXT, "The correction that would change today's outcome, if any."),
         Column("pid", c.TEXT, "The record, as `PID:collection`."),
@@ -275,6 +279,7 @@ LINK_REVIEW = Table(
         Column("review_id", c.TEXT, "A digest of the row's subject, the same in every run."),
     ),
     key=("review_id",),
+    inputs=("review_corrections",),
 )
 
 ARTICLE_PREVIEW = ("article_id", "collection", "publication_year", "doi", "title", "journal_title")

@@ -31,6 +31,9 @@ CITATIONS_BY_YEAR = Column("citations_by_year", BY_YEAR, "Citations by the citin
 IS_RETRACTED = Column("is_retracted", FLAG, "1 if OpenAlex marks any of its works as retracted.")
 
 JOURNAL_ID = Column("journal_id", TEXT, "The journal's OpenAlex id, as a URL.")
+JOURNAL_KEY = Column(
+    "journal_key", TEXT, "The journal's OpenAlex id, else its ISSN, else its title."
+)
 JOURNAL_TITLE = Column("journal_title", TEXT, "The journal's title.")
 JOURNAL_PUBLISHER = Column("journal_publisher", TEXT, "The journal's publisher.")
 JOURNAL_COUNTRY = Column(

@@ -3,6 +3,7 @@
 from oca_assets.schema import common as c
 from oca_assets.schema.columns import Column, Table
 from oca_assets.schema.indicators import REFERENCE_SET
+from oca_assets.schema.profiles import MEASURES, PROFILE
 
 
 def _with_bounds(name: str, meaning: str) -> tuple[Column, ...]:
@@ -21,7 +22,7 @@ EVALUATION = Table(
         c.JOURNAL_TITLE,
         Column("journal_issn", c.TEXT, "The linking ISSN in OpenAlex."),
         Column("category_id", c.TEXT, "The category's name. Two subfields can share one."),
-        Column("category_openalex_id", c.TEXT, "The category's OpenAlex id, as a URL."),
+        Column("category_openalex_id", c.TEXT, "The category's OpenAlex id; null for a list's."),
         Column(
             "journal_publications_count",
             c.COUNT,
@@ -41,10 +42,13 @@ EVALUATION = Table(
             "unranked_reason",
             c.TEXT,
             "Why it has no rank: `too_few_publications`, `no_score` (an article's cohort is not "
-            "in the baselines file) or `baselines` (the other journals are not in the data).",
+            "in the baselines file), `no_category` (the list gives it none) or `baselines` (the "
+            "other journals are not in the data).",
         ),
-        Column("is_main_category", c.FLAG, "1 for the journal's largest category."),
-        Column("publications_in_category_count", c.COUNT, "Its articles in this category."),
+        Column("is_main_category", c.FLAG, "1 for its largest category, or its first in a list."),
+        Column(
+            "publications_in_category_count", c.COUNT, "Its articles in this category of OpenAlex."
+        ),
         Column("publications_in_category_pct", c.REAL, "Their share of its articles, 0 to 100."),
         Column("publication_years_count", c.COUNT, "The period's years in which it has articles."),
         Column("scielo_articles_count", c.COUNT, "Its SciELO articles of the period."),
@@ -73,6 +77,29 @@ EVALUATION = Table(
     key=("journal_id", "category_openalex_id"),
 )
 
+# What else is known of the journal. The workbook's own columns follow these.
+ABOUT_THE_JOURNAL = (
+    Column("journal_issns", c.TEXTS, "Every ISSN that an input gives the journal."),
+    Column("first_article_year", c.YEAR, "The year of its first work or article in the data."),
+    Column("last_article_year", c.YEAR, "The year of its last."),
+    Column(
+        "years_without_articles",
+        "INTEGER[]",
+        "The period's years in which it has no articles, in OpenAlex or in SciELO.",
+    ),
+    Column(
+        "uncounted_years",
+        "INTEGER[]",
+        "The years in which it has SciELO articles, but none that counts there.",
+    ),
+    Column(
+        "scielo_active_valid",
+        c.FLAG,
+        "1 if the workbook has it as active and valid in any year of the period.",
+    ),
+)
+CHANGES = {f"{name}_change": name for name in MEASURES}
+
 # Where the home has the citation graph, these follow. The first are those of the last year.
 CITATION_INDICATORS = tuple(
     Column(name, c.COUNT if name == "h5_index" else c.REAL, meaning)
@@ -100,4 +127,23 @@ GRAPH_SCORES = (
         "The period's all-time MNCS if a paper that cites two versions of an article counts once.",
     ),
     Column("mncs_without_self", c.REAL, "The same without any journal's citations of itself."),
+)
+PERIOD_SELF_CITATION = Column(
+    "period_self_citation_pct",
+    c.REAL,
+    "Of all citations to its articles of the period, the share from the journal itself, 0 to 100.",
+)
+
+COLUMNS = (
+    *EVALUATION.columns,
+    *CITATION_INDICATORS,
+    *GRAPH_SCORES,
+    PERIOD_SELF_CITATION,
+    *ABOUT_THE_JOURNAL,
+    *PROFILE,
+)
+# Those in which the rows of one journal differ.
+BY_CATEGORY = (
+    *("rank", "ranked_journals_count", "quartile", "quartile_best", "quartile_worst"),
+    *("is_main_category", "publications_in_category_count", "publications_in_category_pct"),
 )

@@ -1,5 +1,7 @@
 """The tables that hold the inputs."""
 
+from dataclasses import replace
+
 from oca_assets.schema import common as c
 from oca_assets.schema.columns import Column, Table
 from oca_assets.schema.work_details import DETAILS
@@ -45,19 +47,24 @@ JOURNAL_IDENTITIES = Table(
         Column("source_id", c.TEXT, "The source's OpenAlex id, as a URL."),
         Column("source_number", c.COUNT, "The number in that id: 123 for S123."),
         Column("journal_id", c.TEXT, "The id that it counts under; null if OpenAlex deleted it."),
-        Column("rule", c.TEXT, "Why the two ids differ: `merged` or `issn_l_and_title`."),
+        Column(
+            "rule", c.TEXT, "Why the two ids differ: `merged`, `issn_l_and_title` or `correction`."
+        ),
         Column("journal", c.JOURNAL, "As its latest work describes it, with all its ISSNs."),
+        Column("first_year", c.YEAR, "The earliest year of any work that names the journal."),
+        Column("last_year", c.YEAR, "The latest."),
     ),
     key=("source_id",),
+    inputs=("journal_corrections",),
 )
 
 JOURNALS = Table(
     "journals",
-    "The journal workbook, one row for each journal and year. Its other columns follow in snake "
-    "case. Empty without a workbook.",
+    "The journal workbook and other lists of journals, with a row for each file, journal and year. "
+    "Their other columns follow in snake case. Empty without any.",
     (
-        c.JOURNAL_ID,
-        c.PUBLICATION_YEAR,
+        replace(c.JOURNAL_ID, meaning="The journal's OpenAlex id; null if its ISSNs name it."),
+        replace(c.PUBLICATION_YEAR, meaning="The year; null if the row holds for every year."),
         c.JOURNAL_TITLE,
         c.JOURNAL_PUBLISHER,
         c.JOURNAL_COUNTRY,
@@ -65,8 +72,11 @@ JOURNALS = Table(
         Column("is_scielo", c.FLAG, "1 if in SciELO; null if the workbook has no such column."),
         Column("scielo_active_valid", c.FLAG, "1 if active and valid that year; null likewise."),
         Column("scielo_collection_acronym", c.TEXT, "Its collections, sorted and joined by `;`."),
+        Column("publisher_country", c.TEXT, "Its publisher's country, by SCImago or DOAJ."),
+        Column("list_number", "INTEGER", "Which of the files has the row, from 1."),
+        Column("listed_as", c.TEXT, "The id or ISSNs that the file names it by, and the year."),
     ),
-    key=("journal_id", "publication_year"),
+    key=("list_number", "listed_as"),
     takes_workbook_columns=True,
     inputs=("journals",),
     source="journals",

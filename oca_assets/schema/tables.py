@@ -11,6 +11,7 @@ from oca_assets.schema import (
     linked,
     observatory,
     people,
+    profiles,
     sources,
 )
 from oca_assets.schema.columns import Table
@@ -22,7 +23,7 @@ def _declared_in(*modules: ModuleType, besides: tuple[Table, ...] = ()) -> tuple
     return tuple(dict.fromkeys(v for v in values if isinstance(v, Table) and v not in besides))
 
 
-JOURNAL_TABLES = _declared_in(sources, articles, indicators)
+JOURNAL_TABLES = _declared_in(sources, articles, profiles, indicators)
 OBSERVATORY_TABLES = _declared_in(linked, people, observatory, besides=JOURNAL_TABLES)
 CITATION_TABLES = _declared_in(citations, citation_measures, besides=JOURNAL_TABLES)
 TABLES = (*JOURNAL_TABLES, *OPENALEX_ENTITY_TABLES, *OBSERVATORY_TABLES, *CITATION_TABLES)

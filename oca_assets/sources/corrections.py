@@ -12,24 +12,22 @@ from oca_assets.sources.openalex.merged_works import surviving_works
 from oca_assets.sources.reader import Reader, refuse_blank
 from oca_assets.sources.sheets import Row, Sheet, read_sheet, snake_case
 
-# Each action, and the column that it needs beside `pid`.
-_NEEDS = {
-    "join": "other_pid",
-    "separate": "other_pid",
-    "link": "work_id",
-    "unlink": "work_id",
-    "set_journal": "journal_id",
-}
 RECORD_ACTIONS = ("join", "separate")
 LINK_ACTIONS = ("link", "unlink", "set_journal")
+_ACTIONS = (*RECORD_ACTIONS, *LINK_ACTIONS, "same_journal", "accept")
+_ID = r"(?:(?:https?://)?openalex\.org/(?:works/|sources/)?)?{}([0-9]{{1,18}})/?"
 
 
 @dataclass(frozen=True, order=True)
 class Correction:
     action: str
-    pid: str  # PID, or PID:collection
+    pid: str = ""  # PID, or PID:collection
     other_pid: str = ""
     number: int = 0  # of the work or the journal
+    other_number: int = 0  # of a journal that is named besides
+    # Of the row of `link_review` that is accepted.
+    review_id: str = ""
+    kind: str = ""
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,10 @@ class Corrections:
 
     def of(self, *actions: str) -> list[Correction]:
         return sorted(entry for entry in self.rows if entry.action in actions)
+
+    @property
+    def same_journals(self) -> list[tuple[int, int]]:
+        return [(entry.number, entry.other_number) for entry in self.of("same_journal")]
 
     def following_merges(self, db: Database, scan_cache: Iterable[Path]) -> "Corrections":
         """With each merged-away work as its survivor, unless an entry decides otherwise of that."""
@@ -61,10 +63,8 @@ class Corrections:
             (asdict(entry) | {"row": row} for entry, row in self.rows.items()),
             {
                 "row": "INTEGER",
-                "action": "TEXT",
-                "pid": "TEXT",
-                "other_pid": "TEXT",
-                "number": "BIGINT",
+                **dict.fromkeys(("action", "pid", "other_pid", "review_id", "kind"), "TEXT"),
+                **dict.fromkeys(("number", "other_number"), "BIGINT"),
             },
         )
 
@@ -73,7 +73,7 @@ def read_corrections(path: Path | None) -> Corrections:
     """A wrong entry stops the run: leaving out a decision would change a number in silence."""
     if path is None:
         return Corrections({})
-    sheet = read_sheet(path, ("action", "pid"))
+    sheet = read_sheet(path, ["action"])
     rows: dict[Correction, int] = {}
     decided: dict[object, tuple[object, int]] = {}
     for row in sheet.rows:
@@ -89,6 +89,8 @@ def read_corrections(path: Path | None) -> Corrections:
 
 
 def _decisions(entry: Correction) -> list[tuple[object, object]]:
+    if entry.action not in (*RECORD_ACTIONS, *LINK_ACTIONS):
+        return []
     if entry.action in RECORD_ACTIONS:
         return [(frozenset((entry.pid, entry.other_pid)), entry.action)]
     if entry.action == "set_journal":
@@ -110,18 +112,35 @@ def _entry(sheet: Sheet, row: Row) -> Correction:
         match = cell(column, r"(?:scielo:)?([^\s:]+)(:[^\s:]+)?", "a PID or PID:collection")
         return match[1].upper() + (match[2] or "").lower()
 
-    actions = "|".join(_NEEDS).replace("_", "[ _-]")
-    action = snake_case(cell("action", actions, f"one of {', '.join(_NEEDS)}")[0])
-    column = _NEEDS[action]
-    if column == "other_pid":
-        return Correction(action, reference("pid"), reference(column))
-    letter = "W" if column == "work_id" else "S"
-    match = cell(
-        column,
-        rf"(?:(?:https?://)?openalex\.org/(?:works/|sources/)?)?{letter}([0-9]{{1,18}})/?",
-        f"an id such as {letter}123",
+    def number(column: str, letter: str) -> int:
+        return int(cell(column, _ID.format(letter), f"an id such as {letter}123")[1])
+
+    actions = "|".join(_ACTIONS).replace("_", "[ _-]")
+    action = snake_case(cell("action", actions, f"one of {', '.join(_ACTIONS)}")[0])
+    if action in RECORD_ACTIONS:
+        return Correction(action, reference("pid"), reference("other_pid"))
+    if action in LINK_ACTIONS:
+        named = number("journal_id", "S") if action == "set_journal" else number("work_id", "W")
+        return Correction(action, reference("pid"), number=named)
+    if action == "same_journal":
+        # A file that lacks the column `other_journal_id` can have the ids in any others.
+        columns = ("journal_id", "other_journal_id", "pid", "other_pid", "work_id")
+        ids = sorted({number(column, "S") for column in columns if row.cells[column]})
+        if len(ids) != 2:
+            cause = "needs two different ids, in the columns journal_id and other_journal_id"
+            raise InputError(sheet.path, f"row {row.number} {cause}")
+        return Correction(action, number=ids[0], other_number=ids[1])
+    if row.cells["review_id"]:
+        review_id = cell("review_id", "[0-9a-f]{16}", "a review_id, which has 16 characters")[0]
+        return Correction(action, review_id=review_id.lower())
+    return Correction(
+        action,
+        reference("pid"),
+        reference("other_pid") if row.cells["other_pid"] else "",
+        number("work_id", "W") if row.cells["work_id"] else 0,
+        number("journal_id", "S") if row.cells["journal_id"] else 0,
+        kind=row.cells["kind"].lower(),
     )
-    return Correction(action, reference("pid"), number=int(match[1]))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Countries, from their codes or their names in English, Portuguese or Spanish."""
 
 import gettext
+from collections.abc import Callable
 from functools import cache
 
 from oca_assets.sources.titles import normal_title
@@ -8,9 +9,16 @@ from oca_assets.sources.titles import normal_title
 _LANGUAGES = ("pt", "pt_BR", "es")
 # What people write, and ISO 3166 has in none of those languages.
 _OTHER_NAMES = {
+    "CD": ("Democratic Republic of the Congo", "DR Congo"),
     "CI": ("Ivory Coast",),
-    "GB": ("UK", "Great Britain", "England", "Inglaterra"),
+    "CN": ("P. R. China",),
+    "CV": ("Cape Verde",),
+    "CZ": ("República Tcheca",),
+    "GB": ("UK", "Great Britain", "England", "Inglaterra", "Scotland", "Escocia", "Wales"),
+    "IR": ("Irã",),
+    "KR": ("Korea", "Republic of Korea", "Coreia do Sul", "Corea del Sur"),
     "NL": ("The Netherlands", "Holland", "Holanda"),
+    "PS": ("Palestine", "Palestina"),
     "RU": ("Russia", "Rusia"),
     "TR": ("Turkey",),
     "US": ("EUA", "EE. UU."),
@@ -22,10 +30,7 @@ def country_names() -> dict[str, list[str]]:
     """By ISO 3166 code. Each list starts with the usual name in English."""
     import pycountry  # slow to load
 
-    translations = [
-        gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language]).gettext
-        for language in _LANGUAGES
-    ]
+    translations = list(map(_translation, _LANGUAGES))
     found = {}
     for country in pycountry.countries:
         iso = dict(country)
@@ -52,9 +57,22 @@ def _by_name() -> dict[str, str]:
 @cache
 def country_code(text: str) -> str:
     """What is no known country stays as it was written."""
-    return _by_name().get(normal_title(text), text)
+    # Without its slash, "N/A" would be Namibia.
+    return text if text.upper() == "N/A" else _by_name().get(normal_title(text), text)
 
 
 def country_name(text: str) -> str:
     """The usual name in English. What is no known country stays as it was written."""
     return country_names().get(country_code(text), [text])[0]
+
+
+def country_name_in(code: str, language: str) -> str:
+    name = country_name(code)
+    return name if language == "en" else _translation({"pt": "pt_BR"}.get(language, language))(name)
+
+
+@cache
+def _translation(language: str) -> Callable[[str], str]:
+    import pycountry
+
+    return gettext.translation("iso3166-1", pycountry.LOCALES_DIR, [language]).gettext

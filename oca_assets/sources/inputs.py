@@ -12,11 +12,11 @@ from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.files import Location
 from oca_assets.core.settings import OBSERVATORY_SOURCES, Settings
 from oca_assets.schema import linked
-from oca_assets.schema.articles import ARTICLE_LINKS, SCIELO_ARTICLES
+from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW, SCIELO_ARTICLES
 from oca_assets.schema.columns import Table
 from oca_assets.schema.entities import OPENALEX_ENTITY_TABLES
 from oca_assets.schema.indicators import COHORT_BASELINES
-from oca_assets.schema.sources import JOURNALS, OPENALEX_SCAN
+from oca_assets.schema.sources import JOURNAL_IDENTITIES, JOURNALS, OPENALEX_SCAN
 from oca_assets.schema.tables import tables_of
 from oca_assets.sources.articlemeta.records import ArticleMetaReader
 from oca_assets.sources.baselines import BaselinesReader, LabelReader
@@ -28,7 +28,7 @@ from oca_assets.sources.linked.dumps import LinkedDump
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.sources.orcid.dump import ORCID_DUMP
 from oca_assets.sources.reader import Reader, SavedFile
-from oca_assets.sources.workbook import load_workbook
+from oca_assets.sources.workbook import WorkbookReader
 from oca_assets.storage.home import Home
 from oca_assets.storage.loaded import Loaded
 
@@ -82,9 +82,11 @@ SOURCES = (
     Source("openalex", OPENALEX_SCAN, lambda g: Scan(g.settings, g.value, g.cache)),
     *(Source("openalex", t, _folder, "1", named=t.inputs[0]) for t in OPENALEX_ENTITY_TABLES),
     Source("scielo", SCIELO_ARTICLES, lambda g: ArticleMetaReader(g.value, g.settings, g.cache)),
-    Source("journals", JOURNALS, lambda g: SavedFile(g.value, load_workbook), "1"),
+    Source("journals", JOURNALS, lambda g: WorkbookReader(g.value), "2"),
     _corrections(SCIELO_ARTICLES, RECORD_ACTIONS, "record_corrections"),
     _corrections(ARTICLE_LINKS, LINK_ACTIONS, "link_corrections"),
+    _corrections(JOURNAL_IDENTITIES, ["same_journal"], "journal_corrections"),
+    _corrections(LINK_REVIEW, ["accept"], "review_corrections"),
     Source("baselines", COHORT_BASELINES, lambda g: BaselinesReader(g.value, g.settings)),
     Source("baselines", COHORT_BASELINES, lambda g: LabelReader(g.value), named="baselines_label"),
     Source("crossref", linked.CROSSREF, _dump, "1"),

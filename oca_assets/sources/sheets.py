@@ -16,6 +16,7 @@ from oca_assets.sources.grid import MAX_UNPACKED_BYTES, UNSAVED_FORMULA, Cells, 
 MAX_COLUMNS = 500
 MAX_MERGED_CELLS = 2_000_000
 _HEADER_WITHIN_ROWS = 50
+Names = dict[int, str]  # of columns, by position
 
 
 class NamedCells(dict[str, str]):
@@ -40,6 +41,7 @@ class Sheet:
     name: str | None  # None in a CSV file
     columns: dict[str, int]  # each name's position, from 0
     rows: list[Row]
+    headings: dict[str, str]  # each name as the file has it
 
     def address(self, row: Row, column: str) -> str:
         return _address(self.name, row.number, self.columns[column]) + f" ({column})"
@@ -49,41 +51,66 @@ class Sheet:
 class _Header:
     number: int
     cells: Cells
-    names: dict[int, str]  # by position
+    names: Names
 
 
 def snake_case(text: str) -> str:
     return re.sub(r"[\W_]+", "_", unaccented(text).casefold()).strip("_")
 
 
+class NoHeaderError(InputError):
+    pass
+
+
 def read_sheet(
     path: Path, required: Collection[str], column_name: Callable[[str], str] = snake_case
 ) -> Sheet:
     """The one sheet that has a header row with the `required` columns."""
-    found: list[Sheet] = []
-    unreadable: list[InputError] = []
+
+    def as_header(cells: Cells) -> Names:
+        names = {at: name for at, cell in cells.items() if cell and (name := column_name(cell))}
+        return names if set(required) <= set(names.values()) else {}
+
+    plural = "s" * (len(required) > 1)
+    return read_table(path, as_header, f"the column{plural} {' and '.join(required)}")
+
+
+def read_table(path: Path, as_header: Callable[[Cells], Names], wanted: str) -> Sheet:
+    """`as_header` names the columns of a row that can be the header, and no others."""
+    headed, unreadable = [], []
     for grid in _grids(path):
         rows = iter(grid.rows)
         try:
-            header = _find_header(rows, required, column_name)
+            if header := _find_header(rows, as_header):
+                headed.append((grid, header, rows))
         except InputError as error:  # under the wrong delimiter, sound quotes can look unclosed
             unreadable.append(error)
-            continue
-        if header:
-            found.append(_table(path, grid, header, rows))
-    if not found and unreadable:
+    if not headed and unreadable:
         raise unreadable[0]
-    if not found:
-        raise InputError(
-            path,
-            f"no header row with the columns {' and '.join(required)} in the first "
-            f"{_HEADER_WITHIN_ROWS} rows of any sheet",
-        )
+    if not headed:
+        where = f"in the first {_HEADER_WITHIN_ROWS} rows of any sheet"
+        raise NoHeaderError(path, f"no header row with {wanted} {where}")
+    if headed[0][0].name is None:  # a header of one column is found under every delimiter
+        headed = [max(reversed(headed), key=lambda each: len(each[1].names))]
+    found = [_table(path, *each) for each in headed]
     filled = [sheet for sheet in found if sheet.rows]
     if len(filled) > 1:
         names = " and ".join(repr(sheet.name) for sheet in filled)
         raise InputError(path, f"the sheets {names} each hold such a table; keep one, or join them")
     return (filled or found)[0]
+
+
+def read_lines(path: Path) -> list[tuple[int, list[str]]]:
+    """A file without a header: the number and the filled cells of each row that has any."""
+    grids = list(_grids(path))
+    # A text file's last grid is split at tabs only, so that a typed line stays whole.
+    sheets = [
+        [(n, texts) for n, cells in grid.rows if (texts := list(filter(None, cells.values())))]
+        for grid in (grids[-1:] if grids[0].name is None else grids)
+    ]
+    if len(filled := list(filter(None, sheets))) > 1:
+        raise InputError(path, "has several sheets, and no header that tells which holds the list")
+    return filled[0] if filled else []
 
 
 def _grids(path: Path) -> Iterator[Grid]:
@@ -106,13 +133,12 @@ def _address(sheet: str | None, row: int, position: int) -> str:
 
 
 def _find_header(
-    rows: Iterator[tuple[int, Cells]], required: Collection[str], column_name: Callable[[str], str]
+    rows: Iterator[tuple[int, Cells]], as_header: Callable[[Cells], Names]
 ) -> _Header | None:
     for number, cells in rows:
         if number > _HEADER_WITHIN_ROWS:
             break
-        names = {at: name for at, cell in cells.items() if cell and (name := column_name(cell))}
-        if set(required) <= set(names.values()):
+        if names := as_header(cells):
             return _Header(number, cells, names)
     return None
 
@@ -137,7 +163,7 @@ def _table(path: Path, grid: Grid, header: _Header, below: Iterable[tuple[int, C
         for number, cells in below
         if any(cells.values()) and cells != header.cells  # joined files repeat their header
     ]
-    sheet = Sheet(path, grid.name, columns, rows)
+    sheet = Sheet(path, grid.name, columns, rows, {n: header.cells[at] for at, n in names.items()})
     _spread_merged_cells(sheet, names, grid.merged)
     _refuse_unsaved_formulas(sheet, header)
     # A workbook stores a text once, so its cells can hold far more than its size.
@@ -146,9 +172,7 @@ def _table(path: Path, grid: Grid, header: _Header, below: Iterable[tuple[int, C
     return sheet
 
 
-def _spread_merged_cells(
-    sheet: Sheet, names: dict[int, str], merged: Iterable[MergedRange]
-) -> None:
+def _spread_merged_cells(sheet: Sheet, names: Names, merged: Iterable[MergedRange]) -> None:
     """A merged cell is stored in its first row and column, and holds for all that it covers."""
     numbers, positions = [row.number for row in sheet.rows], sorted(names)
     spread = 0

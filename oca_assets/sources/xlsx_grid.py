@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from oca_assets.core.errors import InputError, first_line
@@ -51,6 +52,12 @@ def _grid(workbook: Any, sheet: Any, zero_is_unsaved: bool) -> Grid:
     """
     shared_text = cache(cell_text)  # a workbook stores a text once, however many cells show it
 
+    @cache
+    def is_percent(style: int) -> bool:
+        return "%" in re.sub(
+            r'"[^"]*"|\\.', "", ReadOnlyCell(sheet, 1, 1, 0, "n", style).number_format
+        )
+
     class Parser(WorkSheetParser):
         def parse_cell(self, element: Any) -> Any:
             cell = super().parse_cell(element)
@@ -60,6 +67,12 @@ def _grid(workbook: Any, sheet: Any, zero_is_unsaved: bool) -> Grid:
             is_stand_in = zero_is_unsaved and value == 0 and kind != "b"
             if (has_no_value or is_stand_in) and element.find(FORMULA_TAG) is not None:
                 return cell["column"] - 1, UNSAVED_FORMULA
+            if (
+                kind in (None, "n")
+                and isinstance(value, int | float)
+                and is_percent(cell["style_id"])
+            ):
+                value = f"{100 * value:.12g}%"  # as it is shown, and as a CSV file has it
             return cell["column"] - 1, (shared_text if kind == "s" else cell_text)(value)
 
     with sheet._get_source() as source:

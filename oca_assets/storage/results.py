@@ -146,9 +146,16 @@ class Results:
         rows = read(self.db, self.home, stored)
         return table.declared(rows, periods_of(stored[0].origin), with_workbook_columns)
 
-    def rows_in(self, table: Table, years: Sequence[int], level: Level | None = None) -> Relation:
+    def rows_in(
+        self,
+        table: Table,
+        years: Sequence[int],
+        level: Level | None = None,
+        with_workbook_columns: bool = False,
+    ) -> Relation:
         """Each of the years must be there."""
-        return reduce(Relation.union, (self.rows(table, level, year) for year in years))
+        each = (self.rows(table, level, year, with_workbook_columns) for year in years)
+        return reduce(Relation.union, each)
 
     def _stored(self, *tables: Table) -> dict[str, list[Partition]]:
         return {table.name: found for table in tables if (found := self.partitions(table))}

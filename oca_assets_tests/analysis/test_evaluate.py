@@ -9,7 +9,7 @@ import pytest
 from oca_assets import OcaError, open_home
 from oca_assets.analysis.years import find_years
 from oca_assets.core.database import records
-from oca_assets.publishing.evaluation.wording import quartile_text
+from oca_assets.publishing.words import ENGLISH
 from oca_assets_tests.analysis.conftest import FORMULA
 from oca_assets_tests.support import evaluation_reference as plain
 from oca_assets_tests.support.commands import catalog, oca, small_run
@@ -68,7 +68,7 @@ def test_the_workbook_says_how_sure_each_quartile_is_and_why_there_is_none(perio
             [row[name] for name in ("mncs", "mncs_lower", "mncs_upper")]
         )
         quartiles = (row["quartile"], row["quartile_best"], row["quartile_worst"])
-        assert line["Quartile"] == quartile_text(*quartiles)
+        assert line["Quartile"] == ENGLISH.quartile(*quartiles)
     assert [shown[3][name] for name in ("Field", "In top 10%", "Top 10% to")] == [
         "Field 1",
         0,
@@ -76,12 +76,23 @@ def test_the_workbook_says_how_sure_each_quartile_is_and_why_there_is_none(perio
     ]
     alone, absent = shown[4:]
     assert (alone["Quartile"], alone["MNCS from"]) == ("Not ranked", None)
-    assert alone["Notes"] == "Too few articles: 12 are needed. It has articles in 1 of the 3 years."
+    assert alone["Notes"] == (
+        "Too few articles: 12 are needed. It has articles in 1 of the 3 years. New: its first "
+        "articles are of 2023. It seems to have ceased: its last articles are of 2023."
+    )
     assert "none of its SciELO articles was found" in absent["Notes"]
     assert "Not found in OpenAlex: 1 of its 3" in shown[3]["Notes"]
 
     book = openpyxl.load_workbook("a.xlsx")
-    assert book.sheetnames == ["Summary", "Detail", "By year", "Method", "Release"]
+    assert book.sheetnames == [
+        "Summary",
+        "Profile",
+        "Trend",
+        "Detail",
+        "By year",
+        "Method",
+        "Release",
+    ]
     assert not any(cell.data_type == "f" for sheet in book for row in sheet.rows for cell in row)
     header, *detail = book["Detail"].values
     assert (list(header), len(detail)) == (list(rows[0]), 5)
@@ -97,13 +108,15 @@ def test_the_citation_indicators_are_the_last_years_and_the_graphs_scores_are_po
     assert row["2-year impact 2023"] == pytest.approx(last["impact_2y"])
     years = catalog(
         demo,
-        "SELECT journal_publications_count AS n, mncs_without_self AS mean"
+        "SELECT *, journal_publications_count AS n, mncs_without_self AS mean"
         f" FROM journal_graph_scores WHERE {its} AND category_level = 'field'"
         " AND publication_year BETWEEN 2021 AND 2023",
     )
     assert row["All-time MNCS without self-citations"] == pytest.approx(
         sum(year["n"] * year["mean"] for year in years) / row["Articles"]
     )
+    own, received = (sum(year[n] for year in years) for n in ("self_links_count", "links_count"))
+    assert row["Self-citations, whole period"] == pytest.approx(100 * own / received)
 
 
 @pytest.mark.slow
@@ -125,7 +138,7 @@ def test_against_baselines_a_journal_keeps_its_scores_and_gets_no_rank(period_ho
     [((1, 1, 1), "Q1"), ((1, 1, 2), "Q1, could be Q2"), ((2, 1, 4), "Q2, could be Q1, Q3 or Q4")],
 )
 def test_a_quartile_in_words(quartiles, text):
-    assert quartile_text(*quartiles) == text
+    assert ENGLISH.quartile(*quartiles) == text
 
 
 def test_mistakes_get_one_line_and_nothing_is_overwritten(period_home):

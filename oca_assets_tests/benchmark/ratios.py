@@ -1,6 +1,5 @@
 """The pipeline against the floor and the peer, on full-size works."""
 
-import re
 import shutil
 import sys
 
@@ -52,8 +51,7 @@ def against_the_floor(corpus, work):
     times_the_floor("a run with nothing to do", best(run))
 
     corrected = run("--corrections", _one_correction(home, work / "corrections.csv"))
-    said = re.search(r"\d+ built.*", corrected.output)[0]
-    report("a correction in 2021", said, "only that year", corrected)
+    times_the_floor("one new correction", corrected)
     wide = best(lambda: cold("--observatory"))
     report(
         "with `--observatory`", f"{wide.seconds / whole.seconds:.2f} × without", "at most 2 ×", wide

@@ -16,8 +16,15 @@ CREATE MACRO institution(n) AS struct_insert(
 );
 CREATE MACRO record(pid, collection, year, doi, title, journal) AS {
     code: pid, collection: collection, publication_year: year::VARCHAR,
-    article: {v237: [{_: doi}], v12: [{_: title}]},
-    title: {v100: [{_: 'Revista ' || journal}], v400: [{_: issn(journal)}]}
+    article: {
+        v237: [{_: doi}], v12: [{_: title}], v112: [{_: (year - 1) || '0' || (101 + hash(pid) % 28)}], v114: [{_: year || '0215'}],
+        v10: [{s: 'Synthetic', k: if(hash(pid, i) % 2 = 0, '0000-0000-0000-0001', NULL)} FOR i IN range(1 + (hash(pid) % 8)::INTEGER)],
+        v70: [
+            {i: 'aff' || i, _: 'Synthetic University ' || floor(uniform(pid, i) ** 8 * 200000)::INTEGER, p: ['Brasil', 'BRAZIL', 'México', 'USA'][1 + (hash(i, pid) % 4)::INTEGER]}
+            FOR i IN range(1 + (hash(pid) % 5)::INTEGER)
+        ]
+    },
+    title: {v100: [{_: 'Revista ' || journal}], v310: [{_: 'BR'}], v400: [{_: issn(journal)}], v441: [{_: 'Health Sciences'}]}
 };
 """  # noqa: E501
 

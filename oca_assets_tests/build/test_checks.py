@@ -6,7 +6,7 @@ import pytest
 
 from oca_assets.defs.assets import articles
 from oca_assets.schema.columns import Table
-from oca_assets.sources import inputs
+from oca_assets.sources import workbook
 from oca_assets_tests.support.commands import all_rows
 from oca_assets_tests.support.inputs import write
 
@@ -25,15 +25,15 @@ def test_a_column_of_another_type_fails_the_schema_check(run, monkeypatch):
 
 
 def test_a_reader_that_loses_a_record_fails_the_accounts_check(run, monkeypatch):
-    before, load = all_rows("home"), inputs.load_workbook
+    before, load = all_rows("home"), workbook.load_workbook
 
     def lossy(*arguments):
         loaded = load(*arguments)
         return replace(loaded, rows=loaded.rows.limit(1))
 
-    monkeypatch.setattr(inputs, "load_workbook", lossy)
-    workbook = write("j.csv", "journal_id,year\nS1,2020\nS2,2020\n")
-    error = run("home", "--journals", workbook, status=1).err
+    monkeypatch.setattr(workbook, "load_workbook", lossy)
+    listed = write("j.csv", "journal_id,year\nS1,2020\nS2,2020\n")
+    error = run("home", "--journals", listed, status=1).err
     assert "journals: the accounts check failed: 2 read is not 1 kept + 0 rejected" in error
     assert all_rows("home") == before
 

@@ -174,3 +174,44 @@ def test_articles_and_works_that_share_a_title_give_few_review_rows_each(db):
     method = Method(db, [work(n, title=LOST) for n in range(20)], dump, strategies=["doi"])
     assert db.count(method.unmatched) == 20
     assert db.count(link_review(db, method.links, method.live, method.settings)) == 20 * 3
+
+
+def test_same_journal_joins_two_sources_under_the_lower_id(db):
+    works = [work(1, journal=8), work(2, journal=7), work(3, journal=9)]
+    text = "action,journal_id,other_journal_id\nsame_journal,S8,S7\nsame journal,S9,S2"
+    method = Method(db, works, corrections=write("c.csv", text))
+    rows = by("journal_id", method.metrics())
+    assert {
+        id_: pick(r, "journal_publications_count", "journal_issns") for id_, r in rows.items()
+    } == {
+        "S7": (2, ["0000-0007", "0000-0008"]),
+        "S9": (1, ["0000-0009"]),
+    }
+    assert by("source_id", method.identities)["S8"]["rule"] == "correction"
+    finding = check_corrections(db, method.corrections, method.links, method.identities)
+    assert [row["problem"] for row in finding.examples] == ["S2 is not a journal in the snapshot"]
+
+
+def test_the_real_desacatos_becomes_one_journal(db, real_data):
+    text = "action,pid,other_pid,work_id,journal_id\nsame_journal,S4306507781,S4306507780"
+    for corrections, journals in ((None, 2), (write("c.csv", text), 1)):
+        known = by(
+            "source_id", Method(db, real_data / "openalex", corrections=corrections).identities
+        )
+        assert len({known[f"S430650778{n}"]["journal_id"] for n in (0, 1)}) == journals
+
+
+def test_an_accepted_row_leaves_the_review_and_nothing_else_changes():
+    titles = {n: f"A long and telling title about dengue, number {n}" for n in (1, 2, 3)}
+    snapshot = write_snapshot("s", [work(n, title=title) for n, title in titles.items()])
+    dump = write("d.jsonl", [record(f"P{n}", titles=[title]) for n, title in titles.items()])
+    oca(*small_run("home", snapshot, "--scielo", dump))
+    first, second, third = catalog("home", "FROM link_review ORDER BY pid")
+    lines = [f"accept,,,{first['review_id']}", "accept,p2,W2,", "accept,P3,W1,"]
+    corrections = write("c.csv", "\n".join(["action,pid,work_id,review_id", *lines]))
+    said = oca(*small_run("home", snapshot, "--scielo", dump, "--corrections", corrections)).out
+    assert second["pid"] == "P2:scl"
+    assert catalog("home", "FROM link_review") == [third]
+    assert "2 of 3 applied" in said
+    assert "row 4: link_review has no such row" in said
+    assert "1 built" in said

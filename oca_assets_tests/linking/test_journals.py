@@ -137,15 +137,15 @@ S77,2020,,,1,1,,
     }
     assert rows["S2"]["journal_issns"] == ["0000-0002"]
     assert check_corrections(db, method.corrections, method.links, method.identities).passed
-    listed = load_workbook(db, method.settings.journals).rows
-    finding = check_workbook_ids(db, listed, method.identities)
+    listed = load_workbook(db, *method.settings.journals).rows
+    finding = check_workbook_ids(db, listed, method.identities, method.links)
     assert (finding.passed, finding.blocks) == (False, False)
     assert [pick(row, "journal_id", "problem") for row in finding.examples] == [
         ("S77", "matches no journal"),
         ("S2", "is listed under several ids that differ in journal_title"),
     ]
     assert check_workbook_ids(
-        db, listed.filter("journal_country = 'Peru'"), method.identities
+        db, listed.filter("journal_country = 'Peru'"), method.identities, method.links
     ).passed
 
 
@@ -189,7 +189,9 @@ def test_loaded_sources_fill_in_what_the_other_inputs_do_not_say(db):
     in_scielo["title"]["v310"] = [{"_": "BR"}]
     workbook = load_workbook(db, write("j.csv", "journal_id,year,country\nS2,2020,Peru\n")).rows
     merged = Method(db, snapshot, [in_scielo]).merged
-    rows = journal_descriptions(db, merged, workbook, load_entities(db, snapshot, "sources")[0])
+    rows = journal_descriptions(
+        db, merged, workbook, [2020], load_entities(db, snapshot, "sources")[0]
+    )
     names = ("journal_country", "journal_issns")
     assert {key: pick(row, *names) for key, row in by("journal_id", rows).items()} == {
         "S1": ("Chile", ["0000-0001", "1111-111X"]),

@@ -70,10 +70,7 @@ def test_csv_forms(db, text, encoding):
             "row 1, column F: 'YEAR' and 'publication_year' are the same",
         ),
         ([[HEADER, *ROWS], [HEADER, *ROWS]], "'Sheet1' and 'Sheet2' each hold such a table"),
-        (
-            [[HEADER[1:], ROWS[0][1:]]],
-            "no header row with the columns journal_id and publication_year",
-        ),
+        ([[HEADER[1:], ROWS[0][1:]]], "no header row with a column for the ISSN or for journal_id"),
         ([[HEADER]], "holds no records"),
     ],
 )
@@ -200,7 +197,7 @@ def test_every_row_is_accounted_for_and_repeats_are_one_row(db):
     )
     assert (loaded.read, loaded.filtered) == (
         4,
-        {"no journal id": 1, "journal and year listed again": 1},
+        {"no journal id or ISSN": 1, "journal and year listed again": 1},
     )
     reason = "sheet 'Sheet1', row 5, column B (publication_year): '2020/21' is not a year"
     assert loaded.rejects.fetchall() == [("j.xlsx", 5, reason)]

@@ -9,6 +9,7 @@ from oca_assets.core.settings import Settings
 from oca_assets.indicators.cohorts import Reference, cohorts, count_baselines, row_scores
 from oca_assets.indicators.from_file import baselines_from_file
 from oca_assets.indicators.metrics import journal_descriptions, journal_metrics
+from oca_assets.indicators.profiles import article_profiles, journal_profiles
 from oca_assets.indicators.scores import journal_scores
 from oca_assets.linking import merging
 from oca_assets.linking.deduplicate import deduplicate
@@ -16,8 +17,14 @@ from oca_assets.linking.journals import identified_works, journal_identities
 from oca_assets.linking.links import link_articles
 from oca_assets.schema import articles as tables
 from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
+from oca_assets.schema.profiles import ARTICLE_PROFILES
 from oca_assets.schema.sources import JOURNAL_IDENTITIES
-from oca_assets.sources.articlemeta.records import load_records, no_records, open_articlemeta
+from oca_assets.sources.articlemeta.records import (
+    load_records,
+    no_records,
+    open_articlemeta,
+    parsed_records,
+)
 from oca_assets.sources.baselines import read_baselines
 from oca_assets.sources.corrections import read_corrections
 from oca_assets.sources.inputs import Inputs
@@ -81,7 +88,8 @@ class Method:
 
     @cached_property
     def identities(self):
-        rows = journal_identities(self.db, self.scanned, merged_sources(self.db, self.cache))
+        merges, joined = merged_sources(self.db, self.cache), self.corrections.same_journals
+        rows = journal_identities(self.db, self.scanned, merges, joined)
         return self.db.store(JOURNAL_IDENTITIES.cast(rows))
 
     @cached_property
@@ -136,9 +144,14 @@ class Method:
 
     @cached_property
     def journals(self):
-        return journal_descriptions(
-            self.db, self.merged, load_workbook(self.db, self.settings.journals).rows
-        )
+        workbook = load_workbook(self.db, *self.settings.journals or ()).rows
+        return journal_descriptions(self.db, self.merged, workbook, self.settings.years)
+
+    def profiles(self, by_year=True):
+        cached = [self.folder / "parsed" / name for name in self.dump.cache_files]
+        given = self.links, self.articles, parsed_records(self.db, cached), self.settings.years
+        articles = self._table(ARTICLE_PROFILES, article_profiles(self.db, *given))
+        return journal_profiles(self.db, articles, by_year)
 
     def reference(self, *levels):
         if self.settings.baselines:

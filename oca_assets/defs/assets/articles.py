@@ -18,10 +18,11 @@ _WORK_PREVIEW = ("work_id", "doi", "journal_title", "field", "topic", "citations
 _ROW_COUNT = {"row_count": row_count}
 
 
-@table_asset(JOURNAL_IDENTITIES, code_version="1")
+@table_asset(JOURNAL_IDENTITIES, code_version="2")
 def journal_identities(db: Database, batch: Batch, openalex_scan: Relation) -> Relation:
     merges = merged_sources(db, batch.cache_files(OPENALEX_SCAN))
-    return identity.journal_identities(db, openalex_scan, merges)
+    joined = read_corrections(batch.settings.corrections).same_journals
+    return identity.journal_identities(db, openalex_scan, merges, joined)
 
 
 def _corrections(batch: Batch) -> Corrections:
@@ -48,15 +49,33 @@ def article_links(
     return link_articles(batch.db, scielo_articles, *works, batch.settings, _corrections(batch))
 
 
+def _suggestions(
+    batch: Batch, article_links: Relation, openalex_scan: Relation, journal_identities: Relation
+) -> Relation:
+    live = identity.identified_works(batch.db, openalex_scan, journal_identities)
+    return batch.db.store(review.link_review(batch.db, article_links, live, batch.settings))
+
+
+def acceptances_apply(batch: Batch) -> Finding:
+    """Every `accept` among the corrections still matches a row."""
+    corrections = read_corrections(batch.settings.corrections)
+    if not corrections.of("accept"):
+        return Finding(True, "No row is accepted")
+    return checks.check_accepted(batch.db, corrections, batch.call(_suggestions))
+
+
 # The workbook's check is here and not on `journals`, which must not wait for the scan.
 @table_asset(
-    tables.LINK_REVIEW, code_version="1", warnings={"workbook_ids": checks.check_workbook_ids}
+    tables.LINK_REVIEW,
+    code_version="2",
+    warnings={"workbook_ids": checks.check_workbook_ids, "corrections_apply": acceptances_apply},
 )
 def link_review(
     batch: Batch, article_links: Relation, openalex_scan: Relation, journal_identities: Relation
 ) -> Relation:
-    live = identity.identified_works(batch.db, openalex_scan, journal_identities)
-    return review.link_review(batch.db, article_links, live, batch.settings)
+    suggested = _suggestions(batch, article_links, openalex_scan, journal_identities)
+    seen = review.accepted(batch.db, read_corrections(batch.settings.corrections), suggested)
+    return suggested.join(seen, "review_id", "anti")
 
 
 @table_asset(tables.OPENALEX_WORKS, code_version="1", warnings=_ROW_COUNT, preview=_WORK_PREVIEW)
@@ -66,7 +85,7 @@ def openalex_works(batch: Batch, openalex_scan: Relation, journal_identities: Re
     return batch.in_one_pass(works)
 
 
-@table_asset(tables.JOURNAL_WORKS, code_version="1")
+@table_asset(tables.JOURNAL_WORKS, code_version="2")
 def journal_works(batch: Batch, openalex_scan: Relation, journal_identities: Relation) -> Relation:
     live = identity.identified_works(batch.db, openalex_scan, journal_identities)
     return batch.in_one_pass(countable.journal_works(batch.db, live, batch.settings))

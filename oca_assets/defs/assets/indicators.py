@@ -43,7 +43,7 @@ def partial_journals(
 
 @table_asset(
     tables.METRICS,
-    code_version="1",
+    code_version="2",
     deps=SCORED_BY,
     checks={
         "conservation": checks.check_cohort_totals,
@@ -56,13 +56,13 @@ def partial_journals(
 )
 def metrics(batch: Batch, journals: Relation, openalex_sources: Relation | None) -> Relation:
     db, of = batch.db, batch.cohorts
-    described = journal_descriptions(db, of.merged, batch.own_years(journals), openalex_sources)
+    described = journal_descriptions(db, of.merged, journals, batch.years, openalex_sources)
     return journal_metrics(db, of, described, batch.settings, batch.periods)
 
 
 @table_asset(
     tables.JOURNAL_SCORES,
-    code_version="1",
+    code_version="2",
     deps=SCORED_BY,
     checks={"normalisation": checks.check_score_normalisation},
     preview=(
@@ -72,5 +72,5 @@ def metrics(batch: Batch, journals: Relation, openalex_sources: Relation | None)
 )
 def journal_scores(batch: Batch, journals: Relation, openalex_sources: Relation | None) -> Relation:
     db, of = batch.db, batch.cohorts
-    described = journal_descriptions(db, of.merged, batch.own_years(journals), openalex_sources)
+    described = journal_descriptions(db, of.merged, journals, batch.years, openalex_sources)
     return scores.journal_scores(db, of, described, batch.settings, batch.periods)

@@ -17,7 +17,7 @@ from oca_assets.sources.linked.checks import MATCH_RATE_CHECKS
 from oca_assets.storage.loaded import Loaded
 
 
-@table_asset(SCIELO_ARTICLES, code_version="1", preview=ARTICLE_PREVIEW)
+@table_asset(SCIELO_ARTICLES, code_version="2", preview=ARTICLE_PREVIEW)
 def scielo_articles(db: Database, source: Loaded | None, settings: Settings) -> Loaded:
     loaded, corrections = source or no_records(db), read_corrections(settings.corrections)
     return replace(loaded, rows=deduplicate(db, loaded.rows, settings.strategies, corrections))

@@ -1,5 +1,6 @@
 -- A journal's coverage over all the period's years and all its collections.
 SELECT
+    journal_key,
     any_value(journal_id) AS journal_id,
     arg_max(journal_title, (publication_year, journal_title)) AS scielo_title,
     min(journal_issns[1]) AS scielo_issn,

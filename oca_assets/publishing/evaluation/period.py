@@ -98,16 +98,19 @@ class Period:
         rows = self.rows(COVERAGE) if self.has(COVERAGE) else db.empty(COVERAGE.types())
         return db.query("publishing/evaluation/coverage.sql", coverage=rows)
 
-    def evaluate(self, listed: Relation) -> Relation:
-        """The rows of `EVALUATION` for the journals whose `journal_id` is `listed`."""
+    def evaluate(self, listed: Relation, categories: Relation | None = None) -> Relation:
+        """The rows of `EVALUATION` for the journals whose `journal_id` is `listed`.
+
+        With `categories`, journals are ranked within those. All rivals are then in the data.
+        """
         db, periods = self.results.db, self.results.periods
         rows = rank_journals(
             db,
             self.journals,
-            journal_categories(db, self.metrics),
+            journal_categories(db, self.metrics) if categories is None else categories,
             pooled_intervals(db, listed, self.cohorts, [self.span], periods),
             self.span,
-            has_rivals=not self.cohorts.reference.is_from_file,
+            has_rivals=categories is not None or not self.cohorts.reference.is_from_file,
         )
         constants = {
             "first_year": self.years[0],

@@ -1,210 +1,162 @@
 """The workbook's first sheet: what a committee decides from, one page wide."""
 
-import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
 
-from oca_assets.core.text import years_text
+from oca_assets.core.database import records
 from oca_assets.core.xlsx import Book
-from oca_assets.publishing.evaluation.evaluation import AbsentJournal, Evaluation
-from oca_assets.publishing.evaluation.wording import (
-    has_width,
-    quartile_text,
-    retracted_text,
-    span_text,
-)
+from oca_assets.publishing import sheets
+from oca_assets.publishing.evaluation import headings
+from oca_assets.publishing.evaluation.evaluation import Evaluation, Row
+from oca_assets.publishing.evaluation.headings import column, figure, heading
+from oca_assets.publishing.report.words import COLLECTION_COUNTRIES
+from oca_assets.publishing.sheets import GREY, INDENTED, Line, Page, Shown
+from oca_assets.publishing.words import Words, retracted
+from oca_assets.sources.countries import country_name_in
 
-Row = dict[str, Any]
-
-LINE = 14.5  # points
-_GREY = "#666666"
 _QUARTILE_FILLS = {1: "#9DC3E6", 2: "#C5DCF0", 3: "#E8F1FA"}
 _LACKING_SHARE = 0.1  # of a journal's SciELO articles, from which the note gives their number
+_WHERE_PRESENT = {
+    "coverage_pct": sheets.WHOLE_SHARE,
+    "impact_2y": sheets.SCORE,
+    "self_citation_pct": sheets.WHOLE_SHARE,
+    "period_self_citation_pct": sheets.WHOLE_SHARE,
+    "source_normalised_impact": sheets.SCORE,
+    "mncs_without_self": sheets.SCORE,
+}
 
 
-@dataclass(frozen=True)
-class _Shown:
-    key: str
-    heading: str
-    width: float
-    number_format: str | None = None  # None for text
+def add_summary(book: Book, evaluation: Evaluation, words: Words) -> None:
+    title = words("summary.title", years=evaluation.years)
+    values = {"level": words.level(evaluation.level), "span": words.span(evaluation.span)}
+    page = Page(
+        words("sheets.summary"),
+        f"{title} ({words('summary.provisional')})" if evaluation.provisional_years else title,
+        list(_introduction(evaluation, words, values)),
+        evaluation.cautions_in(words),
+        words("page"),
+        above=("mncs", words("summary.basis", **values)),
+    )
+    columns = _columns(evaluation, words)
+    sheets.add_page(book, page, columns, _lines(evaluation, words, columns))
 
 
-_COUNT, _SCORE, _SHARE, _WHOLE_SHARE = "#,##0", "0.00", '0.0"%"', '0"%"'
-# Narrow, since all of them must be legible across one printed page.
-_COLUMNS = (
-    _Shown("journal_title", "Journal", 30),
-    _Shown("journal_issn", "ISSN", 10),
-    _Shown("category", "{level}", 19),
-    _Shown("journal_publications_count", "Articles", 7.5, _COUNT),
-    _Shown("verdict", "Quartile", 17),
-    _Shown("rank", "Rank", 6, _COUNT),
-    _Shown("ranked_journals_count", "Out\nof", 6, _COUNT),
-    _Shown("mncs", "MNCS", 6.5, _SCORE),
-    _Shown("mncs_lower", "MNCS\nfrom", 6.5, _SCORE),
-    _Shown("mncs_upper", "MNCS\nto", 6.5, _SCORE),
-    _Shown("pp_top_10pct", "In top\n10%", 7.5, _SHARE),
-    _Shown("pp_top_10pct_lower", "Top\n10%\nfrom", 7, _SHARE),
-    _Shown("pp_top_10pct_upper", "Top\n10%\nto", 7, _SHARE),
-    _Shown("coverage_pct", "Coverage", 9, _WHOLE_SHARE),
-    _Shown("impact_2y", "2-year\nimpact\n{year}", 7, _SCORE),
-    _Shown("self_citation_pct", "Self-\ncitations\n{year}", 8.5, _WHOLE_SHARE),
-    _Shown("source_normalised_impact", "Source-\nnormalised\nimpact\n{year}", 10.5, _SCORE),
-    _Shown("mncs_without_self", "All-time\nMNCS\nwithout self-\ncitations", 12, _SCORE),
-    _Shown("notes", "Notes", 30),
-)
-
-
-def lines_needed(text: str, width: float) -> int:
-    """Excel does not fit a row's height to its text until the row is edited."""
-    return max(1, len(textwrap.wrap(text, int(width))))
-
-
-def add_summary(book: Book, evaluation: Evaluation) -> None:
-    present = {*evaluation.rows.columns, "category", "verdict", "notes"}
-    columns = [column for column in _COLUMNS if column.key in present]
-    sheet = book.add_sheet("Summary")
-    for position, column in enumerate(columns):
-        sheet.set_column(position, position, column.width)
-
-    title = f"Journal evaluation, {years_text(evaluation.years)}"
-    book.write(sheet, 0, 0, title, book.style(bold=True, font_size=15))
-    warning = book.style(bold=True, font_color="#B45309")
-    above = [
-        *((text, None) for text in _introduction(evaluation)),
-        *((text, warning) for text in evaluation.cautions),
+def _columns(evaluation: Evaluation, words: Words) -> list[Shown]:
+    """Narrow, since all of them must be legible across one printed page."""
+    category = column(words, "category", 19)
+    if not evaluation.has_own_categories:
+        category = replace(category, heading=words.report["levels"][evaluation.level])
+    beside = {
+        key: heading(words, key, evaluation.years[-1])
+        for key in _WHERE_PRESENT
+        if key in evaluation.rows.columns
+    }
+    return [
+        column(words, "journal_title", 30),
+        column(words, "journal_issn", 10),
+        category,
+        figure(words, "journal_publications_count", 7.5),
+        column(words, "verdict", 17, look=INDENTED),
+        figure(words, "rank", 6),
+        figure(words, "ranked_journals_count", 6),
+        *headings.scores(words),
+        *(
+            Shown(key, text, max(map(len, text.splitlines())) + 1, _WHERE_PRESENT[key])
+            for key, text in beside.items()
+        ),
+        Shown("our notes", heading(words, "notes"), 30, look=INDENTED),
+        *(Shown(k, text, 18, is_printed=False) for k, text in evaluation.list_columns.items()),
     ]
-    for line, (text, style) in enumerate(above, 1):
-        book.write(sheet, line, 0, text, style)
-
-    header = line = len(above) + 2
-    # Above the scores, and printed with the header on every page.
-    basis = f"Scores by {evaluation.level}, on {span_text(evaluation.span)}"
-    scores = [column.key for column in columns].index("mncs")
-    book.write(sheet, header - 1, scores, basis, book.style(bold=True))
-    names = {"level": evaluation.level.capitalize(), "year": evaluation.years[-1]}
-    headings = [column.heading.format(**names) for column in columns]
-    # A line more than the words need, for the filter's buttons.
-    tallest = max(len(heading.splitlines()) for heading in headings)
-    sheet.set_row(header, LINE * (tallest + 1))
-    dark = {"bold": True, "font_color": "white", "bg_color": "#1F3864", "text_wrap": True}
-    for position, column in enumerate(columns):
-        style = book.style(**dark, valign="top", **_alignment(column))
-        book.write(sheet, header, position, headings[position], style)
-
-    styles: dict[tuple[int | None, bool, bool], list[Any]] = {}
-    category = None
-    for line, row in enumerate(_rows(evaluation), header + 1):
-        is_first = category != row.get("category_openalex_id")
-        category = row.get("category_openalex_id")
-        look = (row.get("quartile"), bool(row.get("is_comparable")), is_first)
-        if look not in styles:
-            styles[look] = [book.style(**_style(column, *look)) for column in columns]
-        texts = [(row.get(c.key) or "", c.width) for c in columns if not c.number_format]
-        sheet.set_row(line, LINE * max(lines_needed(*text) for text in texts) + 2)
-        for position, column in enumerate(columns):
-            book.write(sheet, line, position, row.get(column.key), styles[look][position])
-
-    sheet.autofilter(header, 0, line, len(columns) - 1)
-    sheet.freeze_panes(header + 1, 1)
-    sheet.hide_gridlines(2)
-    sheet.set_landscape()
-    sheet.set_margins(0.4, 0.4, 0.5, 0.6)
-    sheet.fit_to_pages(1, 0)
-    sheet.repeat_rows(header - 1, header)
-    mark = ", provisional" if evaluation.provisional_years else ""
-    sheet.set_footer(f"&L{title}{mark}&RPage &P of &N")
 
 
-def _introduction(evaluation: Evaluation) -> Iterator[str]:
-    listed = "All journals" if evaluation.lists_all else "The SciELO journals"
-    has_ranks = evaluation.reference.kind != "baselines"
-    ranked = f", ranked among all journals in their {evaluation.level}" if has_ranks else ""
-    yield (
-        f"{listed}{ranked}, on {span_text(evaluation.span)}. "
-        f"OpenAlex release {evaluation.release_date or 'of unknown date'}. "
-        f"A journal has a row for each of its main {evaluation.level}s, with the same scores."
+def _introduction(evaluation: Evaluation, words: Words, values: dict[str, str]) -> Iterator[str]:
+    choice, is_own = evaluation.choice, evaluation.has_own_categories
+    who = words("summary.all" if evaluation.lists_all else "summary.scielo")
+    if choice.journal_list:
+        who = words("summary.list", file=choice.journal_list.name)
+    if choice.collections:
+        names = [_collection(code, words) for code in choice.collections]
+        who += words("summary.collections", names=words.listed(names, "or"))
+    if choice.countries:
+        names = [country_name_in(code, words.language) for code in choice.countries]
+        who += words("summary.countries", names=words.listed(names, "or"))
+    if evaluation.has_ranks:
+        who += words("summary.among_listed" if is_own else "summary.among_all", **values)
+    release = evaluation.release_date or words("undated")
+    rows = words("summary.rows_of_list" if is_own else "summary.rows", **values)
+    yield f"{words('summary.what', who=who, release=release, **values)} {rows}"
+    yield f"{words('summary.mncs', **values)} {evaluation.reference.sentence_in(words)}"
+    names = ["interval", *["could_be"] * evaluation.has_ranks, "see_method"]
+    yield " ".join(words(f"summary.{name}") for name in names)
+
+
+def _collection(code: str, words: Words) -> str:
+    country = COLLECTION_COUNTRIES.get(code)
+    name = (
+        country_name_in(country, words.language)
+        if country
+        else words.report["collections"].get(code)
     )
-    yield (
-        f"MNCS is how often its articles are cited, against others of their year and "
-        f"{evaluation.level}. {evaluation.reference.sentence}"
-    )
-    yield (
-        "“From” and “to” are the 95% stability interval. "
-        + ("“Could be” names the other quartiles within it; Q1 is the top quarter. " * has_ranks)
-        + "The sheet “Method” explains every column."
-    )
+    return f"{name} ({code})" if name else code
 
 
-def _alignment(column: _Shown) -> dict[str, object]:
-    if column.number_format:
-        return {"align": "right"}
-    return {"align": "left", "indent": int(column.key in ("verdict", "notes"))}
+def _lines(evaluation: Evaluation, words: Words, columns: list[Shown]) -> Iterator[Line]:
+    greyed = {column.key: {**GREY, "bold": False} for column in columns}
+    notes = [(row, _notes(row, evaluation, words)) for row in records(evaluation.rows)]
+    notes += [
+        (a.as_row(), iter([words("notes.absent", reason=a.cause)])) for a in evaluation.absent
+    ]
+    before: object = ()
+    for row, own in notes:
+        category = evaluation.category_of(row)
+        cells = headings.with_shown_intervals(row) | {
+            "journal_title": row["journal_title"] or row["journal_id"],
+            "category": category,
+            "verdict": words.standing(row),
+            "our notes": " ".join(own) or None,
+        }
+        fill = _QUARTILE_FILLS.get(row.get("quartile") or 0)
+        looks = {"verdict": {"bg_color": fill}} if fill else {}
+        yield Line(cells, category != before, looks if row.get("is_comparable") else greyed)
+        before = category
 
 
-def _style(
-    column: _Shown, quartile: int | None, is_comparable: bool, is_first: bool
-) -> dict[str, object]:
-    line_above = "#1F3864" if is_first else "#DDDDDD"
-    style = {**_alignment(column), "valign": "top", "top": 1, "top_color": line_above}
-    if column.number_format:
-        style["num_format"] = column.number_format
-    else:
-        style["text_wrap"] = True
-    if not is_comparable or column.key.endswith(("_lower", "_upper")):
-        style["font_color"] = _GREY
-    elif column.key in ("mncs", "pp_top_10pct"):
-        style["bold"] = True
-    if column.key == "verdict" and quartile in _QUARTILE_FILLS:
-        style["bg_color"] = _QUARTILE_FILLS[quartile]
-    return style
-
-
-def _rows(evaluation: Evaluation) -> Iterator[Row]:
-    names = evaluation.rows.columns
-    for values in evaluation.rows.iter_rows():
-        row = dict(zip(names, values, strict=True))
-        row["journal_title"] = row["journal_title"] or row["journal_id"]
-        row["category"] = evaluation.category_labels[row["category_openalex_id"]]
-        row["verdict"] = "Not ranked"
-        if row["rank"]:
-            quartiles = (row["quartile"], row["quartile_best"], row["quartile_worst"])
-            row["verdict"] = quartile_text(*quartiles)
-        for score in ("mncs", "pp_top_10pct"):
-            if not has_width(row[f"{score}_lower"], row[f"{score}_upper"]):
-                row[f"{score}_lower"] = row[f"{score}_upper"] = None
-        yield row | {"notes": " ".join(_notes(row, evaluation)) or None}
-    yield from map(_absent_row, evaluation.absent)
-
-
-def _notes(row: Row, evaluation: Evaluation) -> Iterator[str]:
-    if row["unranked_reason"] == "no_score":
-        yield "The baselines file lacks figures for some of its articles."
+def _notes(row: Row, evaluation: Evaluation, words: Words) -> Iterator[str]:
+    if row["unranked_reason"] in ("no_score", "no_category"):
+        yield words(f"notes.{row['unranked_reason']}")
     if not row["is_comparable"]:
-        yield f"Too few articles: {evaluation.origin['min_publications']} are needed."
-    if retracted := row["retracted_count"]:
-        yield f"{retracted_text(retracted, evaluation.origin['exclude_retracted'])}."
+        yield words("notes.too_few", count=evaluation.origin["min_publications"])
+    if count := row["retracted_count"]:
+        yield f"{words.text(retracted(count, evaluation.origin['exclude_retracted']))}."
     if row["rank"] and not row["quartile"]:
-        yield "A quartile needs 4 ranked journals."
-    if not row["is_main_category"] or row["publications_in_category_pct"] < 50:
-        largest = ", its largest" if row["is_main_category"] else ""
-        share = row["publications_in_category_pct"]
-        yield f"{share:.0f}% of its articles are in this {evaluation.level}{largest}."
-    years = len(evaluation.years) - len(evaluation.empty_years)
-    if row["publication_years_count"] < years:
-        yield f"It has articles in {row['publication_years_count']} of the {years} years."
+        yield words("notes.no_quartile")
+    share = row["publications_in_category_pct"]
+    if share is not None and (not row["is_main_category"] or share < 50):
+        name = "notes.share_largest" if row["is_main_category"] else "notes.share"
+        yield words(name, share=f"{share:.0f}", level=words.level(evaluation.level))
+    yield from _of_its_years(row, evaluation, words)
     if articles := row["scielo_articles_count"]:
         lacking = articles - row["scielo_found_count"]
         if lacking >= _LACKING_SHARE * articles:
-            yield f"Not found in OpenAlex: {lacking:,} of its {articles:,} SciELO articles."
+            yield words("notes.lacking", count=lacking, articles=articles)
 
 
-def _absent_row(journal: AbsentJournal) -> Row:
-    return {
-        "journal_title": journal.title,
-        "journal_issn": journal.issn,
-        "verdict": "Not ranked",
-        "coverage_pct": journal.coverage_pct,
-        "notes": f"No figures: {journal.reason}.",
-    }
+def _of_its_years(row: Row, evaluation: Evaluation, words: Words) -> Iterator[str]:
+    """Whether it is new, has ceased or has gaps."""
+    years = len(evaluation.years) - len(evaluation.empty_years)
+    if row["publication_years_count"] < years:
+        yield words("notes.years", count=row["publication_years_count"], of=years)
+    first, last = row["first_article_year"], row["last_article_year"]
+    lacking = row["years_without_articles"]
+    if any(year < first for year in lacking):
+        yield words("notes.new", years=[first])
+    if gaps := [year for year in lacking if first <= year <= last]:
+        yield words("notes.gaps", years=gaps)
+    if later := [year for year in lacking if year > last]:
+        # The release's own year is not over.
+        is_early = evaluation.release_date and later[0] >= evaluation.release_date.year
+        yield (
+            words("notes.not_yet", years=later) if is_early else words("notes.ceased", years=[last])
+        )
+    if row["uncounted_years"]:
+        yield words("notes.uncounted", years=row["uncounted_years"])

@@ -18,7 +18,7 @@ covered AS (
     FROM {{ coverage }} GROUP BY journal_key
 ),
 in_scielo AS MATERIALIZED (
-    SELECT DISTINCT coalesce(scielo_journal_id, scielo_issns[1], scielo_journal_title, '') AS journal_key,
+    SELECT DISTINCT scielo_journal_key(scielo_journal_id, scielo_issns, scielo_journal_title) AS journal_key,
         scielo_journal_title, scielo_issns, scielo_journal_id, scielo_year, scielo_country
     FROM {{ article_links }} WHERE moved_to IS NULL
 ),
@@ -31,7 +31,8 @@ countries AS (
     FROM in_scielo GROUP BY journal_key
 ),
 by_source AS (
-    SELECT journal_id AS source_id, journal_title AS title, journal_issns AS issns FROM {{ journals }}
+    SELECT journal_id AS source_id, journal_title AS title, journal_issns AS issns
+    FROM {{ journals }} WHERE journal_id IS NOT NULL
     UNION ALL
     SELECT source_id, journal.title, journal.issns FROM {{ journal_identities }} WHERE journal_id IS NOT NULL
     UNION ALL

@@ -6,12 +6,13 @@ WITH covered AS (
     FROM {{ coverage }} GROUP BY ALL
 ),
 workbook AS (
-    SELECT coalesce(identities.journal_id, listed.journal_id) AS journal_key, publication_year,
-        max(is_scielo) AS is_scielo, max(scielo_active_valid) AS is_active,
+    SELECT journal_id AS journal_key, publication_year,
+        listed_flag(is_scielo, is_of_one_year) AS is_scielo,
+        listed_flag(scielo_active_valid, is_of_one_year) AS is_active,
         max(scielo_collection_acronym) AS acronyms
-    FROM {{ journals }} AS listed LEFT JOIN {{ identities }} AS identities ON source_id = listed.journal_id
-    GROUP BY ALL
+    FROM {{ listed }} GROUP BY journal_id, publication_year
 ),
+
 scored AS (
     SELECT journal_id AS journal_key, publication_year, max(scielo_collection) AS of_scores,
         max(journal_country) AS journal_country

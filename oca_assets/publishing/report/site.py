@@ -19,8 +19,9 @@ from oca_assets.publishing.report.entities import write_entities
 from oca_assets.publishing.report.files import SiteFiles
 from oca_assets.publishing.report.journal_pages import SharedRows, write_journal_pages
 from oca_assets.publishing.report.tables import ENTITY_TABLES, require_tables
-from oca_assets.publishing.report.words import COLLECTION_COUNTRIES, LANGUAGES, phrases
+from oca_assets.publishing.report.words import COLLECTION_COUNTRIES, phrases
 from oca_assets.publishing.report.years import Offer, offer
+from oca_assets.publishing.words import LANGUAGES
 from oca_assets.schema.common import REASONS
 from oca_assets.schema.indicators import JOURNAL_SCORES
 from oca_assets.schema.observatory import ACCESS_CLASSES

@@ -1,12 +1,10 @@
 """The report's phrases. The browser names countries and languages."""
 
-import tomllib
-from pathlib import Path
 from typing import Any
 
 from oca_assets.publishing.reference import ReferenceSet
+from oca_assets.publishing.words import Words
 
-LANGUAGES = ("en", "pt", "es")
 # SciELO's national collections. The others have names of their own, in the phrases.
 COLLECTION_COUNTRIES = {
     **{"arg": "AR", "bol": "BO", "chl": "CL", "col": "CO", "cri": "CR", "cub": "CU"},
@@ -17,7 +15,7 @@ COLLECTION_COUNTRIES = {
 
 def phrases(language: str, against: ReferenceSet) -> dict[str, Any]:
     """Those that explain a score are as the reference set has them."""
-    words = tomllib.loads((Path(__file__).parent / f"wording/{language}.toml").read_text("utf-8"))
+    words = Words(language).report
     values = {
         "works": f"{against.works:,}".replace(",", words["thousands"]),
         "date": against.label.counted_on,

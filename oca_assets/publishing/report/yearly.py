@@ -1,13 +1,14 @@
 """What is known of a journal in each year. A list and a journal's page show the same rows."""
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.linking.journals import listed_journals
 from oca_assets.publishing.left_out import retractions, works_in_journals
 from oca_assets.publishing.report.files import SiteFiles
 from oca_assets.schema.articles import COVERAGE
 from oca_assets.schema.citation_measures import JOURNAL_INDICATORS
 from oca_assets.schema.common import REASONS
 from oca_assets.schema.indicators import JOURNAL_SCORES
-from oca_assets.schema.sources import JOURNAL_IDENTITIES, JOURNALS
+from oca_assets.schema.sources import JOURNALS
 from oca_assets.storage.results import Results
 
 _WHO_CITES_YEARS = 5
@@ -29,14 +30,17 @@ INDICATORS = {
 def journal_memberships(results: Results, directory: Relation) -> Relation:
     """Its collections and its country's code, in every year that a list can have."""
     built = sorted({*results.years(JOURNAL_SCORES), *results.years(COVERAGE)})
+    named = directory.select(
+        "journal_key AS journal_id, issns AS journal_issns,"
+        " [openalex_url('', id) FOR id IN ids] AS journal_other_ids"
+    )
     return results.db.store(
         results.db.query(
             "publishing/report/memberships.sql",
             directory=directory,
             scores=results.rows(JOURNAL_SCORES),
             coverage=results.rows(COVERAGE),
-            journals=results.rows_if_any(JOURNALS),
-            identities=results.rows_if_any(JOURNAL_IDENTITIES),
+            listed=listed_journals(results.db, results.rows_if_any(JOURNALS), named, built),
             years=range(built[0], max(built[-1], _last_citing_year(results)) + 1),
             last_built=built[-1],
         )

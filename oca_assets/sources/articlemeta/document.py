@@ -4,13 +4,16 @@ import ast
 import json
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import bson
 import pyarrow as pa
 from bson.raw_bson import RawBSONDocument
 
+from oca_assets.sources.articlemeta import editorial
 from oca_assets.sources.articlemeta.document_types import NOT_RESEARCH, NOTICES, document_type
+from oca_assets.sources.articlemeta.isis import entries, first, texts
 from oca_assets.sources.titles import normal_title, plain_title
 
 _ARTICLE_TAGS = (
@@ -23,6 +26,7 @@ FIELDS = (
     *("code", "collection", "publication_year", "doi", "document_type", "code_title", "fulltexts"),
     *(f"article.{tag}" for tag in _ARTICLE_TAGS),
     *(f"title.{tag}" for tag in ("v100", "v310", "v992", *_ISSN_TAGS)),
+    *editorial.FIELDS,
 )
 
 _PLAIN_BSON: bson.CodecOptions[dict[str, Any]] = bson.CodecOptions(
@@ -54,6 +58,7 @@ RECORD = pa.schema(
         "journal_name": pa.string(),  # the title, normalised
         "journal_issns": pa.string(),
         "journal_country": pa.string(),
+        **editorial.COLUMNS,
     }
 )
 
@@ -62,7 +67,7 @@ class BadRecord(ValueError):
     pass
 
 
-def extract(document: object) -> dict[str, Any]:
+def extract(document: object, with_editorial: bool = True) -> dict[str, Any]:
     """A row of `RECORD`. DOIs and ISSNs are still as they were typed."""
     if not isinstance(document, Mapping):
         raise BadRecord("not an object")
@@ -72,33 +77,33 @@ def extract(document: object) -> dict[str, Any]:
         article = _isis_record(document, "article")
     journal = _isis_record(document, "title")
 
-    pid = _first(article.get("v880"), document.get("code"))
+    pid = first(article.get("v880"), document.get("code"))
     if not pid:
         raise BadRecord("no PID (article.v880 or code)")
-    dates = _texts(document.get("publication_year"), article.get("v65"), article.get("v223"))
+    dates = texts(document.get("publication_year"), article.get("v65"), article.get("v223"))
     year = next((int(text[:4]) for text in dates if re.match(r"[12][0-9]{3}", text)), None)
     if year is None:
         raise BadRecord(f"{pid[:40]} has no year (publication_year, article.v65 or v223)")
 
-    titles = [title for entry in _entries(article.get("v12")) if (title := _title(entry))]
+    titles = [title for entry in entries(article.get("v12")) if (title := _title(entry))]
     kind = document_type(
-        _lower(_first(document.get("document_type"))), _lower(_first(article.get("v71")))
+        _lower(first(document.get("document_type"))), _lower(first(article.get("v71")))
     )
     original = _language_codes(article.get("v40"))[:1]
     translated = _language_codes(article.get("v601"), _full_text_languages(document))
-    country = _first(journal.get("v310"))
-    journal_title = _first(journal.get("v100"))
+    country = first(journal.get("v310"))
+    journal_title, journal_name = _journal_names(first(journal.get("v100")))
     return {
         "pid": pid.upper(),
-        "earlier_pids": [text.upper() for text in _texts(article.get("v881"))],
+        "earlier_pids": [text.upper() for text in texts(article.get("v881"))],
         "collection": _lower(
-            _first(document.get("collection"), article.get("v992"), journal.get("v992"))
+            first(document.get("collection"), article.get("v992"), journal.get("v992"))
         ),
         "publication_year": year,
-        "main_dois": _texts(article.get("v237"), document.get("doi"), article.get("doi")),
+        "main_dois": texts(article.get("v237"), document.get("doi"), article.get("doi")),
         "language_dois": [
-            {"l": _first(entry.get("l")), "d": _first(entry.get("d"), entry.get("_"))}
-            for entry in _entries(article.get("v337"))
+            {"l": first(entry.get("l")), "d": first(entry.get("d"), entry.get("_"))}
+            for entry in entries(article.get("v337"))
             if isinstance(entry, dict)
         ],
         "title": plain_title(titles[0]) if titles else None,
@@ -108,13 +113,20 @@ def extract(document: object) -> dict[str, Any]:
         "document_type": kind,
         "non_research_type": NOT_RESEARCH.get(kind or ""),
         "is_notice": kind in NOTICES,
-        "journal_title": journal_title and plain_title(journal_title),
-        "journal_name": normal_title(journal_title or "") or None,
+        "journal_title": journal_title,
+        "journal_name": journal_name,
         "journal_issns": " ".join(
-            _texts(*(journal.get(tag) for tag in _ISSN_TAGS), document.get("code_title"))
+            texts(*(journal.get(tag) for tag in _ISSN_TAGS), document.get("code_title"))
         ),
         "journal_country": country and country.upper(),
+        **(editorial.extract(article, journal) if with_editorial else {}),
     }
+
+
+@lru_cache(1 << 13)  # a dump has few journals
+def _journal_names(title: str | None) -> tuple[str | None, str | None]:
+    """As it is shown, and as it compares."""
+    return title and plain_title(title), normal_title(title or "") or None
 
 
 def _isis_record(document: Mapping[str, Any], key: str) -> Mapping[str, Any]:
@@ -144,40 +156,12 @@ def _full_text_languages(document: Mapping[str, Any]) -> list[str]:
 
 def _language_codes(*values: object) -> list[str]:
     """ISO 639-1 codes, as OpenAlex has them: `pt-BR` is `pt`, and no second language."""
-    matches = (re.fullmatch(r"([a-z]{2})([-_].*)?", text.lower()) for text in _texts(*values))
+    matches = (re.fullmatch(r"([a-z]{2})([-_].*)?", text.lower()) for text in texts(*values))
     return [match[1] for match in matches if match]
 
 
-def _entries(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
-
-
-def _texts(*values: object) -> list[str]:
-    """The main values of ISIS tags, which may also be bare or in mongoexport's wrappers."""
-    texts = []
-    for value in values:
-        for entry in _entries(value):
-            if isinstance(entry, dict):  # an ISIS entry, or a wrapper such as {"$numberInt": "1"}
-                entry = entry["_"] if "_" in entry else _unwrapped(entry)
-            if isinstance(entry, (str, int, float)):
-                # Through UTF-8, which drops half a surrogate pair.
-                if text := str(entry).strip().encode(errors="ignore").decode():
-                    texts.append(text)
-            elif isinstance(entry, dict):
-                texts += _texts(entry)
-    return texts
-
-
-def _unwrapped(entry: dict[str, Any]) -> object:
-    return next((value for key, value in entry.items() if key.startswith("$number")), None)
-
-
-def _first(*values: object) -> str | None:
-    return next(iter(_texts(*values)), None)
-
-
 def _title(entry: object) -> str | None:
-    return _first(entry, entry.get("t") if isinstance(entry, dict) else None)
+    return first(entry, entry.get("t") if isinstance(entry, dict) else None)
 
 
 def _lower(text: str | None) -> str | None:

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import pyarrow as pa
 from bson.errors import BSONError
 
-from oca_assets.core.database import Database
+from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import first_line
 from oca_assets.core.files import Location, digest
 from oca_assets.core.settings import Settings
@@ -21,7 +21,7 @@ from oca_assets.storage.cache import Cache
 from oca_assets.storage.loaded import Loaded
 
 _BATCH_RECORDS = 5000
-CACHE_VERSION = ["3a62745c9dc5", "585769633b36"]  # of `open_articlemeta` and `_batches`
+CACHE_VERSION = "2"  # of `open_articlemeta` and `_batches`
 
 
 class ArticleMeta(Protocol):
@@ -45,13 +45,18 @@ def open_articlemeta(source: str, s3_anonymous: bool | None = None) -> ArticleMe
 
 
 def load_records(
-    db: Database, source: ArticleMeta, fingerprint: str, cache: Path, scratch: Path
+    db: Database,
+    source: ArticleMeta,
+    fingerprint: str,
+    cache: Path,
+    scratch: Path,
+    with_editorial: bool = True,
 ) -> Loaded:
     """The parsed records are cached, so a changed setting or correction costs no new parse."""
-    cached, key = Cache(cache), f"records-{digest(fingerprint, CACHE_VERSION)}"
+    cached, key = Cache(cache), f"records-{digest(fingerprint, CACHE_VERSION, with_editorial)}"
     if not cached.is_intact(key):
         aside = scratch / f"{key}.parquet"
-        with db.streaming(_batches(source), RECORD) as parsed:
+        with db.streaming(_batches(source, with_editorial), RECORD) as parsed:
             db.write_parquet(parsed, aside)
         refuse_many_rejects(db, source, db.parquet(aside))
         refuse_no_records(db, source, db.parquet(aside))
@@ -91,19 +96,27 @@ class ArticleMetaReader(Reader):
 
 
 def no_records(db: Database) -> Loaded:
-    parsed = db.store_arrow(RECORD.empty_table())
-    return Loaded(db.query("sources/articlemeta/records.sql", parsed=parsed))
+    return Loaded(db.query("sources/articlemeta/records.sql", parsed=parsed_records(db, [])))
 
 
-def _batches(source: ArticleMeta) -> Iterator[pa.RecordBatch]:
-    rows = (_row(document) | {"position": position} for position, document in source.documents())
+def parsed_records(db: Database, cache_files: Sequence[Path]) -> Relation:
+    """The usable rows of `RECORD`, from the cache files of `scielo_articles`."""
+    parsed = db.parquet(*cache_files) if cache_files else db.store_arrow(RECORD.empty_table())
+    return parsed.filter("rejection IS NULL")
+
+
+def _batches(source: ArticleMeta, with_editorial: bool) -> Iterator[pa.RecordBatch]:
+    rows = (
+        _row(document, with_editorial) | {"position": position}
+        for position, document in source.documents()
+    )
     while batch := list(islice(rows, _BATCH_RECORDS)):
         yield pa.RecordBatch.from_pylist(batch, RECORD)
 
 
-def _row(document: object) -> dict[str, Any]:
+def _row(document: object, with_editorial: bool = False) -> dict[str, Any]:
     try:
-        return extract(decode(document))
+        return extract(decode(document), with_editorial)
     except BadRecord as error:
         return {"rejection": str(error)}
     except RecursionError:

@@ -16,6 +16,7 @@ from oca_assets.core.files import digest
 from oca_assets.core.http import Client, Params, request_name
 from oca_assets.core.settings import Settings
 from oca_assets.sources.articlemeta.document import FIELDS
+from oca_assets.sources.articlemeta.editorial import without_addresses
 from oca_assets.sources.fetch.folder import Replies
 
 Json = dict[str, Any]
@@ -143,7 +144,12 @@ def _key(document: Json) -> Key:
 
 def _trimmed(document: _Document) -> Json:
     whole = document.model_dump(exclude_unset=True)
-    return _only(whole, [field.split(".") for field in FIELDS])
+    kept = _only(whole, [field.split(".") for field in FIELDS])
+    article = kept.get("article")
+    for tag in ("v10", "v70", "v240") if isinstance(article, dict) else ():
+        if tag in kept["article"]:
+            kept["article"][tag] = without_addresses(kept["article"][tag])
+    return kept
 
 
 def _only(value: Json, paths: list[list[str]]) -> Json:

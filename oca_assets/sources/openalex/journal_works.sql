@@ -6,6 +6,7 @@ SELECT work_number, publication_year, journals[1].number AS journal_number, titl
         WHEN is_xpac THEN 'expansion_pack'
         WHEN {{ counts_unless_retracted }} THEN 'retracted'
         ELSE 'type'
-    END AS reason
+    END AS reason,
+    if(reason IS NULL, NULL, doi) AS doi
 FROM {{ live_works }}
 WHERE journal_number IS NOT NULL

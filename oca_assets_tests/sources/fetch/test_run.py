@@ -44,12 +44,19 @@ def test_from_an_issn_to_a_report_with_the_mncs_of_the_whole_corpus(serve, db):
         work(700, 2021, 2, 40),
         work(701, 2020, cited=50, **located(source(3), source(1))),
     ]
-    documents = [record("A", "10.1/w700", year=2021), record("B", "10.1/w2"), record("C")]
+    affiliation = {"i": "A1", "_": "A University", "p": "Chile", "e": "someone@example.org"}
+    tags = {"v10": [{"s": "A"}], "v70": [affiliation], "v112": "20200101", "v114": "20200111"}
+    documents = [record("A", "10.1/w700", year=2021, **tags), record("B", "10.1/w2"), record("C")]
     serve(works, documents)
     summary = oca(*next_command(fetch(out="my journal"))).out
     assert f"the world's mean on {date.today()}" in summary
     assert "2020 to 2021, by field" in summary
     assert "Warning" not in summary
+
+    (profile,) = catalog("oca-data", "FROM journal_profiles WHERE publication_year = 2021")
+    names = ("authors_count", "largest_institution", "median_days_to_acceptance")
+    assert [profile[name] for name in names] == [1, "A University", 10]
+    assert "@" not in str(saved("articles.jsonl.gz", "my journal"))
 
     whole = Method(db, works, documents)
     columns = ("journal_publications_count", "mncs_all_time", "pp_top_10pct_all_time", "is_scielo")
