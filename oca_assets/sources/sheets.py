@@ -71,8 +71,8 @@ def read_sheet(
         names = {at: name for at, cell in cells.items() if cell and (name := column_name(cell))}
         return names if set(required) <= set(names.values()) else {}
 
-    plural = "s" * (len(required) > 1)
-    return read_table(path, as_header, f"the column{plural} {' and '.join(required)}")
+    wanted = "the columns" if len(required) > 1 else "a column named"
+    return read_table(path, as_header, f"{wanted} {' and '.join(required)}")
 
 
 def read_table(path: Path, as_header: Callable[[Cells], Names], wanted: str) -> Sheet:
