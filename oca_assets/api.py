@@ -7,13 +7,14 @@ import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import duckdb
 
 from oca_assets.analysis.choice import find_collections, find_countries
-from oca_assets.analysis.diff import Diff, diff
+from oca_assets.analysis.diff.compare import Diff, diff
 from oca_assets.analysis.evaluate import evaluate
 from oca_assets.analysis.explain import QUICK_IS_FOR_JOURNALS, Explanation, explain, open_period
 from oca_assets.analysis.explain_article import explain_article, names_an_article
@@ -27,12 +28,15 @@ from oca_assets.core.progress import log
 from oca_assets.core.settings import LEVELS, Level, Settings, load_settings
 from oca_assets.core.sql import identifier
 from oca_assets.core.text import suggestion
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.evaluation.default_years import default_period, default_year
 from oca_assets.publishing.evaluation.evaluation import Choice, Evaluation
+from oca_assets.schema.columns import Table
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.sources.run_settings import run_settings
 from oca_assets.storage.catalog import PARTITIONS_VIEW, in_view, views
+from oca_assets.storage.history import history_views
 from oca_assets.storage.home import Home
 from oca_assets.storage.origins import name_facts
 from oca_assets.storage.partitions import describe
@@ -66,10 +70,15 @@ def _refresh(settings: Settings) -> Outcome:
 
 
 def open_home(
-    path: HomePath | None = None, *, memory: str | int | None = None, threads: int | None = None
+    path: HomePath | None = None,
+    *,
+    edition: str | None = None,
+    memory: str | int | None = None,
+    threads: int | None = None,
 ) -> "OpenHome":
-    """The results in a home; by default that of `OCA_HOME`, or `./oca-data`."""
-    return OpenHome(path, memory, threads)
+    """The results in a home, or in one of its editions. The default is `OCA_HOME`, or
+    `./oca-data`."""
+    return OpenHome(path, memory, threads, edition)
 
 
 class OpenHome:
@@ -79,13 +88,17 @@ class OpenHome:
     """
 
     def __init__(
-        self, path: HomePath | None, memory: str | int | None = None, threads: int | None = None
+        self,
+        path: HomePath | None,
+        memory: str | int | None = None,
+        threads: int | None = None,
+        edition: str | None = None,
     ) -> None:
         settings = load_settings(home=_path_of(path), memory=memory, threads=threads)
         self._closing = ExitStack()
         with machine_errors():
             self._opened = self._closing.enter_context(
-                open_results(settings.home, settings, Selection())
+                open_results(settings.home, settings, Selection(), edition)
             )
         self._db, self._home = self._opened.db, self._opened.home
         self._is_closed = False
@@ -104,7 +117,17 @@ class OpenHome:
         self.__exit__(None, None, None)
 
     def __repr__(self) -> str:
-        return f"open_home({str(self.path)!r})"
+        edition = f", edition={self._home.edition.name!r}" if self._home.edition else ""
+        return f"open_home({str(self.path)!r}{edition})"
+
+    @property
+    def results_id(self) -> str:
+        """The release's date, and a digest of all that decided the results."""
+        return self._opened.provenance.id
+
+    @property
+    def citation(self) -> str:
+        return Citation.of(self._opened).line()
 
     @property
     def path(self) -> Path:
@@ -117,13 +140,16 @@ class OpenHome:
     @property
     def tables(self) -> list[str]:
         """The names that `table` and `sql` take: those of the views in `oca.duckdb`."""
-        return sorted({*self._opened.tables.names, REJECTED_RECORDS.name, PARTITIONS_VIEW})
+        return sorted(
+            {*self._opened.tables.names, REJECTED_RECORDS.name, PARTITIONS_VIEW, *self._histories}
+        )
 
     def table(self, name: str) -> Relation:
         """A table's rows, once the checksums of its files are verified."""
         self._prepare()
         if name not in self.tables:
-            raise InputError(self.path, f"has no table {name}; {suggestion(name, self.tables)}")
+            unknown = f"has no table {name}; {suggestion(name, self.tables)}"
+            raise InputError(self._home, self._home.why_it_lacks(name) or unknown)
         return self._rows(name).set_alias(name)
 
     def sql(
@@ -132,9 +158,9 @@ class OpenHome:
         """The rows of a DuckDB query over the tables. `parameters` fill its `?` or `$name`."""
         self._prepare()
         # Only the tables that it may name, since verifying one reads all of its files.
-        for name in self.tables:
+        for name in (*self.tables, *(self._home.edition.lacks if self._home.edition else ())):
             if re.search(rf"\b{re.escape(name)}\b", query, re.IGNORECASE):
-                rows = self._rows(name).sql_query()
+                rows = self.table(name).sql_query()
                 self._db.connection.execute(f"CREATE OR REPLACE VIEW {identifier(name)} AS {rows}")
         return self._db.connection.sql(query, params=parameters)
 
@@ -187,10 +213,7 @@ class OpenHome:
         Given a DOI, a PID or a work's id, how each article that has it is linked and counted.
         """
         self._prepare()
-        if year is not None and years is not None:
-            raise OcaError("give either year or years")
-        given = year if years is None else years
-        chosen = None if given is None else find_years(given)
+        chosen = _either(year, years)
         used, subject = level or self._default_level(), subject.strip()
         with machine_errors():
             if not kind and names_an_article(self._db, subject):
@@ -209,18 +232,47 @@ class OpenHome:
     def diff(
         self,
         new: "HomePath | OpenHome",
-        year: int | None = None,
+        year: Years | None = None,
         level: Level | None = None,
         span: str = "all_time",
+        *,
+        years: Years | None = None,
+        old_years: Years | None = None,
+        all_journals: bool = False,
+        journal: str | None = None,
+        country: str | None = None,
+        institution: str | None = None,
     ) -> Diff:
-        """How each journal's MNCS moved from this home to `new`, and why."""
+        """What moved from these results to `new`, and why. The arguments are the command's."""
         self._prepare()
+        subjects: dict[Kind, str | None] = {
+            "journal": journal,
+            "country": country,
+            "institution": institution,
+        }
+        named = [(kind, text) for kind, text in subjects.items() if text is not None]
+        if len(named) > 1:
+            raise OcaError("ask about one journal, country or institution at a time")
+        if named and journal is None and level not in (None, "subfield"):
+            raise OcaError("countries and institutions are scored by subfield; leave out --level")
         with ExitStack() as stack, machine_errors():
             other = new if isinstance(new, OpenHome) else stack.enter_context(OpenHome(new))
             other._confirm_current()
             level = level or self._default_level()
-            before, after = (self._results(side, year, level) for side in (self, other))
-            return diff(before, after, level, span)
+            return diff(
+                self._results(self, None, level),
+                self._results(other, None, level),
+                level,
+                span,
+                years=_either(year, years),
+                old_years=_either(old_years, None),
+                all_journals=all_journals,
+                about=named[0] if named else None,
+            )
+
+    @cached_property
+    def _histories(self) -> dict[str, Table]:
+        return {table.name: table for table in history_views(self._home, self._opened.manifest)}
 
     def _rows(self, name: str) -> Relation:
         tables = self._opened.tables
@@ -230,10 +282,12 @@ class OpenHome:
             if outdated:
                 log.warning(f"Out of date ({name_facts(facts)}); rebuild {describe(outdated)}")
             return read(self._db, self._home, in_view(tables, name))
+        if name in self._histories:
+            return Results(self._home, self._db, Selection()).history(self._histories[name])
         for stored in tables.all:
             if stored.rejects and name == REJECTED_RECORDS.name:
                 self._home.verified(stored, [stored.rejects])
-        return self._db.connection.sql(views(self._home, tables)[name])
+        return self._db.connection.sql(views(self._home, self._opened.manifest)[name])
 
     def _default_level(self) -> Level:
         """Fields, unless the home was built without them, as a fetched institution's is."""
@@ -264,6 +318,13 @@ class OpenHome:
             raise InputError(self.path, "has been closed; open it again")
         if self._home.manifest().tables().all != self._opened.tables.all:
             raise InputError(self.path, "has been changed by a run; open it again")
+
+
+def _either(year: Years | None, years: Years | None) -> range | None:
+    if year is not None and years is not None:
+        raise OcaError("give either year or years")
+    given = year if years is None else years
+    return None if given is None else find_years(given)
 
 
 def _one_or_more(given: str | Sequence[str]) -> Sequence[str]:

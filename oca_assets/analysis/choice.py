@@ -72,7 +72,7 @@ def chosen_journals(
         for code in sorted(set(choice.collections) - set(codes)):
             advice = suggestion(code, filter(None, codes)) if any(codes) else "nor of any other"
             cause = f"has no journal of the collection {code} in {years_text(period.years)}"
-            raise InputError(period.results.home.path, f"{cause}; {advice}")
+            raise InputError(period.results.home, f"{cause}; {advice}")
         chosen = chosen.filter(f"list_has_any(collections, {literal(choice.collections)})")
     if choice.countries:
         db.define(country_code)

@@ -25,6 +25,7 @@ from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.settings import Level
 from oca_assets.core.text import years_text
 from oca_assets.indicators.partial import LEAST_PCT
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.evaluation.evaluation import Choice, Evaluation
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.reference import reference_set_of
@@ -98,6 +99,7 @@ def evaluate(
         reference=against,
         is_synthetic=results.home.is_synthetic or against.label.is_synthetic,
         origin=results.origin,
+        citation=Citation.of(results),
         _db=db,
     )
     if own_list and named:
@@ -190,9 +192,9 @@ def _period(results: Results, years: range, level: Level, span_name: str) -> Per
     db = results.db
     if not db.count(period.journals) and db.count(period.partial.filter("works_count > 0")):
         cause = f"has no journal with {LEAST_PCT}% of its works in each year of {years_text(years)}"
-        raise InputError(results.home.path, f"{cause}; its table partial_journals has the numbers")
+        raise InputError(results.home, f"{cause}; its table partial_journals has the numbers")
     if not db.count(period.journals):
-        raise InputError(results.home.path, f"has no journal articles of {years_text(years)}")
+        raise InputError(results.home, f"has no journal articles of {years_text(years)}")
     return period
 
 

@@ -15,7 +15,7 @@ from oca_assets.analysis.matches import Kind, Match
 from oca_assets.analysis.scanned_works import scanned_works
 from oca_assets.analysis.spans import find_span
 from oca_assets.analysis.years import require_years
-from oca_assets.core.errors import OcaError
+from oca_assets.core.errors import NoMatch, OcaError
 from oca_assets.core.settings import Level
 from oca_assets.core.text import short, suggestion
 from oca_assets.publishing.evaluation.period import Period
@@ -55,7 +55,7 @@ def explain(
 
     `quick` leaves the citation graph unread.
     """
-    subject = _find(period.results, text, kind)
+    subject = find_subject(period.results, text, kind)
     if subject.kind != "journal":
         if asked_level not in (None, "subfield"):
             raise OcaError(
@@ -71,7 +71,7 @@ def explain(
     return replace(explain_period(period, years) if pooled else years[0], citations=citations)
 
 
-def _find(results: Results, text: str, kind: Kind | None) -> Match:
+def find_subject(results: Results, text: str, kind: Kind | None) -> Match:
     """An id or a whole name goes before part of a name, and then a journal before the others."""
     if kind not in (None, *get_args(Kind)):
         raise OcaError(f"{kind} is no kind of subject; {suggestion(str(kind), get_args(Kind))}")
@@ -90,7 +90,7 @@ def _find(results: Results, text: str, kind: Kind | None) -> Match:
     if found:
         return found[0]
     if results.has(ENTITY_METRICS) or kind == "journal":
-        raise OcaError(f"no {kind or 'journal, country or institution'} here matches {text!r}")
+        raise NoMatch(f"no {kind or 'journal, country or institution'} here matches {text!r}")
     advice = "countries and institutions need `oca run --observatory` for these years"
     if kind or is_country_code or institution_id(results.db, text):
         raise OcaError(f"{results.home.path}: {advice}")

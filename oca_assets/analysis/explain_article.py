@@ -41,7 +41,7 @@ def explain_article(
     results: Results, text: str, level: Level, span_name: str
 ) -> list[ArticleExplanation]:
     """Several articles can have one DOI."""
-    results.require(METRICS, MERGED_DATA, ARTICLE_LINKS, OPENALEX_SCAN, optional=[COHORT_BASELINES])
+    results.require(METRICS, MERGED_DATA, ARTICLE_LINKS, optional=[COHORT_BASELINES])
     db, span = results.db, find_span(results.periods, span_name)
     doi, work_id = _identifiers(db, text)
     links = db.records(
@@ -81,6 +81,7 @@ def _lone_works(
 
 
 def _uncounted(results: Results, doi: str | None, work_id: str | None) -> list[ArticleExplanation]:
+    results.require(OPENALEX_SCAN)
     works = results.db.records(
         """
         SELECT openalex_url('W', work_number) AS id, type, publication_year AS year, is_xpac,

@@ -11,6 +11,7 @@ from oca_assets.core.display import MOST_ROWS, Displayed, Glance
 from oca_assets.core.errors import OcaError
 from oca_assets.core.sql import literal
 from oca_assets.core.text import short, years_text
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.reference import ReferenceSet, reference_set_of
 from oca_assets.publishing.words import ENGLISH
@@ -60,6 +61,7 @@ class EntityExplanation(Displayed):
     span: str
     release_date: date | None
     reference: ReferenceSet
+    citation: Citation
     provisional_years: list[int]
     outputs: Relation  # those that add most to its fractional MNCS first
     unscored_years: list[int]  # whose window has no year in the data
@@ -128,6 +130,7 @@ def explain_entity(period: Period, entity: Match) -> EntityExplanation:
         span=str(period.span.name),
         release_date=results.periods.release_date,
         reference=reference_set_of(results),
+        citation=Citation.of(results),
         provisional_years=period.provisional_years,
         outputs=outputs.order("fractional_weight * score DESC, score DESC, output_id"),
         unscored_years=period.unscored_years,

@@ -24,6 +24,7 @@ from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
 from oca_assets.indicators.cohorts import cohort_rows, reference_set, row_scores, scored_years
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.reference import reference_set_of
 from oca_assets.schema.articles import ARTICLE_LINKS, MERGED_DATA
@@ -100,7 +101,7 @@ def explain_journal(
         no_score=no_score,
         retracted_count=_retracted_count(period, its_year),
         excludes_retracted=results.origin["exclude_retracted"],
-        is_synthetic=results.home.is_synthetic,
+        citation=Citation.of(results),
         partial=partial[0] if partial else None,
     )
 

@@ -20,7 +20,7 @@ from oca_assets.core.xlsx import Book
 from oca_assets.publishing import words as phrases
 from oca_assets.publishing.evaluation import headings
 from oca_assets.publishing.evaluation.headings import column, figure
-from oca_assets.publishing.sheets import BOLD, COUNT, INDENTED, Line, Page, add_page
+from oca_assets.publishing.sheets import BOLD, COUNT, INDENTED, Line, Page, add_page, add_prose
 from oca_assets.publishing.words import ENGLISH, Words
 
 
@@ -40,7 +40,13 @@ def write_explanation(journal: OfAJournal, path: Path, words: Words) -> None:
     cautions = list(_cautions(journal, words))
 
     def page(name: str, *introduction: str) -> Page:
-        return Page(words(f"sheets.{name}"), title, introduction, cautions, words("page"))
+        return Page(
+            words(f"sheets.{name}"),
+            title,
+            introduction,
+            cautions,
+            headings.footer(words, years[0].citation),
+        )
 
     first = years[0]
     what = words(
@@ -95,6 +101,9 @@ def write_explanation(journal: OfAJournal, path: Path, words: Words) -> None:
                 for item in journal.left_out
             ),
         )
+        add_prose(
+            book, words("sheets.release"), {words("origin.title"): first.citation.passages(words)}
+        )
         book.close()
 
 
@@ -125,7 +134,7 @@ def _years(journal: JournalExplanation | PeriodExplanation) -> list[JournalExpla
 def _cautions(journal: JournalExplanation | PeriodExplanation, words: Words) -> Iterator[str]:
     years = _years(journal)
     first = years[0]
-    if first.is_synthetic or first.reference.label.is_synthetic:
+    if first.citation.is_synthetic or first.reference.label.is_synthetic:
         yield words("cautions.synthetic")
     yield from words.provisional([each.year for each in years if each.is_provisional], first.span)
     if count := sum(each.retracted_count or 0 for each in years):

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from oca_assets.core.display import Displayed, Glance
 from oca_assets.core.settings import Level
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.reference import ReferenceSet
 from oca_assets.publishing.words import Words
 
@@ -201,6 +202,7 @@ class JournalExplanation(OfAJournal):
     span: str
     release_date: date | None
     reference: ReferenceSet
+    citation: Citation
     counted_types: list[str]
     is_provisional: bool  # the window is not complete, or the year too recent
     has_scan: bool  # without it, only SciELO's articles have titles or are left out for their type
@@ -214,7 +216,6 @@ class JournalExplanation(OfAJournal):
     citations: Citations | None = None
     retracted_count: int | None = None  # None if the home cannot tell
     excludes_retracted: bool = True
-    is_synthetic: bool = False
     partial: tuple[int, int] | None = None  # its works in the input and in the release, if too few
 
 

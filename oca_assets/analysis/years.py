@@ -46,7 +46,7 @@ def require_years(results: Results, table: Table, years: range) -> None:
     at_level = {each.year for each in built if each.year and each.level in (None, *levels)}
     if lacking := set(years) - at_level:
         raise InputError(
-            results.home.path,
+            results.home,
             f"has no {table.name} for {years_text(lacking)}"
             + (f", only for {years_text(at_level)}" if at_level else "")
             + "; `oca run --start-year Y --end-year Y` builds other years",

@@ -2,21 +2,23 @@
 
 import shutil
 from collections.abc import Iterator
+from pathlib import Path
 
-from pydantic import ByteSize
-
-from oca_assets.build.builder import Builder
+from oca_assets.build.builder import Builder, current_facts
 from oca_assets.build.recipes import all_partitions
 from oca_assets.build.status import MONGODB, settings_at
 from oca_assets.core.errors import OcaError
 from oca_assets.core.files import Location, SourceFile
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
+from oca_assets.core.text import size_text
 from oca_assets.sources.entities.folder import EntityFolder
 from oca_assets.sources.inputs import sources_of
 from oca_assets.sources.openalex.scan import Scan
 from oca_assets.sources.openalex.size import estimate_works
-from oca_assets.storage.commits import shards_outside
+from oca_assets.storage.commits import shard_files
+from oca_assets.storage.editions import removable, size_of
+from oca_assets.storage.origins import outdated_facts
 
 # In bytes; "Disk" in docs/performance.md says where they come from.
 _CACHE = {"always": 110, "observatory": 140, "citations": 30}  # for each work of the snapshot
@@ -53,19 +55,37 @@ def forecast(builder: Builder, settings: Settings) -> None:
     needed += (works * per_work(_WHILE_BUILDING) + in_a_year * per_work(_SPILL)) * bool(years)
     needed += sum(file.size * share for file, share in other)
     if settings.citations:  # what a stopped run has written of the graph has its room already
-        written = sum(f.stat().st_size for f in shards_outside(home, home.manifest().published))
+        manifest = home.manifest().model_copy(update={"pending": []})
+        written = size_of(removable(home, manifest, shard_files(home)))
         needed -= min(written, works * _WHILE_BUILDING["citations"] * bool(years))
     free = shutil.disk_usage(home.path).free
 
     count, size = len(unread) + len(other), left + sum(file.size for file, _ in other)
-    reading = f"{_size(size)} in {count:,} file{'s' * (count != 1)}" if count else "no input again"
-    log.info(f"This run reads {reading}, and needs about {_size(needed)} of {_size(free)} free")
+    reading = (
+        f"{size_text(size)} in {count:,} file{'s' * (count != 1)}" if count else "no input again"
+    )
+    log.info(
+        f"This run reads {reading}, and needs about {size_text(needed)} of {size_text(free)} free"
+    )
+    if kept := size_of(_replaced(builder)):
+        # They are on the disk already, so they add nothing to the need. But they are not freed.
+        log.info(
+            f"Afterwards {size_text(kept)} of the present tables stay, as the edition previous"
+        )
     if needed > free and settings.check_disk:
         raise OcaError(
-            f"{settings.home}: its disk has {_size(free)} free, and this run needs about "
-            f"{_size(needed)}. Nothing was changed. Make room, choose another --home or fewer "
+            f"{settings.home}: its disk has {size_text(free)} free, and this run needs about "
+            f"{size_text(needed)}. Nothing was changed. Make room, choose another --home or fewer "
             "years, or set OCA_CHECK_DISK=0 to try anyway"
         )
+
+
+def _replaced(builder: Builder) -> Iterator[Path]:
+    facts = [source.fact for source in sources_of(builder.settings)]
+    current = current_facts(builder.recipes, builder.published, builder.inputs, facts)
+    for stored in builder.published.current().all:
+        if outdated_facts(stored.origin, current) and not stored.row_files:
+            yield builder.writer.home.path / stored.file.path
 
 
 def _years_out_of_date(builder: Builder, settings: Settings) -> int:
@@ -89,7 +109,3 @@ def _other_files(builder: Builder) -> Iterator[tuple[SourceFile, float]]:
             continue
         if inputs.fingerprint(source.fact) != read.get(source.fact):
             yield from ((file, share) for file in files)
-
-
-def _size(size: float) -> str:
-    return ByteSize(size).human_readable(decimal=True, separator=" ")

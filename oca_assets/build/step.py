@@ -20,6 +20,7 @@ from oca_assets.core.sql import identifier
 from oca_assets.schema.checks import Finding
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.fetch.whole import leaves_units_out, whole_units
+from oca_assets.storage import editions
 from oca_assets.storage.loaded import Loaded
 from oca_assets.storage.manifest import StoredPartition, Tables
 from oca_assets.storage.origins import Origin, differences
@@ -153,16 +154,14 @@ def _shard_files(builder: Builder, recipe: Recipe, origin: Origin) -> Iterator["
 
     name, writer = recipe.table.name, builder.writer
 
-    def used() -> set[Path]:
-        manifest = writer.home.manifest()
-        stored = (each for each in (*manifest.published, *manifest.pending) if each.table == name)
-        return {writer.home.path / file.path for each in stored for file in each.files}
+    def removable(paths: set[Path]) -> set[Path]:
+        return editions.removable(writer.home, writer.home.manifest(), paths)
 
     with writer.home.lock(name):  # two runs would remove each other's files
         shards = Shards(writer.db, writer.home.cache(name), writer.scratch, sorted(origin.items()))
-        shards.remove_leftovers(used(), may_resume=True)
+        shards.remove_leftovers(removable, may_resume=True)
         yield shards
-        shards.remove_leftovers(used(), may_resume=False)
+        shards.remove_leftovers(removable, may_resume=False)
 
 
 def _write(step: Step, batch: Batch) -> list[StoredPartition]:

@@ -7,7 +7,7 @@ therefore skips the rest, and a change of key costs one pass, however many shard
 
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -90,11 +90,13 @@ class Shards:
             row_files=[file.name for file in files],
         )
 
-    def remove_leftovers(self, used: Collection[Path], may_resume: bool) -> None:
+    def remove_leftovers(
+        self, removable: Callable[[set[Path]], set[Path]], may_resume: bool
+    ) -> None:
         """Of the files that no stored table uses, only those stay that a run may resume from."""
-        for path in self._cache.files():
-            if path not in used and not (may_resume and self._stamp in path.name):
-                path.unlink(missing_ok=True)
+        files = {p for p in self._cache.files() if not (may_resume and self._stamp in p.name)}
+        for path in removable(files):
+            path.unlink(missing_ok=True)
 
     def _write(self, key: str, shard: Shard) -> None:
         aside = self._scratch / f"{key}.parquet"

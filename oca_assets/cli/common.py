@@ -64,6 +64,10 @@ def add_figure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--span", default="all_time", help="all_time (default), window_2y, ...")
 
 
+def add_edition(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--edition", metavar="NAME", help="a saved edition, or previous")
+
+
 def add_language(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", choices=get_args(Language), help="default: en")
 
@@ -90,12 +94,12 @@ def drop_in_settings(arguments: argparse.Namespace) -> Settings:
     return settings.model_copy(update=old)
 
 
-def repaired_home(path: Path) -> "OpenHome":
+def repaired_home(path: Path, edition: str | None = None) -> "OpenHome":
     from oca_assets.api import open_home
     from oca_assets.storage.commits import repair
 
     repair(path.expanduser())
-    return open_home(path)
+    return open_home(path, edition=edition)
 
 
 def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> int:

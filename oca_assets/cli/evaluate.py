@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from oca_assets.cli.common import add_figure, add_language, repaired_home
+from oca_assets.cli.common import add_edition, add_figure, add_language, repaired_home
 from oca_assets.core.settings import load_settings
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ def add_evaluate_arguments(parser: argparse.ArgumentParser) -> None:
         help="minimums and maximums to mark for each journal",
     )
     add_language(parser)
+    add_edition(parser)
     parser.add_argument(
         "--out", type=Path, required=True, metavar="FILE", help="a .csv, or an .xlsx to hand round"
     )
@@ -48,7 +49,7 @@ def evaluate(arguments: argparse.Namespace) -> None:
     from oca_assets.publishing.evaluation.evaluation import output_for
 
     output_for(arguments.out.expanduser(), arguments.language, (arguments.list, arguments.criteria))
-    with repaired_home(load_settings(home=arguments.home).home) as home:
+    with repaired_home(load_settings(home=arguments.home).home, arguments.edition) as home:
         found = home.evaluate(
             arguments.years,
             arguments.level,
@@ -80,6 +81,7 @@ def _summary(found: "Evaluation", out: Path) -> str:
     lines = [
         f"Wrote {out}: {years_text(found.years)}, by {found.level}, {found.span}",
         f"{listed}: {journals:,}" + "".join(f", {n:,} {what}" for what, n in counts.items() if n),
+        found.citation.line(),
         found.reference.sentence,
         *found.cautions,
         *(

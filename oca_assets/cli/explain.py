@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from oca_assets.cli.common import add_figure, add_language, repaired_home
+from oca_assets.cli.common import add_edition, add_figure, add_language, repaired_home
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import load_settings
 
@@ -39,6 +39,7 @@ def add_explain_arguments(parser: argparse.ArgumentParser) -> None:
         help="an .xlsx for the journal's editor, in place of the text",
     )
     add_language(parser)
+    add_edition(parser)
 
 
 def explain(arguments: argparse.Namespace) -> None:
@@ -54,7 +55,7 @@ def explain(arguments: argparse.Namespace) -> None:
     if arguments.language:
         raise OcaError("only the workbook has a language; add --out FILE.xlsx")
     most = None if arguments.all else _MOST
-    with repaired_home(load_settings(home=arguments.home).home) as home:
+    with repaired_home(load_settings(home=arguments.home).home, arguments.edition) as home:
         found = home.explain(
             arguments.subject,
             arguments.year,
@@ -82,7 +83,7 @@ def _write(arguments: argparse.Namespace) -> None:
     output_for(arguments.out.expanduser())
     if arguments.kind not in (None, "journal"):
         raise OcaError("--out writes a journal's workbook; leave it out for any other subject")
-    with repaired_home(load_settings(home=arguments.home).home) as home:
+    with repaired_home(load_settings(home=arguments.home).home, arguments.edition) as home:
         found = home.explain(
             arguments.subject,
             None,

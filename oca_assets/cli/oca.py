@@ -8,6 +8,7 @@ from oca_assets.cli import publishing
 from oca_assets.cli.common import Parser, run_command
 from oca_assets.cli.dedupe import add_dedupe_arguments, dedupe
 from oca_assets.cli.diff import add_diff_arguments, diff
+from oca_assets.cli.edition import add_edition_commands
 from oca_assets.cli.evaluate import add_evaluate_arguments, evaluate
 from oca_assets.cli.explain import add_explain_arguments, explain
 from oca_assets.cli.fetch import add_fetch_arguments, fetch
@@ -27,9 +28,10 @@ _OVERVIEW = {
     "Answer questions": {
         "evaluate": "rank journals over several years, with quartiles",
         "explain": "show how a journal's, country's or institution's figures arise",
-        "diff": "show the journals that moved most between two homes, and why",
+        "diff": "show who changed quartile between two editions or homes, and why",
     },
     "Publish the results": {
+        "edition": "save the results under a name, so that they can be cited",
         "report": "write a static site with rankings and a page for each journal",
         "export": "write CSV, xlsx, a DuckDB file or maps for VOSviewer",
         "publish": "load the results into a DuckDB file or a search server",
@@ -77,7 +79,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     add_run_arguments(command(run))
     add_evaluate_arguments(command(evaluate))
     add_explain_arguments(command(explain))
-    add_diff_arguments(command(diff, home=None))
+    add_diff_arguments(command(diff))
+    add_edition_commands(commands.add_parser("edition", description=_SUMMARIES["edition"]))
     publishing.add_report_arguments(command(publishing.report))
     publishing.add_export_arguments(command(publishing.export))
     publishing.add_publish_arguments(command(publishing.publish))

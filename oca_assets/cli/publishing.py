@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from oca_assets.cli.common import add_language, add_levels, add_years, positive
+from oca_assets.cli.common import add_edition, add_language, add_levels, add_years, positive
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import load_settings
 
@@ -121,6 +121,7 @@ def publish(arguments: argparse.Namespace) -> None:
 def _as_export_options(arguments: argparse.Namespace) -> list[str]:
     given = {
         "--home": [arguments.home],
+        "--edition": [arguments.edition],
         "--start-year": [arguments.year or arguments.start_year],
         "--end-year": [arguments.year or arguments.end_year],
         "--level": arguments.levels or [],
@@ -145,6 +146,7 @@ def dbt(arguments: argparse.Namespace) -> None:
 def _add_selection(parser: argparse.ArgumentParser) -> None:
     add_years(parser, "the home's first", "the home's last")
     add_levels(parser)
+    add_edition(parser)
 
 
 def _add_tables(parser: argparse.ArgumentParser) -> None:
@@ -171,6 +173,6 @@ def _results(arguments: argparse.Namespace) -> Iterator["Results"]:
     )
     settings = load_settings(home=arguments.home)
     repair(settings.home)
-    with open_results(settings.home, settings, selection) as results:
+    with open_results(settings.home, settings, selection, given.get("edition")) as results:
         results.require_levels()
         yield results

@@ -26,7 +26,8 @@ def entity_text(entity: EntityExplanation, most: int | None) -> str:
     lines = [
         f"{short(entity.name)} ({short(entity.entity_id)}), {years_text(entity.period)}, "
         f"by subfield, {entity.span}",
-        f"OpenAlex release {entity.release_date or 'of unknown date'}",
+        f"OpenAlex release {entity.release_date or 'of unknown date'}, "
+        f"results {entity.citation.id}",
         entity.reference.sentence,
         *ENGLISH.provisional(entity.provisional_years, entity.span),
         f"\nOutputs: {total.outputs:,}. Its parts of them add up to "

@@ -93,7 +93,7 @@ def _heading(years: list[JournalExplanation]) -> list[str]:
     return [
         f"{short(first.title)} ({short(first.journal_id)}), "
         f"{years_text(each.year for each in years)}, by {first.level}, {first.span}",
-        f"OpenAlex release {first.release_date or 'of unknown date'}",
+        f"OpenAlex release {first.release_date or 'of unknown date'}, results {first.citation.id}",
         first.reference.sentence,
         *ENGLISH.provisional([each.year for each in years if each.is_provisional], first.span),
         *(

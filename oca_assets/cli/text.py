@@ -28,6 +28,7 @@ def table(
     rows: Iterable[Sequence[object]],
     most: int | None = None,
     count: int | None = None,
+    advice: str = "--all lists them",
 ) -> str:
     """`count` is the number of rows, where only the first are given."""
     rows = list(rows)
@@ -39,5 +40,5 @@ def table(
     sides = ["right" if is_right else "left" for is_right in is_number]
     lines = tabulate(cells, header, disable_numparse=True, colalign=sides).splitlines()
     if more := (count or len(rows)) - len(shown):
-        lines.append(f"and {more:,} more; --all lists them")
+        lines.append(f"and {more:,} more; {advice}")
     return "\n".join(f"  {line}".rstrip() for line in lines)

@@ -22,6 +22,10 @@ class OcaError(Exception):
         super().__init__(without_passwords(message))
 
 
+class NoMatch(OcaError):
+    """Nothing in the results has the name or id that was given."""
+
+
 class InputError(OcaError):
     """An input that cannot be used."""
 

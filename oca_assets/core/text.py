@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import groupby
 
 import charset_normalizer
+from pydantic import ByteSize
 
 
 def decode_saved(data: bytes) -> str | None:
@@ -48,3 +49,7 @@ def years_text(years: Iterable[int], from_to: str = "{first} to {last}", last: s
 def in_words(items: Sequence[str], last: str = "and") -> str:
     """Such as "a, b and c"."""
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def size_text(size: float) -> str:
+    return ByteSize(size).human_readable(decimal=True, separator=" ")

@@ -5,6 +5,7 @@ from oca_assets.core.matrices import indexed
 from oca_assets.core.shards import all_of, count_shards, in_shards
 from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.outputs import reference_set_of
+from oca_assets.schema.observatory import LEADING_PERCENTS
 
 LEADERS = 25
 _BYTES_A_ROW = 300
@@ -27,6 +28,7 @@ def topic_leaders(of: Entities) -> Relation:
         "observatory/topic_leaders.sql",
         ranked=all_of(db, ranked),
         topics=topics,
+        percents=LEADING_PERCENTS,
         keys=of.entity_keys,
         reference_set=reference_set_of(outputs),
     )

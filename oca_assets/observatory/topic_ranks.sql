@@ -1,5 +1,5 @@
 -- The leaders of some topics, among the entities of one kind. `category` is a topic in one year.
-WITH totals AS MATERIALIZED (
+WITH everyone AS MATERIALIZED (
     SELECT category, entity_number,
         rounded(stable_sum(top_10pct_all_time_weight), 9) AS top_10pct_weight,
         sum(citations_openalex)::BIGINT AS citations_openalex,
@@ -7,9 +7,10 @@ WITH totals AS MATERIALIZED (
         100 * how_many(is_open) / count(*) AS open_pct
     FROM {{ output_entities }} JOIN {{ outputs }} USING (output_number)
     GROUP BY category, entity_number
-    -- Nobody leads a topic without a top weight in it. In an uncited cohort everyone has one.
-    HAVING top_10pct_weight > 0 AND sum(citations_openalex) > 0
 ),
+
+-- Nobody leads a topic without a top weight in it. In an uncited cohort everyone has one.
+totals AS NOT MATERIALIZED (FROM everyone WHERE top_10pct_weight > 0 AND citations_openalex > 0),
 -- Most entities tie with many others, so it is the ties that are sorted.
 ranks AS (
     SELECT category, top_10pct_weight, citations_openalex,
@@ -22,3 +23,4 @@ ranks AS (
     QUALIFY least(rank_by_top_weight, rank_by_citations) <= {{ leaders }}
 )
 FROM totals JOIN ranks USING (category, top_10pct_weight, citations_openalex)
+JOIN (SELECT category, count(*) AS rivals_count FROM everyone GROUP BY category) USING (category)

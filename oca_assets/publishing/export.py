@@ -10,6 +10,7 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
 from oca_assets.indicators.partial import journal_sizes, under_every_id
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.datapackage import exported_files, package, resource, write_package
 from oca_assets.publishing.files import write_csv, write_ordered_parquet
 from oca_assets.publishing.reference import ReferenceSet, reference_set_of
@@ -65,7 +66,10 @@ def export(
 
 
 def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
-    results.require(METRICS, optional=(*_FOR_PEOPLE, *_FOR_PROGRAMS), if_current=_OBSERVATORY)
+    # A selection of Dagster's assets may leave the profiles behind, and no score rests on them.
+    optional = [table for table in (*_FOR_PEOPLE, *_FOR_PROGRAMS) if table is not JOURNAL_PROFILES]
+    results.require(METRICS, optional=optional, if_current=_OBSERVATORY)
+    results.require(if_current=[JOURNAL_PROFILES])
     # The observatory adds a level, which a later run without it leaves out of date.
     results.add_current(COHORT_BASELINES)
     results.require(if_current=PUBLISHED_MEASURES)
@@ -89,7 +93,7 @@ def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
         if results.has(COHORT_BASELINES):
             log.info(f"Writing {out / baselines.FILE_NAME}")
             resources.append(_write_baselines(results, against, aside / baselines.FILE_NAME))
-        write_package(package(resources, results.origin, against, results.home.is_synthetic), aside)
+        write_package(package(resources, results.origin, against, Citation.of(results)), aside)
         written = {path.name for path in aside.iterdir()}
     names = (*(table.name for table in tables), baselines.FILE_NAME)
     if others := sorted(
@@ -160,4 +164,4 @@ def _write(
     elif path.suffix == ".csv":
         write_csv(results.db, rows, path)
     else:
-        write_xlsx(rows, columns, path)
+        write_xlsx(rows, columns, path, about=Citation.of(results).passages())

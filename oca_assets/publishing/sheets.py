@@ -16,7 +16,7 @@ BOLD: Look = {"bold": True}
 INDENTED: Look = {"indent": 1}
 _DARK = "#1F3864"
 _LINE = 14.5  # points
-_TERM_WIDTH, _TEXT_WIDTH = 36, 100
+_TERM_WIDTH, _TEXT_WIDTH = 38, 100
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Page:
     title: str
     introduction: Sequence[str] = ()
     cautions: Sequence[str] = ()
-    footer: str = ""  # Excel's code for the page's number, in words
+    footer: str = ""  # on the right, in Excel's codes
     above: tuple[str, str] | None = None  # a column's key, and what stands over it on every page
 
 

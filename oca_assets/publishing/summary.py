@@ -9,6 +9,7 @@ from oca_assets.build.outcome import Outcome
 from oca_assets.citations.checks import check_accounts
 from oca_assets.core.settings import Settings
 from oca_assets.linking.merging import coverage
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.reference import reference_set_of
 from oca_assets.schema.articles import ARTICLE_LINKS, LINK_REVIEW
 from oca_assets.schema.citations import CITATION_LINKS
@@ -30,6 +31,7 @@ def summarise(outcome: Outcome, settings: Settings, report: Path | None = None) 
         results.require(ARTICLE_LINKS, LINK_REVIEW, METRICS)
         lines = [
             ("Release", results.origin["release_date"] or "unknown"),
+            ("Results id", results.provenance.id),
             *(("Method changed", change) for change in outcome.method_changes),
             *_inputs(results, settings),
             *_articles(results, settings),
@@ -38,6 +40,8 @@ def summarise(outcome: Outcome, settings: Settings, report: Path | None = None) 
             ("Indicators", _indicators(results, settings)),
             *_reference(results),
             ("Partitions", _partitions(outcome, settings)),
+            ("Inputs", "; ".join(map(": ".join, _main_inputs(Citation.of(results))))),
+            ("Cite as", Citation.of(results).line()),
             ("Results", f"{settings.home / CATALOG}; as files: {export} --out DIR"),
         ]
     warnings = _with_missing_folders_as_one(outcome.warnings)
@@ -60,6 +64,12 @@ def _with_missing_folders_as_one(warnings: list[str]) -> list[str]:
     }
     joined = [f"{', '.join(missing.values())}: {NO_SUCH_FOLDER}"] if missing else []
     return joined + [warning for warning in warnings if warning not in missing]
+
+
+def _main_inputs(citation: Citation) -> list[tuple[str, str]]:
+    """The snapshot's other folders are of the same release as its works."""
+    folders = {table.inputs[0] for table in OPENALEX_ENTITY_TABLES}
+    return [each for each in citation.inputs() if each[0] not in folders]
 
 
 def _partitions(outcome: Outcome, settings: Settings) -> str:

@@ -2,8 +2,8 @@
 
 import itertools
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
@@ -96,6 +96,8 @@ class Table:
     is_in_shards: bool = False
     # Whether it stores numbers that come from DuckDB's `hash`, which another version may change.
     has_hashed_keys: bool = False
+    # Columns that are filled only for one group of assets, each with a table that reads it.
+    columns_for: Mapping[str, str] = field(default_factory=dict)
     # Whether a step that needs it computes what the home lacks, for its own use and without storing
     # it.
     is_on_demand: bool = False

@@ -24,6 +24,9 @@ LANGUAGE = Column("language", TEXT, "The language, as an ISO 639-1 code.")
 DOI_URL = Column("doi", TEXT, "The DOI, as a lower-case URL.")
 BARE_DOI = Column("doi", TEXT, "The DOI, in lower case and without a prefix.")
 RELEASE_DATE = Column("release_date", "DATE", "The date of the OpenAlex release; null if unknown.")
+RESULTS_ID = Column(
+    "results_id", TEXT, "The release's date, and a digest of all that decided the results."
+)
 UPDATED_AT = Column("updated_at", "TIMESTAMP", "When OpenAlex last updated the work, in UTC.")
 CATEGORY_LEVEL = Column("category_level", TEXT, "`domain`, `field`, `subfield` or `topic`.")
 CITATIONS_TOTAL = Column("citations_total", COUNT, "Citations of all time.")

@@ -73,6 +73,7 @@ EVALUATION = Table(
             c.COUNT,
             "Its retracted articles of the period. By default the scores leave them out.",
         ),
+        c.RESULTS_ID,
     ),
     key=("journal_id", "category_openalex_id"),
 )

@@ -360,6 +360,17 @@ TOPIC_LEADERS = Table(
         replace(_OUTPUTS_COUNT, meaning="Its outputs in the topic."),
         Column("open_pct", c.REAL, "The share of those that are open, 0 to 100."),
         REFERENCE_SET,
+        Column(
+            "entities_count", c.COUNT, "All authors, or institutions, with an output in the topic."
+        ),
+        *(
+            Column(
+                f"is_top_{q}pct",
+                c.FLAG,
+                f"1 if `rank_by_top_weight` is at most {q}% of `entities_count`.",
+            )
+            for q in LEADING_PERCENTS
+        ),
     ),
     key=("topic_id", *_ENTITY_KEY),
     partitioned_by="year",

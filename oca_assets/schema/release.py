@@ -13,6 +13,9 @@ OCA_RELEASE = Table(
         c.RELEASE_DATE,
         Column("is_synthetic", "BOOLEAN", "Whether the rows are the demo's invented ones."),
         Column("oca_version", c.TEXT, "The version of oca-assets that copied it."),
+        c.RESULTS_ID,
+        Column("citation", c.TEXT, "A line to cite the results by."),
+        Column("inputs", c.TEXTS, "Their inputs, each with a digest of its content."),
     ),
     key=("table_name",),
 )

@@ -37,6 +37,7 @@ OPENALEX_SCAN = Table(
     inputs=("openalex",),
     learns=("is_whole_release", "fetched", "release_date", "last_citing_year"),
     source="openalex",
+    columns_for={"details": "outputs", "referenced_works": "citation_links"},
 )
 
 JOURNAL_IDENTITIES = Table(

@@ -14,13 +14,14 @@ from pydantic import BaseModel, ValidationError
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError, first_line
-from oca_assets.core.files import Location, fingerprint, single_file
+from oca_assets.core.files import Location, single_file
 from oca_assets.core.settings import LEVELS, Level, Settings, as_typed
 from oca_assets.core.sql import literal
 from oca_assets.core.text import short
 from oca_assets.schema.indicators import COHORT_BASELINES
 from oca_assets.sources.openalex.layout import find_snapshot
 from oca_assets.sources.reader import Reader
+from oca_assets.storage.checksums import checksum
 
 FILE_NAME = "baselines.parquet"
 MOST_DAYS_APART = 92
@@ -221,7 +222,8 @@ class BaselinesReader(Reader):
     settings: Settings
 
     def fingerprint(self) -> str:
-        return fingerprint([single_file(self.path)])
+        """By content, as the results' id needs."""
+        return f"{single_file(self.path).name} {checksum(self.path)}"
 
     def try_first_records(self, db: Database) -> None:
         file, given = read_baselines(self.path), self.settings

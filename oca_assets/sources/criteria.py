@@ -41,7 +41,9 @@ def read_criteria(path: Path, columns: Collection[str]) -> list[Criterion]:
     sheet = read_sheet(
         path, ["column"], lambda text: _NAMES.get(snake_case(text), snake_case(text))
     )
-    for name in (name for name in sheet.columns if name not in _SPELLINGS and not _NOTE.match(name)):
+    for name in (
+        name for name in sheet.columns if name not in _SPELLINGS and not _NOTE.match(name)
+    ):
         advice = suggestion(name, [*_SPELLINGS, "note"])
         raise InputError(path, f"{sheet.headings[name]!r} is not a column of criteria; {advice}")
     rows = [row for row in sheet.rows if not next(iter(row.cells.values()), "").startswith("#")]
@@ -85,7 +87,9 @@ def _number(text: str, column: str) -> float:
         text = text.lstrip("Qq")
     if is_whole and re.fullmatch(r"[1-9][0-9]{0,2}(?:[., ][0-9]{3})+", text):
         text = re.sub("[., ]", "", text)
-    match = re.fullmatch(r"([-+]?[0-9]*[.,]?[0-9]+(?:[Ee][-+]?[0-9]{1,2})?) ?(%?)", text.replace("−", "-"))
+    match = re.fullmatch(
+        r"([-+]?[0-9]*[.,]?[0-9]+(?:[Ee][-+]?[0-9]{1,2})?) ?(%?)", text.replace("−", "-")
+    )
     if not match:
         raise ValueError("is not a number")
     value = float(match[1].replace(",", "."))

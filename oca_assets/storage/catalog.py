@@ -4,7 +4,6 @@ A view names files that never change. So a catalog that was copied with its home
 through a refresh, gives the rows that it was built for or an error, and never any others.
 """
 
-import json
 from pathlib import Path
 
 import duckdb
@@ -12,19 +11,22 @@ import duckdb
 from oca_assets.core.files import digest
 from oca_assets.core.sql import identifier, literal, parquet_scan
 from oca_assets.schema.sources import REJECTED_RECORDS
+from oca_assets.storage.history import from_json, history_views, no_rows
 from oca_assets.storage.home import CATALOG, Home
-from oca_assets.storage.manifest import StoredPartition, Tables
+from oca_assets.storage.manifest import Manifest, StoredPartition, Tables
 from oca_assets.storage.origins import combined, outdated_facts
 from oca_assets.storage.queries import select
 
 PARTITIONS_VIEW = "partitions"
 
 
-def views(home: Home, tables: Tables) -> dict[str, str]:
+def views(home: Home, manifest: Manifest) -> dict[str, str]:
+    tables = manifest.tables()
     shown = {name: in_view(tables, name) for name in tables.names}
     return {name: select(home, partitions) for name, partitions in shown.items()} | {
         REJECTED_RECORDS.name: _rejects_view(home, tables),
         PARTITIONS_VIEW: _partitions_view(tables, {s.address for t in shown.values() for s in t}),
+        **{table.name: query for table, query in history_views(home, manifest).items()},
     }
 
 
@@ -35,9 +37,9 @@ def in_view(tables: Tables, table: str) -> list[StoredPartition]:
     return [stored for stored in partitions if not outdated_facts(stored.origin, latest)]
 
 
-def build_catalog(home: Home, tables: Tables, scratch: Path) -> Path | None:
+def build_catalog(home: Home, manifest: Manifest, scratch: Path) -> Path | None:
     """A new catalog, to be renamed over the old one; None if the old one is right and whole."""
-    queries, aside = views(home, tables), scratch / CATALOG
+    queries, aside = views(home, manifest), scratch / CATALOG
     stamp = digest(queries)
     if _stamp_of(home.path / CATALOG) == stamp:
         return None
@@ -82,8 +84,7 @@ def _stamp_of(catalog: Path) -> str | None:
 def _rejects_view(home: Home, tables: Tables) -> str:
     if files := sorted(home.path / s.rejects.path for s in tables.all if s.rejects):
         return f"FROM {parquet_scan(files)}"
-    columns = (f"NULL::{kind} AS {identifier(n)}" for n, kind in REJECTED_RECORDS.types().items())
-    return f"SELECT {', '.join(columns)} WHERE false"
+    return no_rows(REJECTED_RECORDS.types())
 
 
 def _partitions_view(tables: Tables, shown: set[tuple[str, str]]) -> str:
@@ -94,6 +95,5 @@ def _partitions_view(tables: Tables, shown: set[tuple[str, str]]) -> str:
     types = {"asset": "VARCHAR", "partition": "VARCHAR", "origin": "JSON", "is_in_view": "BOOLEAN"}
     return (
         "SELECT asset, partition, (origin->>'release_date')::DATE AS release_date, origin,"
-        f" is_in_view FROM (SELECT unnest(from_json({literal(json.dumps(rows))},"
-        f" {literal(json.dumps([types]))}), max_depth := 2))"
+        f" is_in_view FROM ({from_json(rows, types)})"
     )

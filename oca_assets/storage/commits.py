@@ -10,13 +10,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from oca_assets.core.atomic import move_into_place, scratch_folder
-from oca_assets.core.errors import OcaError
+from oca_assets.core.errors import InputError, OcaError
 from oca_assets.schema.tables import TABLES_BY_NAME
+from oca_assets.storage import editions
 from oca_assets.storage.cache import Cache
 from oca_assets.storage.catalog import build_catalog
-from oca_assets.storage.home import CATALOG, STORE, Home
+from oca_assets.storage.home import CATALOG, STORE, Home, find_edition
 from oca_assets.storage.links import link, link_tables
-from oca_assets.storage.manifest import FORMAT_VERSION, File, Manifest, StoredPartition
+from oca_assets.storage.manifest import FORMAT_VERSION, Edition, File, Manifest, StoredPartition
 from oca_assets.storage.origins import Origin, outdated_facts
 from oca_assets.storage.partitions import describe
 
@@ -43,6 +44,7 @@ def publish(
         manifest = before.publishing(partitions)
         inputs = manifest.tables().input_facts()
         _refuse_overtaken(home, partitions, inputs)
+        manifest = editions.keeping_previous(home, before, manifest, scratch)
         if is_refresh:
             pending = [s for s in manifest.pending if _has_inputs(s, inputs)]
             manifest = manifest.model_copy(update={"pending": pending})
@@ -52,19 +54,56 @@ def publish(
         }
         for name in gone:
             (home.path / name).unlink(missing_ok=True)
-        _remove_unused(home, manifest, {s.table for s in partitions} if is_refresh else set())
+        unused = _unused(home, manifest, {s.table for s in partitions} if is_refresh else set())
         # Delete leftover shards here, because an asset that is switched off never does so itself.
         if is_refresh and inputs != before.tables().input_facts():
-            for path in shards_outside(home, (*manifest.published, *manifest.pending)):
-                path.unlink(missing_ok=True)
+            unused |= shard_files(home)
+        _remove(home, manifest, unused | _of_dropped_editions(home, before, manifest))
     return manifest
 
 
-def shards_outside(home: Home, partitions: Sequence[StoredPartition]) -> set[Path]:
-    """The cache files of computed tables that are no part of these: what a stopped run left."""
+def save_edition(path: Path, name: str) -> Edition:
+    home = Home.open(path)
+    with scratch_folder(home.path) as scratch, _changing(home, scratch) as before:
+        link_tables(home, before.published, scratch)  # which can restore a file
+        manifest = editions.saving(home, before, name, scratch)
+        _save_manifest_and_catalog(home, manifest, scratch)
+    return find_edition(path, manifest, name)
+
+
+def remove_edition(path: Path, name: str) -> int:
+    """Returns the bytes that it freed. After a kill, the next refresh removes what is left."""
+    home = Home.open(path)
+    # A run may have found one of the edition's cache files, and not have listed it yet.
+    with home.alone(), scratch_folder(home.path) as scratch, _changing(home, scratch) as before:
+        manifest = before.with_edition(find_edition(path, before, name).name, None)
+        files = _of_dropped_editions(home, before, manifest) | _in_the_store(home)
+        _save_manifest_and_catalog(home, manifest, scratch)
+        return _remove(home, manifest, files)
+
+
+def _of_dropped_editions(home: Home, before: Manifest, after: Manifest) -> set[Path]:
+    files: set[Path] = set()
+    for edition in (each for each in before.editions if each not in after.editions):
+        with suppress(InputError):  # its list is damaged, which must not keep it from going
+            files |= editions.files_of(home, edition)
+    return files
+
+
+def _remove(home: Home, manifest: Manifest, paths: set[Path]) -> int:
+    freed = 0
+    for path in editions.removable(home, manifest, paths):
+        with suppress(FileNotFoundError):
+            size = path.stat().st_size
+            path.unlink()
+            freed += size
+    return freed
+
+
+def shard_files(home: Home) -> set[Path]:
+    """The cache files of computed tables, with any that a stopped run left."""
     computed = (table for table in TABLES_BY_NAME.values() if not table.inputs)
-    shards = {path for table in computed for path in Cache(home.cache(table.name)).files()}
-    return shards - {home.path / file.path for stored in partitions for file in stored.files}
+    return {path for table in computed for path in Cache(home.cache(table.name)).files()}
 
 
 def repair(path: Path) -> None:
@@ -84,7 +123,10 @@ def repair(path: Path) -> None:
 def _changing(home: Home, scratch: Path) -> Iterator[Manifest]:
     with home.lock("commit"):
         manifest = home.manifest()
-        yield manifest if manifest.format_version == FORMAT_VERSION else _migrate(home, scratch)
+        # Format 3 only adds to format 2. Its number keeps out versions that know no editions, and
+        # would remove their files.
+        current = manifest.model_copy(update={"format_version": FORMAT_VERSION})
+        yield _migrate(home, scratch) if manifest.format_version == 1 else current
 
 
 def _migrate(home: Home, scratch: Path) -> Manifest:
@@ -151,7 +193,7 @@ def _refuse_overtaken(home: Home, partitions: Sequence[StoredPartition], inputs:
 
 def _save_manifest_and_catalog(home: Home, manifest: Manifest, scratch: Path) -> None:
     # What can fail for lack of space comes before the manifest, and only renames after it.
-    catalog = build_catalog(home, manifest.tables(), scratch)
+    catalog = build_catalog(home, manifest, scratch)
     home.save(manifest, scratch)
     if catalog:
         (home.path / f"{CATALOG}.wal").unlink(missing_ok=True)  # it belongs to the old one
@@ -159,10 +201,16 @@ def _save_manifest_and_catalog(home: Home, manifest: Manifest, scratch: Path) ->
     link_tables(home, manifest.published, scratch)
 
 
-def _remove_unused(home: Home, manifest: Manifest, refreshed: set[str]) -> None:
+def _in_the_store(home: Home) -> set[Path]:
+    ours = (_STORED, editions.MANIFEST_NAME)
+    return {p for p in (home.path / STORE).iterdir() if any(n.fullmatch(p.name) for n in ours)}
+
+
+def _unused(home: Home, manifest: Manifest, refreshed: set[str]) -> set[Path]:
+    """The files that may go, unless the home or an edition lists them."""
     everything = (*manifest.published, *manifest.pending)
     used = {home.path / file.path for stored in everything for file in stored.files}
-    unused = {path for path in (home.path / STORE).iterdir() if _STORED.fullmatch(path.name)}
+    unused = _in_the_store(home)
     tables = manifest.tables()
     inputs = tables.input_facts()
     # Steps that are run one by one may yet fail, and the earlier scan would then be wanted again.
@@ -175,5 +223,4 @@ def _remove_unused(home: Home, manifest: Manifest, refreshed: set[str]) -> None:
             # A newer file is from a read that is under way, or that will be resumed.
             newest = max((path.stat().st_mtime_ns for path in cached if path in used), default=0)
             unused.update(path for path in cached if path.stat().st_mtime_ns < newest)
-    for path in unused - used:
-        path.unlink(missing_ok=True)
+    return unused

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -14,8 +15,17 @@ from oca_assets.core.atomic import move_into_place, scratch_folder
 from oca_assets.core.errors import InputError, require_utf8
 from oca_assets.core.files import HOME_MARKER
 from oca_assets.core.progress import log
+from oca_assets.core.text import suggestion
 from oca_assets.storage.checksums import matches
-from oca_assets.storage.manifest import FORMAT_VERSION, File, Manifest, StoredPartition
+from oca_assets.storage.manifest import (
+    FORMAT_VERSION,
+    PRESENT,
+    PREVIOUS,
+    Edition,
+    File,
+    Manifest,
+    StoredPartition,
+)
 
 CATALOG = "oca.duckdb"
 SAMPLE = "sample"
@@ -29,13 +39,20 @@ MANIFEST_COPY = f"{STORE}/manifest.json"
 class Home:
     path: Path
     is_synthetic: bool
+    edition: Edition | None = None  # that is read in place of the present results
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, edition: str | None = None) -> Self:
         require_utf8(path.resolve())
         if not cls.exists(path):
             raise InputError(path, "is not a home; `oca run --home` or `oca demo` makes one")
-        return cls(path.resolve(), _read_manifest(path).synthetic)
+        manifest = _read_manifest(path)
+        if edition in (None, PRESENT):
+            return cls(path.resolve(), manifest.synthetic)
+        return cls(path.resolve(), manifest.synthetic, find_edition(path, manifest, str(edition)))
+
+    def __str__(self) -> str:
+        return f"{self.path}, edition {self.edition.name}" if self.edition else str(self.path)
 
     @staticmethod
     def exists(path: Path) -> bool:
@@ -85,7 +102,26 @@ class Home:
         return self.path / "cache" / table
 
     def manifest(self) -> Manifest:
-        return _read_manifest(self.path)
+        manifest = _read_manifest(self.path)
+        if self.edition is None:
+            return manifest
+        now = manifest.edition(self.edition.name)
+        if now is None or now.manifests != self.edition.manifests:
+            raise InputError(self, "was removed or replaced while it was being read")
+        return self.manifest_of(self.edition)
+
+    def manifest_of(self, edition: Edition) -> Manifest:
+        for file in filter(self.is_intact, edition.manifests):
+            return _read_edition(self.path / file.path)
+        cause = f"is missing or damaged. Restore it, or remove the edition {edition.name}"
+        raise InputError(self.path / edition.manifests[0].path, cause)
+
+    def why_it_lacks(self, table: str) -> str | None:
+        """If it was left out of `previous`."""
+        if self.edition and table in self.edition.lacks:
+            advice = "`oca edition save NAME` keeps results whole"
+            return f"lacks {table}, which was left out to spare the disk; {advice}"
+        return None
 
     def save(self, manifest: Manifest, scratch: Path) -> None:
         """The caller holds the lock `commit`."""
@@ -108,11 +144,29 @@ class Home:
         """Some of a partition's files, about to be read."""
         for file in self.damaged(files):
             state = "damaged" if (self.path / file.path).exists() else "missing"
+            if self.edition:
+                cause = f"is {state}, and is of {stored.table} in the edition {self.edition.name}"
+                raise InputError(self.path / file.path, f"{cause}; restore it from a backup")
             raise InputError(
                 self.path / stored.name_of(file),
                 f"is {state}; `oca run`, or materializing {stored.table}, builds it again",
             )
         return [self.path / file.path for file in files]
+
+
+def find_edition(path: Path, manifest: Manifest, name: str) -> Edition:
+    if edition := manifest.edition(name):
+        return edition
+    names = [each.name for each in manifest.editions]
+    advice = suggestion(name, names) if names else "`oca edition save NAME` saves one"
+    if name == PREVIOUS:
+        advice = "a run keeps it once it has replaced some results"
+    raise InputError(path, f"has no edition {name}; {advice}")
+
+
+@lru_cache(64)  # such a file never changes
+def _read_edition(path: Path) -> Manifest:
+    return Manifest.from_json(json.loads(path.read_bytes()))
 
 
 def refuse_as_database_path(path: Path) -> None:

@@ -16,6 +16,8 @@ class Loaded:
     facts: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)  # of the records, and so stored with them
     works_by_year: dict[int, int] = field(default_factory=dict)
+    # The input's own records, where the rows are made from more than the input, or from less.
+    records: Relation | None = None
     cache_files: list[str] = field(default_factory=list)
     # Those of the cache files that are the table itself. `rows` then lists what to leave out.
     row_files: list[str] = field(default_factory=list)

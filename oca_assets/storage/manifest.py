@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
 from pathlib import PurePosixPath
 from typing import Annotated, Self
 
@@ -14,7 +15,8 @@ from oca_assets.schema.tables import TABLES
 from oca_assets.storage.origins import Origin, combined, outdated_facts
 from oca_assets.storage.partitions import WHOLE, Partition
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+PREVIOUS, PRESENT = "previous", "present"  # names that no saved edition may have
 
 
 def _inside_the_home(path: str) -> str:
@@ -40,6 +42,21 @@ class Accounts(BaseModel, frozen=True):
     warnings: list[str] = []
 
 
+class Input(BaseModel, frozen=True):
+    fact: str
+    name: str  # of its file; or how many files, or entries, it has
+    digest: str
+
+
+class Provenance(BaseModel, frozen=True):
+    """All that decided some results."""
+
+    id: str
+    release_date: date | None
+    inputs: list[Input]
+    facts: Origin  # their origin, with each input as a digest of its content
+
+
 class StoredPartition(BaseModel, frozen=True):
     table: HomePath
     key: str
@@ -52,6 +69,8 @@ class StoredPartition(BaseModel, frozen=True):
     # The rest is for tables that are read from an input.
     accounts: Accounts = Accounts()
     works_by_year: dict[int, int] = {}  # of the scan; it tells how many years fit in the memory
+    # Digests of the input's records: under "", and under each table that reads more of them.
+    content: dict[str, str] = {}
     rejects: File | None = None
     cache: list[File] = []
     # Rows that are too many to write twice stay in these cache files. `file` then lists the rows
@@ -137,8 +156,27 @@ class Tables:
                     facts.update(changed)
         return dict(found), facts
 
+    def current(self) -> "Tables":
+        """Without the partitions that are older than the rest."""
+        latest = self.latest_facts()
+        return Tables(stored for stored in self.all if not outdated_facts(stored.origin, latest))
+
     def partitions(self) -> dict[str, list[Partition]]:
         return {name: sorted(s.partition for s in self.of(name)) for name in self.names}
+
+
+class Edition(BaseModel, frozen=True):
+    """Results as they were at some time. No file of theirs is removed while this is listed."""
+
+    name: str
+    provenance: Provenance
+    saved_at: datetime
+    years: list[int]
+    # Two copies of a manifest of its own, so that this one stays small.
+    manifests: list[File]
+    lacks: list[str] = []  # the tables that were left out to spare the disk
+    # The files that the catalog's views of history read, by table and partition.
+    history: dict[str, dict[str, File]] = {}
 
 
 class Manifest(BaseModel, frozen=True):
@@ -147,6 +185,14 @@ class Manifest(BaseModel, frozen=True):
     published: list[StoredPartition] = []
     # Written and checked, but part of a refresh that has not ended. Only a run sees them.
     pending: list[StoredPartition] = []
+    editions: list[Edition] = []  # in the order of their saving
+
+    def edition(self, name: str) -> Edition | None:
+        return next((edition for edition in self.editions if edition.name == name), None)
+
+    def with_edition(self, name: str, edition: Edition | None) -> Self:
+        others = [each for each in self.editions if each.name != name]
+        return self.model_copy(update={"editions": [*others, edition] if edition else others})
 
     def tables(self, with_pending: bool = False) -> Tables:
         return Tables([*self.published, *(self.pending if with_pending else ())])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
 
 import duckdb
@@ -14,9 +14,12 @@ from oca_assets.core.progress import log
 from oca_assets.core.settings import Level, Settings
 from oca_assets.schema.columns import Periods, Table
 from oca_assets.schema.indicators import METRICS
+from oca_assets.storage.history import history_files, history_views
 from oca_assets.storage.home import Home
+from oca_assets.storage.manifest import PREVIOUS, Provenance
 from oca_assets.storage.origins import Origin, code_fact, combined, name_facts, periods_of
 from oca_assets.storage.partitions import Partition, describe
+from oca_assets.storage.provenance import provenance_of
 from oca_assets.storage.queries import read
 
 
@@ -40,11 +43,19 @@ class Results:
 
     def __init__(self, home: Home, db: Database, selection: Selection) -> None:
         self.home, self.db, self.selection = home, db, selection
-        self.tables = home.manifest().tables()
+        self.manifest = home.manifest()
+        self.tables = self.manifest.tables()
         self.origin: Origin = {}  # of the tables that are required
         # Of the whole home, so that what is out of date does not depend on what is asked for.
         self._current = self.tables.latest_facts()
+        self._said: set[str] = set()
         self._required: dict[str, list[Partition]] = {}
+
+    @cached_property
+    def provenance(self) -> Provenance:
+        """Of all the results, whichever of them are read."""
+        edition = self.home.edition
+        return edition.provenance if edition else provenance_of(self.tables, self.home.is_synthetic)
 
     @property
     def periods(self) -> Periods:
@@ -68,7 +79,7 @@ class Results:
             level for level in self.selection.levels or () if built and level not in built
         ):
             cause = f"has no {table.name} by {level}, only by {', '.join(sorted(map(str, built)))}"
-            raise InputError(self.home.path, f"{cause}; `oca run --level` adds one")
+            raise InputError(self.home, f"{cause}; `oca run --level` adds one")
 
     def require(
         self, *tables: Table, optional: Sequence[Table] = (), if_current: Sequence[Table] = ()
@@ -80,7 +91,12 @@ class Results:
         """
         for table in tables:
             if not self.partitions(table):
-                raise InputError(self.home.path, f"has no {table.name} for these years and levels")
+                lacking = f"has no {table.name} for these years and levels"
+                raise InputError(self.home, self.home.why_it_lacks(table.name) or lacking)
+        for table in (*optional, *if_current):
+            if (cause := self.home.why_it_lacks(table.name)) and cause not in self._said:
+                self._said.add(cause)
+                log.warning(f"The edition {PREVIOUS} {cause}")
         on_demand = [table for table in optional if table.is_on_demand]
         self._required |= self._stored(*tables, *(t for t in optional if t not in on_demand))
         for table in on_demand:
@@ -141,10 +157,17 @@ class Results:
         wanted = {partition for partition in self._required[table.name] if partition in only}
         if not wanted:
             name = describe({table.name: [Partition.of(year, level)]})
-            raise InputError(self.home.path, f"has no {name}")
+            raise InputError(self.home, f"has no {name}")
         stored = [each for each in self.tables.of(table.name) if each.partition in wanted]
         rows = read(self.db, self.home, stored)
         return table.declared(rows, periods_of(stored[0].origin), with_workbook_columns)
+
+    def history(self, table: Table) -> Relation:
+        """One of the views over the saved editions. An edition has none but itself, so no rows."""
+        for file in self.home.damaged(history_files(self.manifest, table)):
+            cause = f"is missing or damaged, and {table.name} reads it; restore it from a backup"
+            raise InputError(self.home.path / file.path, cause)
+        return self.db.connection.sql(history_views(self.home, self.manifest)[table])
 
     def rows_in(
         self,
@@ -166,8 +189,10 @@ def selection_of(settings: Settings) -> Selection:
 
 
 @contextmanager
-def open_results(path: Path, settings: Settings, selection: Selection) -> Iterator[Results]:
-    home = Home.open(path)
+def open_results(
+    path: Path, settings: Settings, selection: Selection, edition: str | None = None
+) -> Iterator[Results]:
+    home = Home.open(path, edition)
     with scratch_database(settings) as (db, _):
         results = Results(home, db, selection)
         try:

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from oca_assets.core.arrow_rows import Parts, write_parts
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.sql import literal
+from oca_assets.core.files import digest
+from oca_assets.core.sql import identifier, literal
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import REJECTED_RECORDS
 from oca_assets.storage.cache import checksum_in
@@ -68,10 +69,21 @@ class Writer:
                 "row_files": row_files,
             }
         )
+        as_stored = self.db.connection.sql(select(self.home, [stored]))
         if row_files:
-            count = self.db.count(self.db.connection.sql(select(self.home, [stored])))
-            return stored.model_copy(update={"rows": count})
+            stored = stored.model_copy(update={"rows": self.db.count(as_stored)})
+        if table.inputs and origin.get(table.inputs[0]):
+            records = as_stored if loaded.records is None else loaded.records
+            stored = stored.model_copy(update={"content": self._content(table, records)})
         return stored
+
+    def _content(self, table: Table, records: Relation) -> dict[str, str]:
+        """A sum of hashes, which neither the order of the records nor their files' form changes."""
+        groups = {"": [name for name in records.columns if name not in table.columns_for]}
+        groups |= {reader: [*table.key, name] for name, reader in table.columns_for.items()}
+        sums = (f"sum(hash({', '.join(map(identifier, names))}))" for names in groups.values())
+        (totals,) = records.aggregate(", ".join(sums)).fetchall()
+        return {r: digest(names, n) for (r, names), n in zip(groups.items(), totals, strict=True)}
 
     def _write(self, table: Table, rows: Relation) -> tuple[File, int]:
         path = self.scratch / f"{uuid.uuid4().hex}.{table.format}"

@@ -18,7 +18,7 @@ def test_explain_names_each_rule_and_the_summary_a_workbook_id_that_matches_noth
         *("--journals", write("j.csv", "journal_id,year\nS7,2020\nS8,2020\n")),
     )
     summary = oca(*small_run("home", snapshot, *inputs, years=(2020, 2020))).out
-    assert "1 of the workbook's ids need a look (S8 matches no journal)" in summary
+    assert "1 of the workbook's ids or ISSNs need a look (S8 matches no journal)" in summary
 
     def explain(*subject):
         return oca("explain", *subject, "--home", "home").out

@@ -3,6 +3,7 @@
 import re
 
 from oca_assets.schema.columns import Table
+from oca_assets.schema.editions import EDITIONS
 from oca_assets.schema.imports import IMPORT_TABLES
 from oca_assets.schema.tables import TABLES
 
@@ -22,7 +23,9 @@ A name with braces stands for several columns:
 | `{q}` | 1, 5, 10 and 50 |
 
 The catalog also has the view `partitions`, with each partition's `asset`, `partition`,
-`release_date` and `origin`.
+`release_date` and `origin`. `journal_scores_history`, `entity_metrics_history` and
+`topic_leaders_history` have their tables' columns, with `edition` and `results_id`
+([editions](editions.md)).
 """
 _PARTITIONS = {"none": "none", "year": "year", "level_year": "level × year", "month": "month"}
 
@@ -46,7 +49,7 @@ def _section(table: Table) -> str:
 
 
 def data_dictionary() -> str:
-    sections = (f"{_section(table)}\n" for table in (*TABLES, *IMPORT_TABLES))
+    sections = (f"{_section(table)}\n" for table in (*TABLES, EDITIONS, *IMPORT_TABLES))
     return "\n".join([_INTRODUCTION, *sections])
 
 

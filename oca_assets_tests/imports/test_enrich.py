@@ -166,7 +166,7 @@ def test_a_staff_file_is_read_as_people_keep_it():
     [
         ("id,name\n1,Jing Wang\n1,Gil Guest\n", "row 3: 1 is also the id of another person"),
         ("id,name\n1,Jing Wang\n1,Jun Wang\n", "row 3: 1 is also the id of another person"),
-        ("who,unit\nx,y\n", "no header row with the columns family_name"),
+        ("who,unit\nx,y\n", "no header row with a column named family_name"),
         ("name,unit\n", "lists nobody"),
     ],
 )

@@ -93,7 +93,9 @@ def test_writing_again_keeps_what_the_user_did(run, demo):
         assert "them: models/openalex/works_ids.sql, models/openalex/works_topics.sql\n" in said
         assert "`oca run --observatory`, it would also write works_authorships" in said
         assert {path: path.read_text() for path in theirs} == theirs
-    assert models() == {"works", "works_ids", "works_topics", "works_locations", "mine"}
+    assert models() == {"works", "works_ids", "works_topics", "works_locations", "mine"} | {
+        "journal_scores_by_edition"
+    }
     assert not (folder / "openalex/works_topics.sql").exists()
     assert not (folder / "sources/openalex_authors.yml").exists()
 
@@ -139,11 +141,10 @@ def test_dbt_builds_the_demo(demo):
         )
 
     counts = defaultdict(Counter)
-    for each in works:
-        if each.get("primary_topic") and not (each.get("is_paratext") or each.get("is_xpac")):
-            for kind, place in (("author", 2), ("institution", 3)):
-                named = {row[place] for row in authorship_rows([each])} - {None}
-                counts[each["primary_topic"]["id"], kind].update(named)
+    topics = {r["output_id"]: r["topic_id"] for r in catalog(demo, "FROM outputs") if r["topic_id"]}
+    for row in catalog(demo, "SELECT output_id, entity_type, entity_id FROM output_entities"):
+        if row["entity_type"] in ("author", "institution") and row["output_id"] in topics:
+            counts[topics[row["output_id"]], row["entity_type"]][row["entity_id"]] += 1
     expected = [
         (*group, entity, n, rank)
         for group, counted in counts.items()
@@ -153,6 +154,9 @@ def test_dbt_builds_the_demo(demo):
     assert expected
     columns = "topic_id, entity_type, entity_id, works_count, rank"
     assert rows("leaders_by_topic", columns) == Counter(expected)
+    for table in ("journal_scores", "topic_leaders"):
+        count = len(catalog(demo, f"FROM {table}"))
+        assert rows(f"{table}_by_edition", "edition") == {("present",): count}
 
 
 @pytest.mark.slow

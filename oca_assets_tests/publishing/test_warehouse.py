@@ -76,7 +76,8 @@ def test_duckdb_1_4_and_motherducks_newest_client_read_the_whole_export(demo):
         f"SELECT '{view}' AS name, count(*) AS n FROM {view}" for view in views
     )
     expected = {row["name"]: row["n"] for row in catalog(demo, each)}
-    expected = {n: expected[n] for n in views - {"partitions", "citation_patterns"}}
+    left_out = {"partitions", "citation_patterns", "entity_metrics_history"}
+    expected = {n: expected[n] for n in views - left_out}
     assert counts == expected | {"oca_release": len(expected)}
     assert descriptions["metrics"] == TABLES_BY_NAME["metrics"].description
     assert ["merged_data", "citations_2020", "Citations received in 2020."] in columns

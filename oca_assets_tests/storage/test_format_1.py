@@ -39,7 +39,7 @@ def stored():
 
 def test_it_opens_whole(stored):
     oca("export", "--home", "home", "--out", "out")
-    assert json.loads(Path("home/oca-home.json").read_text())["format_version"] == 2
+    assert json.loads(Path("home/oca-home.json").read_text())["format_version"] == 3
     rows = all_rows("home")
     assert len(stored) == 27
     assert {name: rows[name] for name in stored} == stored

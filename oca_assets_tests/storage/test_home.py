@@ -81,6 +81,8 @@ def test_a_copied_home_gives_its_own_rows_or_an_error(run):
     assert value("copy", CITATIONS) == own
     small_world(citations=3)
     run("home")
+    assert value("copy", CITATIONS) == own  # from the files that `previous` keeps
+    oca("edition", "remove", "previous", "--home", "home")
     with pytest.raises(duckdb.IOException):
         value("copy", CITATIONS)
     oca("diff", "copy", "home")
@@ -121,10 +123,10 @@ def test_the_demo_clears_the_files_of_an_earlier_sample(monkeypatch):
 
 
 def test_a_home_from_a_newer_version_is_refused(run):
-    write("home/oca-home.json", json.dumps({"format_version": 3}))
+    write("home/oca-home.json", json.dumps({"format_version": 4}))
     before = file_versions("home")
     for arguments in (small_run("home", "openalex"), ["export", "--home", "home", "--out", "out"]):
-        assert "has format 3, from a newer oca-assets" in oca(*arguments, status=1).err
+        assert "has format 4, from a newer oca-assets" in oca(*arguments, status=1).err
     assert file_versions("home") == before
 
 

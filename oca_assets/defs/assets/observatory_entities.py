@@ -57,7 +57,7 @@ def entity_collaborations(batch: Batch, organisations: Relation) -> Parts:
 
 @table_asset(
     tables.TOPIC_LEADERS,
-    code_version="1",
+    code_version="2",
     deps=_MADE_OF,
     joins_as_written=True,
     preview=("topic", "entity_type", "entity_name", "rank_by_top_weight", "open_pct"),

@@ -1,4 +1,4 @@
-"""The models: OpenAlex's relational schema as far as our tables fill it, and an example mart."""
+"""The models: OpenAlex's relational schema as far as our tables fill it, and some marts."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -6,6 +6,9 @@ from pathlib import Path
 from string import Template
 
 from oca_assets.core.sql import literal
+from oca_assets.schema.editions import HISTORIES
+from oca_assets.schema.indicators import JOURNAL_SCORES
+from oca_assets.schema.observatory import TOPIC_LEADERS
 from oca_assets.sources.openalex.placeholders import PLACEHOLDER_AUTHORS, PLACEHOLDER_INSTITUTION
 
 # A model needs tables, or columns that the scan fills only for one group of assets.
@@ -64,7 +67,7 @@ def _leaders(counted: str, needs: tuple[str, ...], file: str) -> Model:
         needs,
         file,
         folder="marts",
-        has_sure_key=DETAILS in needs,
+        has_sure_key="outputs" in needs,
     )
 
 
@@ -125,14 +128,27 @@ MODELS = (
         "topics", "One row for each topic, with the levels above.", ("id",), ("openalex_topics",)
     ),
     _leaders(
-        "A work counts in its primary topic; paratext and the expansion pack do not count.",
-        (DETAILS,),
-        "leaders_from_works",
+        "It counts the outputs of the home's years, as `topic_leaders` does for each year.",
+        ("outputs", "output_entities"),
+        "leaders_from_outputs",
     ),
     _leaders(
         "The counts are OpenAlex's own, which cover only each one's most frequent topics.",
         ("openalex_authors", "openalex_institutions"),
         "leaders_from_entities",
+    ),
+    *(
+        Model(
+            f"{table.name}_by_edition",
+            f"The rows of `{table.name}` in each saved edition, and in the present results. "
+            "`edition_number` puts them in order.",
+            HISTORIES[table].key,
+            (table.name, HISTORIES[table].name),
+            "by_edition",
+            table.name,
+            folder="marts",
+        )
+        for table in (JOURNAL_SCORES, TOPIC_LEADERS)
     ),
 )
 

@@ -10,6 +10,7 @@ import yaml
 from oca_assets.publishing.dbt.models import REFERENCES, Model
 from oca_assets.publishing.warehouse.motherduck import NEWEST_CLIENT
 from oca_assets.schema.columns import Periods, Table
+from oca_assets.schema.tables import TABLES_BY_NAME
 from oca_assets.storage.home import CATALOG
 
 _HOME_VARIABLE = "oca_home"
@@ -58,7 +59,7 @@ def source_properties(table: Table, periods: Periods, filled: Collection[str]) -
     entry: dict[str, Any] = {
         "name": table.name,
         "description": table.description,
-        "config": {"meta": {"dagster": {"asset_key": [table.name]}}},
+        "config": {"meta": {"dagster": {"asset_key": [_asset_of(table)]}}},
     } | _tested(columns, table.key, never_null=table.key)
     for column in entry["columns"]:
         if REFERENCES in filled and f"{table.name}.{column['name']}" == REFERENCES:
@@ -72,6 +73,11 @@ def source_properties(table: Table, periods: Periods, filled: Collection[str]) -
         "tables": [entry],
     }
     return _yaml({"sources": [source]})
+
+
+def _asset_of(table: Table) -> str:
+    """The views over the editions are no assets, and follow from the published results."""
+    return table.name if table.name in TABLES_BY_NAME else "all_results"
 
 
 def model_properties(model: Model) -> str:

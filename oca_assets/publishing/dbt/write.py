@@ -12,13 +12,18 @@ from oca_assets.publishing.release import SHARED_TABLES
 from oca_assets.schema.columns import Table
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.openalex.scan import has_details, has_references
+from oca_assets.storage.history import history_views
 from oca_assets.storage.home import refuse_as_database_path
 from oca_assets.storage.results import Results
 
 PROJECT_FILE = "dbt_project.yml"
 _FIXED = Path(__file__).with_name("project")
 _IGNORED = "target/\nlogs/\ndbt_packages/\n.user.yml\nwarehouse.duckdb*\n"
-_FLAGS = {DETAILS: "--observatory", REFERENCES: "--citations"}
+_FLAGS = {
+    **dict.fromkeys((DETAILS, "outputs", "topic_leaders"), " --observatory"),
+    REFERENCES: " --citations",
+    "journal_scores": "",
+}
 
 
 def write_project(results: Results, folder: Path) -> None:
@@ -57,7 +62,7 @@ def _current_tables(results: Results) -> list[Table]:
     results.require(OPENALEX_SCAN)
     for table in SHARED_TABLES:
         results.require(if_current=[table])
-    return [table for table in SHARED_TABLES if results.has(table)]
+    return [*filter(results.has, SHARED_TABLES), *history_views(results.home, results.manifest)]
 
 
 def _write(output: Output, files: Mapping[str, str]) -> None:
@@ -90,6 +95,6 @@ def _name_what_is_missing(written: Collection[Model]) -> None:
     by_flag: dict[str, list[str]] = {}
     for model in MODELS:
         if model.name not in names:
-            by_flag.setdefault(_FLAGS.get(model.needs[0], "--entities"), []).append(model.name)
+            by_flag.setdefault(_FLAGS.get(model.needs[0], " --entities"), []).append(model.name)
     for flag, missing in by_flag.items():
-        log.info(f"After `oca run {flag}`, it would also write {', '.join(missing)}")
+        log.info(f"After `oca run{flag}`, it would also write {', '.join(missing)}")

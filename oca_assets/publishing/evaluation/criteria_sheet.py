@@ -20,7 +20,7 @@ def add_criteria(book: Book, evaluation: Evaluation, words: Words, file: str) ->
         words("criteria.title", years=evaluation.years),
         [words("criteria.what", file=file), words("criteria.unknown_means")],
         evaluation.cautions_in(words),
-        words("page"),
+        headings.footer(words, evaluation.citation),
     )
     columns = [
         column(words, "journal_title", 34),

@@ -43,4 +43,4 @@ def _years_with_rows(results: Results) -> list[int]:
         filled = (stored.partition for stored in results.tables.of(table.name) if stored.rows)
         if years := {each.year for each in filled if each.year and each in results.selection}:
             return sorted(years)
-    raise InputError(results.home.path, "has no journal with figures in these years")
+    raise InputError(results.home, "has no journal with figures in these years")

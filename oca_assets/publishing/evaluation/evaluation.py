@@ -12,6 +12,7 @@ from oca_assets.core.display import MOST_ROWS, Displayed, Glance
 from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.outputs import Output
 from oca_assets.core.settings import Level
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.reference import ReferenceSet
 from oca_assets.publishing.words import ENGLISH, Phrase, Words
@@ -122,6 +123,7 @@ class Evaluation(Displayed):
     reference: ReferenceSet
     is_synthetic: bool
     origin: Origin
+    citation: Citation
     _db: Database
     marks: list[Mark] = field(default_factory=list)
     # The columns of `rows` that come from the committee's files: a heading, or a criterion.

@@ -5,6 +5,7 @@ from typing import Any
 
 from oca_assets.indicators.scoring import has_width
 from oca_assets.publishing import sheets
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.sheets import BOLD, GREY, Shown
 from oca_assets.publishing.words import Words
 from oca_assets.schema.profiles import MEASURES
@@ -33,6 +34,11 @@ def heading(words: Words, key: str, year: object = "") -> str:
     if key in _TERMS:
         return str(words.report[_TERMS[key]])
     return str(words.report["indicators"].get(key) or _IN_ANY_LANGUAGE.get(key, key))
+
+
+def footer(words: Words, citation: Citation) -> str:
+    """So that a printed page names its results too."""
+    return f"{citation.id}    {words('page')}"
 
 
 def on_one_line(text: str) -> str:

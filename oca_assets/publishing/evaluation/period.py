@@ -1,6 +1,6 @@
 """Some years of a home's results, at one level and over one span."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from oca_assets.core.database import Relation
@@ -30,6 +30,9 @@ class Period:
     years: range
     level: Level
     span: Span
+
+    def of(self, years: range) -> "Period":
+        return replace(self, years=years)
 
     def has(self, table: Table) -> bool:
         return self.results.has(table, self.years)
@@ -118,6 +121,7 @@ class Period:
             "category_level": self.level,
             "span": str(self.span.name),
             "is_provisional": bool(self.provisional_years),
+            "results_id": self.results.provenance.id,
             "release_date": periods.release_date,
             "reference_set": reference_set(self.results.origin),
         }

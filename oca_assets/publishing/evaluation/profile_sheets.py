@@ -9,6 +9,7 @@ from oca_assets.publishing.evaluation.headings import (
     based_on,
     column,
     figure,
+    footer,
     heading,
     number_format,
 )
@@ -42,7 +43,11 @@ def add_profiles(
         texts = [words("profile.what"), words("profile.grey", count=floor), *more]
         cautions = [words("cautions.synthetic")] * evaluation.is_synthetic
         return Page(
-            words(name), words(title, years=evaluation.years), texts, cautions, words("page")
+            words(name),
+            words(title, years=evaluation.years),
+            texts,
+            cautions,
+            footer(words, evaluation.citation),
         )
 
     journal = [column(words, "journal_title", 40), column(words, "journal_issn", 10)]

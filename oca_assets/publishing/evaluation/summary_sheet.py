@@ -34,7 +34,7 @@ def add_summary(book: Book, evaluation: Evaluation, words: Words) -> None:
         f"{title} ({words('summary.provisional')})" if evaluation.provisional_years else title,
         list(_introduction(evaluation, words, values)),
         evaluation.cautions_in(words),
-        words("page"),
+        headings.footer(words, evaluation.citation),
         above=("mncs", words("summary.basis", **values)),
     )
     columns = _columns(evaluation, words)
@@ -88,6 +88,7 @@ def _introduction(evaluation: Evaluation, words: Words, values: dict[str, str]) 
     yield f"{words('summary.mncs', **values)} {evaluation.reference.sentence_in(words)}"
     names = ["interval", *["could_be"] * evaluation.has_ranks, "see_method"]
     yield " ".join(words(f"summary.{name}") for name in names)
+    yield evaluation.citation.line(words)
 
 
 def _collection(code: str, words: Words) -> str:

@@ -8,7 +8,7 @@ from oca_assets import __version__
 from oca_assets.core.xlsx import Book
 from oca_assets.publishing.evaluation.criteria_sheet import add_criteria
 from oca_assets.publishing.evaluation.evaluation import Evaluation
-from oca_assets.publishing.evaluation.headings import column
+from oca_assets.publishing.evaluation.headings import column, footer
 from oca_assets.publishing.evaluation.profile_sheets import add_profiles
 from oca_assets.publishing.evaluation.summary_sheet import add_summary
 from oca_assets.publishing.sheets import INDENTED, Line, Page, Passages, add_page, add_prose
@@ -48,7 +48,11 @@ def _add_lines(book: Book, evaluation: Evaluation, words: Words, file: str) -> N
     )
     add_page(
         book,
-        Page(words("sheets.lines"), words("lines.title", file=file), footer=words("page")),
+        Page(
+            words("sheets.lines"),
+            words("lines.title", file=file),
+            footer=footer(words, evaluation.citation),
+        ),
         columns,
         lines,
     )
@@ -105,11 +109,9 @@ def _columns(evaluation: Evaluation, words: Words) -> Iterator[tuple[str, str]]:
 
 def _release(evaluation: Evaluation, words: Words) -> Passages:
     origin, reference = evaluation.origin, evaluation.reference
-    given = [name for name in ("openalex", "scielo", "journals", "baselines") if origin.get(name)]
     facts = [
         ("reference", f"{reference.kind}. {reference.sentence_in(words)}"),
         *(("caution", caution) for caution in evaluation.cautions_in(words)),
-        ("inputs", words.listed([words(f"origin.{name}") for name in given])),
         ("years", words.years(evaluation.years)),
         ("categories", words("origin.categories_are", level=words.level(evaluation.level))),
         ("span", words.span(evaluation.span)),
@@ -122,6 +124,7 @@ def _release(evaluation: Evaluation, words: Words) -> Passages:
     ]
     return [
         (words.report["release"], str(evaluation.release_date or words("undated"))),
+        *evaluation.citation.passages(words),
         *((words(f"origin.{name}"), text) for name, text in facts),
     ]
 
@@ -129,6 +132,7 @@ def _release(evaluation: Evaluation, words: Words) -> Passages:
 def _command(evaluation: Evaluation, words: Words) -> str:
     choice, years = evaluation.choice, evaluation.years
     options: dict[str, Sequence[str]] = {
+        "--edition": [name] if (name := evaluation.citation.edition) else [],
         "--years": [f"{years[0]}-{years[-1]}"],
         "--level": [evaluation.level],
         "--span": [evaluation.span],

@@ -39,7 +39,7 @@ def levels_by_period(results: Results, periods: Sequence[range]) -> dict[range, 
         if not levels:
             built = years_text(results.years(METRICS))
             fault = f"cannot be ranked over {period_id(years)}: the report's years are {built}"
-            raise InputError(results.home.path, fault)
+            raise InputError(results.home, fault)
     return found
 
 

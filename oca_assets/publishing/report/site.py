@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from oca_assets import __version__
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import digest
 from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Settings
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.evaluation.default_years import default_period
 from oca_assets.publishing.reference import reference_set_of
 from oca_assets.publishing.report import quartiles, rankings, yearly
@@ -21,7 +21,7 @@ from oca_assets.publishing.report.journal_pages import SharedRows, write_journal
 from oca_assets.publishing.report.tables import ENTITY_TABLES, require_tables
 from oca_assets.publishing.report.words import COLLECTION_COUNTRIES, phrases
 from oca_assets.publishing.report.years import Offer, offer
-from oca_assets.publishing.words import LANGUAGES
+from oca_assets.publishing.words import LANGUAGES, Words
 from oca_assets.schema.common import REASONS
 from oca_assets.schema.indicators import JOURNAL_SCORES
 from oca_assets.schema.observatory import ACCESS_CLASSES
@@ -69,7 +69,7 @@ def _write_site(
             "t": words,
             "language": language,
             "origin": results.origin,
-            "version": __version__,
+            "about": Citation.of(results).passages(Words(language)),
             "is_synthetic": results.home.is_synthetic or against.label.is_synthetic,
             "reference_set": against.kind,
         },
@@ -113,7 +113,7 @@ def _write_journals(
     listed = db.store(directory.filter("is_listed").select("journal_id, position"))
     has_listed = db.count(listed) > 0  # a fetched institution has no journals
     if periods and not has_listed:
-        raise InputError(results.home.path, "has no journals to rank; leave out --years")
+        raise InputError(results.home, "has no journals to rank; leave out --years")
     wanted = periods or [default_period(results)] if has_listed else []
     levels = quartiles.levels_by_period(results, wanted)
     labels = rankings.labelled_categories(results, directory.filter("has_page"))

@@ -9,6 +9,7 @@ from typing import Any
 from oca_assets.core.errors import OcaError
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Level, Settings
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.reference import reference_set_of
 from oca_assets.publishing.search.categories import categories_in, qualified_names
 from oca_assets.publishing.search.client import OpenSearch, connect, exceptions, helpers
@@ -141,6 +142,10 @@ def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
         "synthetic": results.home.is_synthetic,
         "origin": results.origin,
         **_reference(client, results, load, others),
+        # Of the years that were published last. Those that are kept can be from other results.
+        **Citation.of(results).as_json(),
+        "results_id_by_year": _earlier_ids(client, load)
+        | dict.fromkeys(map(str, years), results.provenance.id),
     }
     client.indices.create(
         index=load.index, body={"mappings": mappings(load.table, rows) | {"_meta": meta}}
@@ -165,6 +170,12 @@ def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
             f"{load.index} has {found:,} documents, not {expected:,}; no alias was moved"
         )
     return expected
+
+
+def _earlier_ids(client: OpenSearch, load: _Load) -> dict[str, str]:
+    indices = client.indices.get_mapping(index=load.alias).values() if load.current else ()
+    each = (index["mappings"].get("_meta", {}).get("results_id_by_year", {}) for index in indices)
+    return {year: id_ for ids in each for year, id_ in ids.items()}
 
 
 def _reference(

@@ -19,7 +19,7 @@ def export_networks(results: Results, out: Path, max_items: int | None = None) -
     found = list(networks(results))
     if not found:
         raise InputError(
-            results.home.path,
+            results.home,
             "has no network for VOSviewer; build it with --citations or --observatory",
         )
     # An earlier export's network must not pass for one of these.
@@ -29,7 +29,7 @@ def export_networks(results: Results, out: Path, max_items: int | None = None) -
             with results.db.scope():
                 write_network(results.db, network, max_items or MAX_ITEMS, aside, out)
         if not any(aside.iterdir()):
-            raise InputError(results.home.path, "has no links in these years; nothing was written")
+            raise InputError(results.home, "has no links in these years; nothing was written")
 
 
 def write_network(db: Database, network: Network, max_items: int, aside: Path, out: Path) -> None:

@@ -10,6 +10,7 @@ from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.progress import log
 from oca_assets.core.sql import Sql, identifier
+from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.release import described_columns, release_rows
 from oca_assets.schema.columns import Table
 from oca_assets.schema.release import OCA_RELEASE
@@ -88,18 +89,22 @@ def _create(results: Results, table: Table, rows: Relation, database: str) -> in
 
 
 def _contents(results: Results, counts: dict[str, int]) -> Relation:
+    citation = Citation.of(results)
     # Not `from_records`: that stores a table, and a transaction writes to one database only.
     return OCA_RELEASE.cast(
         results.db.sql(
             """
             SELECT unnest({{ names }}) AS table_name, unnest({{ counts }}) AS rows_count,
                 {{ release_date }} AS release_date, {{ is_synthetic }} AS is_synthetic,
-                {{ version }} AS oca_version
+                {{ version }} AS oca_version, {{ citation.id }} AS results_id,
+                {{ citation.line() }} AS citation, {{ inputs }} AS inputs
             """,
             names=list(counts),
             counts=list(counts.values()),
             release_date=results.periods.release_date,
             is_synthetic=results.home.is_synthetic,
             version=__version__,
+            citation=citation,
+            inputs=list(map(": ".join, citation.inputs())),
         )
     )

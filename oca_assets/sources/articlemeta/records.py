@@ -70,6 +70,7 @@ def load_records(
         read=db.count(parsed),
         filtered={"exact repeat": repeats} if repeats else {},
         rejects=rejects_of(db, source.name, parsed),
+        records=parsed.filter("rejection IS NULL").select("* EXCLUDE (position)"),
         cache_files=[cached[key].name],
     )
 

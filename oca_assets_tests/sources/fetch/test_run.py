@@ -56,7 +56,7 @@ def test_from_an_issn_to_a_report_with_the_mncs_of_the_whole_corpus(serve, db):
     (profile,) = catalog("oca-data", "FROM journal_profiles WHERE publication_year = 2021")
     names = ("authors_count", "largest_institution", "median_days_to_acceptance")
     assert [profile[name] for name in names] == [1, "A University", 10]
-    assert "@" not in str(saved("articles.jsonl.gz", "my journal"))
+    assert "@" not in str(saved("articles", "my journal"))
 
     whole = Method(db, works, documents)
     columns = ("journal_publications_count", "mncs_all_time", "pp_top_10pct_all_time", "is_scielo")

@@ -122,11 +122,13 @@ def test_scielo_brings_every_version_of_its_articles(serve):
         work(9, journal=2),
     ]
     dois = ["HTTPS://DOI.ORG/10.1/PT", "10.1/es", "10.1/fr", *odd, "10.1/un,known"]
-    document = record("A", "10.1/w1", v337=[{"l": "xx", "d": doi} for doi in dois], v70="address")
+    document = record(
+        "A", "10.1/w1", v337=[{"l": "xx", "d": doi} for doi in dois], v83="An abstract"
+    )
     serve(works, [document | {"citations": [{}]}, record("B", "10.1/w9", journal=2)])
     fetch()
     assert saved_numbers() == [*range(1, 9)]
-    del document["article"]["v70"]
+    del document["article"]["v83"]
     assert saved("articles") == [document | {"code_title": [ISSN]}]
 
 

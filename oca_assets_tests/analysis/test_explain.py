@@ -1,14 +1,13 @@
-"""`oca explain` and `oca diff`."""
+"""`oca explain`."""
 
 import csv
 import re
-import shutil
 
 import pytest
 
 from oca_assets.storage.results import Results
 from oca_assets_tests.support.commands import catalog, oca, small_run, value
-from oca_assets_tests.support.inputs import URL, cohort, small_world, work, write_snapshot
+from oca_assets_tests.support.inputs import URL, small_world, work, write_snapshot
 
 
 @pytest.mark.parametrize(("level", "span"), [("field", "all_time"), ("topic", "window_3y")])
@@ -110,50 +109,6 @@ def test_explain_follows_one_article_and_notices_a_wrong_figure(monkeypatch):
 
     monkeypatch.setattr(Results, "rows", rows)
     assert "IS PUBLISHED" in explain("S1", "--year", 2020)
-
-
-def test_diff_splits_each_change_into_parts_that_add_up():
-    # Old: S1 has 12 works cited twice and one uncited, S2 has 12 cited 0 times. The mean is 24/25.
-    old = cohort([2] * 12 + [0], [0] * 12)
-    # New: S1 loses the uncited one, its works have 3 each, and it gains one cited 14 times.
-    new = (
-        [w | {"cited_by_count": 3} for w in old[:12]]
-        + old[13:]
-        + [work(99, cited=14), work(98, journal=3, cited=2)]
-    )
-    for home, works, date in (("old", old, "2026-01-01"), ("new", new, "2026-06-30")):
-        oca(*small_run(home, write_snapshot(f"{home}-snapshot", works, date=date)))
-    text = oca("diff", "old", "new", "--out", "changes.csv").out
-    with open("changes.csv", newline="") as file:
-        rows = {row["journal_id"].removeprefix(URL): row for row in csv.DictReader(file)}
-    old_mean, new_mean = 24 / 25, 52 / 26
-    expected = {
-        "old_mncs": 24 / 13 / old_mean,
-        "new_mncs": 50 / 13 / new_mean,
-        "from_citations": (3 - 2) / old_mean,
-        "from_baseline": 3 / new_mean - 3 / old_mean,
-        "from_works": (2 - 24 / 13) / old_mean + (50 / 13 - 3) / new_mean,
-    }
-    found = {name: float(rows["S1"][name]) for name in expected}
-    assert found == pytest.approx(expected)
-    assert sum(found[name] for name in found if name.startswith("from")) == pytest.approx(
-        float(rows["S1"]["change"]), abs=1e-9
-    )
-    assert (rows["S1"]["works_gained"], rows["S1"]["works_lost"], rows["S3"]["change"]) == (
-        "1",
-        "1",
-        "",
-    )
-    assert "Release 2026-01-01 to 2026-06-30" in text
-    assert "Of 3 journal-years, 0 moved, 1 are new and 0 are gone" in text  # the parts cancel
-
-
-def test_diff_lists_the_largest_moves_first(demo):
-    oca(*small_run("old", write_snapshot("a", cohort([1] * 12, [1] * 12, [1] * 12, [1]))))
-    oca(*small_run("new", write_snapshot("b", cohort([1] * 12, [9] * 12, [2] * 12, [500]))))
-    assert re.findall(r"^  (S\d) ", oca("diff", "old", "new").out, re.M) == ["S1", "S3", "S2"]
-    shutil.copytree(demo, "copy")
-    assert "differ in: nothing" in oca("diff", demo, "copy", "--year", 2020).out
 
 
 def test_a_window_without_data_is_explained_and_compared_as_having_no_scores():
