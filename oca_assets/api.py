@@ -259,13 +259,14 @@ class OpenHome:
             other = new if isinstance(new, OpenHome) else stack.enter_context(OpenHome(new))
             other._confirm_current()
             level = level or self._default_level()
+            period, earlier = _either(year, years), _either(old_years, None)
             return diff(
-                self._results(self, None, level),
-                self._results(other, None, level),
+                self._results(self, earlier or period, level),
+                self._results(other, period, level),
                 level,
                 span,
-                years=_either(year, years),
-                old_years=_either(old_years, None),
+                years=period,
+                old_years=earlier,
                 all_journals=all_journals,
                 about=named[0] if named else None,
             )

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from pathlib import Path
@@ -38,10 +39,26 @@ def _own_working_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture
-def db():
+def pytest_collection_finish():
+    # The imported modules last, and looking through them again and again costs the tests' time.
+    gc.freeze()
+    gc.set_threshold(100_000)
+
+
+@pytest.fixture(scope="session")
+def _database():
     with scratch_database(Settings()) as (database, _):
         yield database
+
+
+@pytest.fixture
+def db(_database):
+    """A connection of its own, to a database whose macros are defined only once."""
+    threads, memory = _database.threads, _database.row("SELECT current_setting('memory_limit')")
+    own = _database.for_thread()
+    with own.connection:
+        yield own
+    _database.execute("SET threads = {{ n }}; SET memory_limit = {{ m }}", n=threads, m=memory[0])
 
 
 @pytest.fixture

@@ -50,14 +50,14 @@ def test_the_home_opens_whole_and_can_be_kept_as_an_edition():
             found = home.table(name).select(", ".join(f'"{column}"' for column in rows.columns))
             assert records(found.order("ALL")) == records(rows.order("ALL")), name
     released = ("--home", "home", "--edition", "released")
-    for subject in ("S1", "BR"):
+    for subject in ("S1", "CL"):
         text = oca("explain", subject, "--year", 2020, *released).out
         assert "(as published)" in text
         assert "BUT" not in text
     oca("evaluate", *released, "--out", "ranks.xlsx")
     oca("export", *released, "--format", "duckdb", "--out", "out")
     oca("report", *released, "--out", "site")
-    assert oca("diff", "released", "--home", "home").out.startswith("The method changed")
+    assert oca("diff", "released", "--home", "home", "--years", 2020).out.startswith("The method")
 
 
 def test_its_baselines_file_scores_new_works(monkeypatch):

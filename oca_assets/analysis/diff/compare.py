@@ -1,6 +1,6 @@
 """Two sets of results, compared."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -23,7 +23,7 @@ from oca_assets.publishing.reference import ReferenceSet, reference_set_of
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.observatory import TOPIC_LEADERS
 from oca_assets.storage.origins import code_fact, differences, name_facts
-from oca_assets.storage.results import Results, Selection
+from oca_assets.storage.results import Results
 
 _MOVED = "abs(change) > 1e-9"
 LARGEST_RISE_FIRST = (
@@ -223,24 +223,24 @@ def diff(
     all_journals: bool,
     about: tuple[Kind, str] | None,
 ) -> Diff:
-    """Both read through one database, and have all their years."""
-    common = sorted(set(old.years(METRICS)) & set(new.years(METRICS)))
-    if not common and not (years and old_years):
-        raise OcaError("the two homes have no year of metrics in common")
+    """Both read through one database. Each has its own period's years, or all if none is given."""
     if old_years and not years:
         raise OcaError("--old-years needs --years, the new period")
-    period = years or default_period(
-        Results(new.home, new.db, Selection(common[0], common[-1], [level]))
-    )
-    if not years:  # the old results may lack a year in between
-        period = range(
-            max((y + 1 for y in period[:-1] if y not in common), default=period[0]), period.stop
-        )
+    common = sorted(set(old.years(METRICS)) & set(new.years(METRICS)))
+    period = years or _default_period(new, common)
     before = open_period(old, old_years or period, level, span)
     after = open_period(new, period, level, span)
-    one_by_one = [y for y in common if not years or (y in after.years and y in before.years)]
     subject = about and _find(before, after, *about)
-    return Diff(before, after, one_by_one, all_journals, subject)
+    return Diff(before, after, common, all_journals, subject)
+
+
+def _default_period(new: Results, common: list[int]) -> range:
+    if not common:
+        raise OcaError("the two homes have no year of metrics in common")
+    selection = replace(new.selection, start_year=common[0], end_year=common[-1])
+    years = default_period(Results(new.home, new.db, selection))
+    # The old results may lack a year in between.
+    return range(max((y + 1 for y in years[:-1] if y not in common), default=years[0]), years.stop)
 
 
 def _find(old: Period, new: Period, kind: Kind, text: str) -> Match:

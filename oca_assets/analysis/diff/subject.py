@@ -59,7 +59,8 @@ def entity_move(old: Period, new: Period, subject: Match) -> Move:
 
 def _of_entities(period: Period) -> Period:
     """They are scored by subfield, whichever levels the journals have."""
-    results = Results(period.results.home, period.results.db, Selection(levels=["subfield"]))
+    selection = Selection(period.years[0], period.years[-1], ["subfield"])
+    results = Results(period.results.home, period.results.db, selection)
     results.require(MERGED_DATA, if_current=ENTITY_TABLES)
     if not all(map(results.has, ENTITY_TABLES)):
         cause = "has no countries or institutions; `oca run --observatory` builds them"
@@ -133,10 +134,12 @@ def _standing(standings: Relation, own: Row) -> Standing:
 def _elsewhere(works: Relation, other: Period, subject: Match, years: range) -> Relation:
     db = other.results.db
     uncounted = other.works_in_journals
+    of_all_years = Results(other.results.home, db, Selection())
+    of_all_years.add_current(MERGED_DATA)
     rows = db.query(
         "analysis/diff/elsewhere.sql",
         works=works,
-        merged=other.results.rows(MERGED_DATA),
+        merged=of_all_years.rows(MERGED_DATA),
         uncounted=db.empty(JOURNAL_WORKS.types()) if uncounted is None else uncounted,
         years=[*years] or [0],
         level=other.level,
