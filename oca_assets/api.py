@@ -20,6 +20,9 @@ from oca_assets.analysis.explain import QUICK_IS_FOR_JOURNALS, Explanation, expl
 from oca_assets.analysis.explain_article import explain_article, names_an_article
 from oca_assets.analysis.explanations import ArticleExplanation
 from oca_assets.analysis.matches import Kind
+from oca_assets.analysis.score.lists import Works, read_sets
+from oca_assets.analysis.score.score import score
+from oca_assets.analysis.score.scores import Scores
 from oca_assets.analysis.years import Years, find_years
 from oca_assets.build.outcome import Outcome
 from oca_assets.core.database import Relation
@@ -197,6 +200,32 @@ class OpenHome:
         with machine_errors():
             return evaluate(self._results(self, period, level), period, level, span, choice)
 
+    def score(
+        self,
+        works: Works = (),
+        *,
+        ror: str | Sequence[str] = (),
+        orcid: str | Sequence[str] = (),
+        country: str | Sequence[str] = (),
+        funder: str | Sequence[str] = (),
+        years: Years | None = None,
+        level: Level | None = None,
+        span: str = "all_time",
+        without_self_citations: bool = False,
+    ) -> Scores:
+        """Each set of works against the world. `works` is a file, some files or ids, or a mapping
+        from the names of sets to those. Each author, institution, country or funder is a set too.
+        """
+        self._prepare()
+        asked = {"institution": ror, "author": orcid, "country": country, "funder": funder}
+        entities = {kind: own for kind, given in asked.items() if (own := _ids(given))}
+        with machine_errors():
+            if not (lines := read_sets(works)) and not entities:
+                raise OcaError("give a list of works, or --ror, --orcid, --country or --funder")
+            chosen, level = _either(years, None), level or self._default_level("subfield")
+            results = self._results(self, chosen, level)
+            return score(results, lines, entities, chosen, level, span, without_self_citations)
+
     def explain(
         self,
         subject: str,
@@ -290,10 +319,10 @@ class OpenHome:
                 self._home.verified(stored, [stored.rejects])
         return self._db.connection.sql(views(self._home, self._opened.manifest)[name])
 
-    def _default_level(self) -> Level:
-        """Fields, unless the home was built without them, as a fetched institution's is."""
+    def _default_level(self, usual: Level = "field") -> Level:
+        """The usual one, unless the home was built without it, as a fetched institution's is."""
         built = {each.partition.level for each in self._opened.tables.of(METRICS.name)}
-        return next((level for level in ("field", *LEVELS) if level in built), "field")
+        return next((level for level in (usual, "field", *LEVELS) if level in built), usual)
 
     def _results(self, source: "OpenHome", years: Years | None, level: Level) -> Results:
         """Those of `source`, read through this home's database."""
@@ -326,6 +355,17 @@ def _either(year: Years | None, years: Years | None) -> range | None:
         raise OcaError("give either year or years")
     given = year if years is None else years
     return None if given is None else find_years(given)
+
+
+def _ids(given: str | Sequence[str]) -> list[str]:
+    """People put commas between ids, but a name can have one of its own."""
+    texts = (text.strip(" ,;") for text in _one_or_more(given))
+    return [
+        part
+        for text in texts
+        for part in ([text] if " " in text else re.split("[,;]", text))
+        if part
+    ]
 
 
 def _one_or_more(given: str | Sequence[str]) -> Sequence[str]:

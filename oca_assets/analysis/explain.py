@@ -9,15 +9,15 @@ from oca_assets.analysis.explain_entity import ENTITY_TABLES, EntityExplanation,
 from oca_assets.analysis.explain_journal import explain_journal, work_scores
 from oca_assets.analysis.explain_period import PeriodExplanation, explain_period
 from oca_assets.analysis.explanations import JournalExplanation
-from oca_assets.analysis.find_entity import find_countries, find_institutions, institution_id
+from oca_assets.analysis.find_entity import find_countries, find_organisations, institution_id
 from oca_assets.analysis.find_journal import find_journals
-from oca_assets.analysis.matches import Kind, Match
+from oca_assets.analysis.matches import PLURALS, Kind, Match, the_one
 from oca_assets.analysis.scanned_works import scanned_works
 from oca_assets.analysis.spans import find_span
 from oca_assets.analysis.years import require_years
 from oca_assets.core.errors import NoMatch, OcaError
 from oca_assets.core.settings import Level
-from oca_assets.core.text import short, suggestion
+from oca_assets.core.text import suggestion
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.schema.articles import ARTICLE_LINKS, COVERAGE, MERGED_DATA
 from oca_assets.schema.indicators import COHORT_BASELINES, JOURNAL_SCORES, METRICS
@@ -29,8 +29,6 @@ from oca_assets.storage.results import Results
 Explanation = JournalExplanation | PeriodExplanation | EntityExplanation
 
 QUICK_IS_FOR_JOURNALS = "--quick applies only to a journal; leave it out"
-_MOST_CANDIDATES = 8
-_PLURALS = {"journal": "journals", "country": "countries", "institution": "institutions"}
 
 
 def open_period(results: Results, years: range, level: Level, span_name: str) -> Period:
@@ -59,7 +57,7 @@ def explain(
     if subject.kind != "journal":
         if asked_level not in (None, "subfield"):
             raise OcaError(
-                f"{_PLURALS[subject.kind]} are scored by subfield alone; leave out --level"
+                f"{PLURALS[subject.kind]} are scored by subfield alone; leave out --level"
             )
         if quick:
             raise OcaError(QUICK_IS_FOR_JOURNALS)
@@ -83,12 +81,8 @@ def find_subject(results: Results, text: str, kind: Kind | None) -> Match:
             found = exact
             break
         found = found or ([] if is_country_code else matches)
-    if len(found) > 1:
-        listed = "; ".join(f"{short(m.id)} {short(m.name)}" for m in found[:_MOST_CANDIDATES])
-        plural = _PLURALS[found[0].kind]
-        raise OcaError(f"{len(found)} {plural} match {text!r}; name one by its id: {listed}")
     if found:
-        return found[0]
+        return the_one(found, text)
     if results.has(ENTITY_METRICS) or kind == "journal":
         raise NoMatch(f"no {kind or 'journal, country or institution'} here matches {text!r}")
     advice = "countries and institutions need `oca run --observatory` for these years"
@@ -106,4 +100,4 @@ def _matches(results: Results, text: str, kind: Kind | None) -> Iterator[list[Ma
             if kind != "institution":
                 yield find_countries(results.db, text)
             if kind != "country":
-                yield find_institutions(results, text)
+                yield find_organisations(results, text)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from oca_assets.analysis.explanations import Figure, Row
-from oca_assets.analysis.matches import Kind, Match
+from oca_assets.analysis.matches import Match
 from oca_assets.analysis.years import require_years
 from oca_assets.core.database import Relation, records
 from oca_assets.core.display import MOST_ROWS, Displayed, Glance
@@ -54,7 +54,7 @@ class EntityFigures:
 
 @dataclass(frozen=True, repr=False)
 class EntityExplanation(Displayed):
-    entity_type: Kind
+    entity_type: str
     entity_id: str
     name: str
     period: range

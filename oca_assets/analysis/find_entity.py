@@ -27,25 +27,37 @@ def institution_id(db: Database, text: str) -> str | None:
     return found and str(found)
 
 
-def find_institutions(results: Results, text: str) -> list[Match]:
+def find_organisations(results: Results, text: str, kind: str = "institution") -> list[Match]:
     """From any of its ids; or from part of its name, among those with outputs in these years."""
-    id_ = institution_id(results.db, text)
+    id_ = institution_id(results.db, text) or (
+        _funder_id(results.db, text) if kind == "funder" else None
+    )
     named = results.db.sql(
         """
         SELECT entity_id, concat(entity_name, ' [' || country_code || ']'), as_set([entity_name])
         FROM {{ organisations }}
-        WHERE entity_type = 'institution' AND
+        WHERE entity_type = {{ kind }} AND
         {% if id %}
             list_contains([entity_id, ror] || as_set(aliases) || as_set(former_rors), {{ id }})
         {% else %}
-            entity_id IN (SELECT entity_id FROM {{ metrics }} WHERE entity_type = 'institution')
+            entity_id IN (SELECT entity_id FROM {{ metrics }} WHERE entity_type = {{ kind }})
         {% endif %}
         ORDER BY entity_name, entity_id
         """,
         organisations=results.rows(ORGANISATIONS),
         metrics=results.rows(ENTITY_METRICS),
         id=id_,
+        kind=kind,
     ).fetchall()
     if id_:
-        return [Match("institution", found, name, True) for found, name, _ in named]
-    return by_name("institution", text, named)
+        return [Match(kind, found, name, True) for found, name, _ in named]
+    return by_name(kind, text, named)
+
+
+def _funder_id(db: Database, text: str) -> str | None:
+    """An OpenAlex id, or the funder's number or DOI in Crossref's registry, as a URL."""
+    (found,) = db.row(
+        "SELECT coalesce(openalex_id('F', '[0-9]+', {{ t }}), funder_doi_url({{ t }}))",
+        t=text,
+    )
+    return found and str(found)

@@ -5,21 +5,38 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from oca_assets.core.errors import OcaError
+from oca_assets.core.text import short
 from oca_assets.sources.titles import normal_title, plain_title
 
 Kind = Literal["journal", "country", "institution"]
+PLURALS = {
+    "journal": "journals",
+    "country": "countries",
+    "institution": "institutions",
+    "funder": "funders",
+}
+_MOST_CANDIDATES = 8
 
 
 @dataclass(frozen=True)
 class Match:
-    kind: Kind
+    kind: str
     id: str
     name: str
     is_exact: bool  # by an id or a whole name, and not by part of one
 
 
+def the_one(found: list[Match], text: str) -> Match:
+    if len(found) > 1:
+        listed = "; ".join(f"{short(m.id)} {short(m.name)}" for m in found[:_MOST_CANDIDATES])
+        plural = PLURALS[found[0].kind]
+        raise OcaError(f"{len(found)} {plural} match {text!r}; name one by its id: {listed}")
+    return found[0]
+
+
 def by_name(
-    kind: Kind,
+    kind: str,
     text: str,
     named: Iterable[tuple[str, str, list[str]]],
     holds: Callable[[str, str], bool] = operator.contains,

@@ -10,10 +10,11 @@ from oca_assets.build.step import Audit
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
 from oca_assets.indicators.empty_run import why_no_indicators
-from oca_assets.schema.indicators import METRICS, PARTIAL_JOURNALS
+from oca_assets.schema.indicators import COHORT_BASELINES, METRICS, PARTIAL_JOURNALS
 from oca_assets.schema.observatory import ENTITY_METRICS
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.schema.tables import TABLES_BY_NAME
+from oca_assets.sources.fetch.whole import is_of_a_list
 from oca_assets.storage.method import method_changes
 from oca_assets.storage.origins import name_facts, outdated_facts
 from oca_assets.storage.partitions import WHOLE, describe
@@ -35,7 +36,9 @@ def publish(builder: Builder, settings: Settings, audits: Sequence[Audit]) -> Ou
             "run it again"
         )
     built = [s for name in wanted for s in tables.of(name) if s.partition in wanted[name]]
-    if not any(s.rows for s in built if s.table in (METRICS.name, ENTITY_METRICS.name)):
+    # A fetched list has no journal or entity in whole, and is there for its works' scores.
+    scored = (METRICS, ENTITY_METRICS, *([COHORT_BASELINES] if is_of_a_list(current) else []))
+    if not any(s.rows for s in built if s.table in (table.name for table in scored)):
         partial = builder.read(PARTIAL_JOURNALS.name, wanted[PARTIAL_JOURNALS.name])
         # The works of partial journals still have their scores, and a warning says why.
         if not len(partial.filter("works_count > 0")):

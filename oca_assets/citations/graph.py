@@ -35,7 +35,12 @@ def citation_nodes(
     def versions_among(files: Sequence[Path]) -> Relation:
         live = identified_works(db, scan.live_works(db, files), identities)
         found = output_versions(db, live, article_links)
-        return db.query("citations/versions.sql", live_works=live, versions=found)
+        return db.query(
+            "citations/versions.sql",
+            live_works=live,
+            versions=found,
+            with_authors=settings.observatory,
+        )
 
     versions_file = shards.build("versions", [scan.files], versions_among)
     versions = db.parquet(*versions_file)
@@ -68,17 +73,26 @@ def citation_links(
         citing = db.store(
             _graph_works(db, live, identities, versions, settings).select(
                 "work_number, output_number, publication_year, journal_number, is_citable,"
-                " is_dataset, len(referenced_works) AS listed_count,"
+                " author_numbers, is_dataset, len(referenced_works) AS listed_count,"
                 " list_count(referenced_works) AS ids_count,"
                 " list_distinct(referenced_works) AS cited_works"
             )
         )
         return Shard(
-            db.query("citations/references.sql", citing=citing, merged=merged, buckets=BUCKETS),
+            db.query(
+                "citations/references.sql",
+                citing=citing,
+                merged=merged,
+                buckets=BUCKETS,
+                with_authors=settings.observatory,
+            ),
             _counts(db.query("citations/dropped_at_source.sql", live_works=live, citing=citing)),
         )
 
-    by_source = shards.build("references", shards.batches(scan.references_counts()), references_of)
+    # With the citing authors, a reference takes about twice the room.
+    size = 2 if settings.observatory else 1
+    counts = {file: size * count for file, count in scan.references_counts().items()}
+    by_source = shards.build("references", shards.batches(counts), references_of)
     references = db.parquet(*by_source)
 
     def links_to(buckets: range) -> Shard:
@@ -90,7 +104,7 @@ def citation_links(
             _counts(db.query("citations/dropped_at_target.sql", **ends)),
         )
 
-    files = shards.build("links", ranges_of(db, db.count(references)), links_to)
+    files = shards.build("links", ranges_of(db, size * db.count(references)), links_to)
     tally = tally_of([*by_source, *files])
     tally.update(_counts(db.parquet(*files).aggregate("sum(references_count - 1) AS same_link")))
     return replace(
@@ -109,6 +123,7 @@ def _graph_works(
         output_works=works,
         versions=versions,
         is_countable=is_countable(settings),
+        with_authors=settings.observatory,
     )
 
 

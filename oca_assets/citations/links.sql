@@ -9,6 +9,8 @@ SELECT
     pairs.*,
     cited.publication_year AS cited_year,
     cited.journal_number AS cited_journal_number,
-    cited.is_citable AS cited_is_citable
+    cited.is_citable AS cited_is_citable,
+    {% if 'citing_authors' in references.columns %} list_has_any(citing_authors, cited.author_numbers)
+    {% else %} NULL {% endif %} AS is_author_self_citation
 FROM pairs JOIN {{ nodes }} AS cited ON cited.output_number = cited_number
 WHERE citing_number <> cited_number

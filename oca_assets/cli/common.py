@@ -57,9 +57,9 @@ def add_levels(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_figure(parser: argparse.ArgumentParser) -> None:
+def add_figure(parser: argparse.ArgumentParser, level: str = "field") -> None:
     parser.add_argument(
-        "--level", choices=LEVELS, help="default: field, or else a level that the home has"
+        "--level", choices=LEVELS, help=f"default: {level}, or else a level that the home has"
     )
     parser.add_argument("--span", default="all_time", help="all_time (default), window_2y, ...")
 

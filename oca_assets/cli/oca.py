@@ -14,6 +14,7 @@ from oca_assets.cli.explain import add_explain_arguments, explain
 from oca_assets.cli.fetch import add_fetch_arguments, fetch
 from oca_assets.cli.imports import add_imports_commands
 from oca_assets.cli.run import add_run_arguments, demo, run
+from oca_assets.cli.score import add_score_arguments, score
 
 Command = Callable[[argparse.Namespace], None]
 
@@ -22,11 +23,12 @@ Command = Callable[[argparse.Namespace], None]
 _OVERVIEW = {
     "Build the results": {
         "demo": "run everything on a built-in synthetic sample",
-        "fetch": "save a journal's, institution's or country's works from the APIs",
+        "fetch": "save a list's, journal's, institution's or country's works from the APIs",
         "run": "build every year from a snapshot, or what has changed",
     },
     "Answer questions": {
         "evaluate": "rank journals over several years, with quartiles",
+        "score": "score a list of works, or authors, institutions, countries and funders",
         "explain": "show how a journal's, country's or institution's figures arise",
         "diff": "show who changed quartile between two editions or homes, and why",
     },
@@ -78,6 +80,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     add_fetch_arguments(command(fetch, home=None))
     add_run_arguments(command(run))
     add_evaluate_arguments(command(evaluate))
+    add_score_arguments(command(score))
     add_explain_arguments(command(explain))
     add_diff_arguments(command(diff))
     add_edition_commands(commands.add_parser("edition", description=_SUMMARIES["edition"]))

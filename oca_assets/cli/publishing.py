@@ -109,13 +109,11 @@ def publish(arguments: argparse.Namespace) -> None:
             "search server's URL that starts with https:// or http:// (default: OCA_SEARCH_URL). "
             "`oca export` writes other files"
         )
-    if arguments.tables:
-        raise OcaError("--table chooses the tables for a database file only")
 
     from oca_assets.publishing.search.publish import publish as publish_index
 
     with _results(arguments) as results:
-        publish_index(results, settings, arguments.works)
+        publish_index(results, settings, arguments.works, arguments.tables)
 
 
 def _as_export_options(arguments: argparse.Namespace) -> list[str]:
@@ -156,7 +154,7 @@ def _add_tables(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="a table for the database; may repeat (default: all)",
+        help="a table for the database (default: all), or one more for a search index; may repeat",
     )
 
 

@@ -7,7 +7,13 @@ WITH categories AS MATERIALIZED (
 ),
 counts AS (
     SELECT entity_number, category, count(*) AS outputs_count,
-        {% if amount %}sum({{ amount | name }})::BIGINT AS {{ amount | name }}{% endif %}
+        {% if amount %}
+        sum({{ amount | name }})::BIGINT AS {{ amount | name }}
+        {% else %}
+        how_many(access_class <> 'closed') AS open_count,
+        100 * open_count / count(*) AS open_pct,
+        sum(citations_openalex)::BIGINT AS citations_openalex
+        {% endif %}
 
     FROM {{ output_entities }}
     JOIN (FROM {{ outputs }} JOIN categories USING (publication_year, {{ by | name }})) USING (output_number)

@@ -80,7 +80,7 @@ def check_access_classes(db: Database, rows: Relation) -> Finding:
         WHERE {% for names in sums %}
             outputs_count IS DISTINCT FROM
             0 {% for name in names %} + {{ (name ~ '_count') | name }} {% endfor %} OR
-        {% endfor %} diamond_count > oa_journal_count
+        {% endfor %} diamond_count + diamond_unknown_count > oa_journal_count
         """
     sums = [list(ACCESS_CLASSES), [*ACCESS_ROUTES, "closed"]]
     passed = "The access classes, and the routes, add up to each entity's outputs"

@@ -1,4 +1,4 @@
-"""The outputs that each entity shares with each country, institution and funder.
+"""The outputs that each entity shares with each of its partners, such as a country or a journal.
 
 Pairs far outnumber everything else, and nearly half are different, so a hash table of them never
 fits the processor's cache. They are a product of sparse matrices instead: entities by outputs,
@@ -16,12 +16,13 @@ from oca_assets.core.arrow_rows import Parts, repeat
 from oca_assets.core.database import Relation
 from oca_assets.core.matrices import cells_as_matrix, in_order, indexed
 from oca_assets.observatory.entities import Entities
+from oca_assets.observatory.entity_queries import of_kind, with_entity_numbers
+from oca_assets.schema.observatory import PARTNER_TYPES
 
 # An output with more of a kind than this makes no pairs of that kind, so it adds at most some tens
 # of thousands of pairs, and not millions.
 MOST_PARTNERS = 100
 _CROWDED_KINDS = ("author", "institution", "funder")
-_PARTNER_KINDS = ("country", "institution", "funder")
 _AS_ENTITY = "entity_type, entity_id, entity_name, publication_year"
 _AS_PARTNER = "entity_type AS partner_type, entity_id AS partner_id, entity_name AS partner_name"
 _BYTES_A_ROW, _BYTES_AN_ENTITY = 100, 600
@@ -44,10 +45,19 @@ def collaborations(of: Entities, organisations: Relation) -> Parts:
     )
     known = {"outputs": outputs, "crowds": db.store(crowds)}
     # Ancestors are among an output's partners too, so that two entities agree on what they share.
-    is_partner = f"entity_type IN {_PARTNER_KINDS}"
-    partners = indexed(db, of.entity_keys.filter(is_partner))
+    is_partner = f"entity_type IN {PARTNER_TYPES} AND entity_type <> 'journal'"
+    # From the outputs, since a journal that the input has only in part is no entity.
+    in_journals = with_entity_numbers(db, "journal", of_kind(db, "journals", outputs=of.outputs))
+    in_journals = in_journals.select("*, 'journal' AS entity_type")
+    journals = in_journals.aggregate(
+        "entity_number, entity_type, entity_id, min(entity_name), publication_year"
+    )
+    others = of.entity_keys.filter(is_partner).select(f"entity_number, {_AS_ENTITY}")
+    partners = indexed(db, others.union(journals))
     partner_names = in_order(partners, _AS_PARTNER)
-    of_outputs = members(of.output_entities.filter(is_partner), partners).T.tocsr()
+    of_outputs = members(of.output_entities.filter(is_partner), partners)
+    of_outputs = (of_outputs + members(in_journals, partners)).T.tocsr()
+
     for some in of.shards(_BYTES_A_ROW, _BYTES_AN_ENTITY):
         entities = indexed(db, some.entity_keys.select(f"entity_number, {_AS_ENTITY}"))
         names, own = in_order(entities, _AS_ENTITY), members(some.output_entities, entities)

@@ -36,7 +36,8 @@ def credited(
     credits_of = _credits(db, organisations, groups, countries)
     first_positions = db.store(
         authorships.filter("may_repeat").aggregate(
-            "output_number, person, min(position) AS first_position"
+            "output_number, person, min(position) AS first_position,"
+            " bool_or(is_paying) AS is_ever_paying"
         )
     )
     records = {"outputs": outputs, "crossref_records": crossref_records}
@@ -44,7 +45,12 @@ def credited(
         "funder": db.store(of_kind(db, "funders", **records, **known)),
         "publisher": db.store(of_kind(db, "publishers", **records, **known)),
     }
-    narrow = outputs.select("output_number, publication_year, authors_count")
+    paying = authorships.filter("is_paying").aggregate(
+        "output_number, count(DISTINCT person) AS paying_count"
+    )
+    narrow = outputs.join(db.store(paying), "output_number", "left").select(
+        "output_number, publication_year, authors_count, coalesce(paying_count, 0) AS paying_count"
+    )
     shards = count_shards(db, len(authorships) * _BYTES_AN_AUTHORSHIP)
     for some in in_shards(narrow, "output_number", shards):
         with db.scope():

@@ -18,6 +18,10 @@ WITH counts AS (
         count(countries_count) AS with_country_count,
         sum((countries_count > 1)::INTEGER) AS international_count,
 
+        count(rows.apc_usd) AS apc_outputs_count,
+        rounded(stable_sum(rows.apc_usd), 2) AS apc_usd,
+        count(apc_weight) AS paid_for_count,
+        rounded(stable_sum(rows.apc_usd * apc_weight), 2) AS corresponding_apc_usd,
         count(in_full) AS scored_count,
         count(in_part) AS weighted_count,
         rounded(stable_sum(weight), 9) AS fractional_count,
@@ -44,6 +48,7 @@ SELECT counts.*, scores.* EXCLUDE (entity_number, publication_year),
     100 * {{ (name ~ '_count') | name }} / counts.outputs_count AS {{ (name ~ '_pct') | name }},
     {% endfor %}
     counts.outputs_count - cited_count AS uncited_count,
+    if(entity_type IN ('country', 'institution'), paid_for_count, NULL) AS corresponding_apc_outputs_count,
     100 * international_count / with_country_count AS international_pct,
     flag(scored_count >= {{ min_publications }}) AS is_comparable,
     flag(weighted_count >= {{ min_publications }}) AS fractional_is_comparable,

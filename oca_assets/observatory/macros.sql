@@ -50,3 +50,8 @@ CREATE MACRO entity_number(kind, id) AS
 -- An ORCID, bare or as a URL, as a number. Its last character is a digit or an X.
 CREATE MACRO orcid_number(orcid) AS 11 * try_cast(replace(orcid[-19:-2], '-', '') AS BIGINT)
     + coalesce(try_cast(orcid[-1] AS BIGINT), 10);
+
+-- The numbers of the authors that have an identifier.
+CREATE MACRO author_numbers(authorships) AS list_distinct(coalesce([
+    coalesce(author_number(author_key(a.author)), -orcid_number(a.author.orcid)) FOR a IN authorships
+], []));

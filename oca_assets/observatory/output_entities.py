@@ -20,9 +20,10 @@ from oca_assets.indicators.partial import of_whole_journals
 from oca_assets.observatory.credit_shards import credited
 from oca_assets.observatory.credits import RowsByKind
 from oca_assets.observatory.entity_queries import WITH_OUTPUT_ID, of_kind, step, with_entity_numbers
+from oca_assets.observatory.goals import goals_of
 from oca_assets.observatory.people import with_claims
 
-_ONLY_OF_SOME_KINDS = ("fractional_weight", "weight_with_descendants", "orcid", "ror")
+_ONLY_OF_SOME_KINDS = ("fractional_weight", "weight_with_descendants", "apc_weight", "orcid", "ror")
 
 
 def output_entities(
@@ -61,6 +62,7 @@ def _of_publication(
             db, "journals", outputs=of_whole_journals(db, outputs, partial_journals)
         ),
         "book": of_kind(db, "books", crossref_records=records),
+        "sdg": goals_of(db, outputs).select("*, sdg_id AS entity_id, sdg AS entity_name"),
         "language": of_kind(db, "languages", outputs=outputs),
         "scielo": of_kind(db, "scielo", outputs=outputs, articles=articles),
         "collection": of_kind(db, "collections", outputs=articles),

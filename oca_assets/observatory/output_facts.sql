@@ -8,7 +8,8 @@ SELECT
     access_route = {{ name }} AS {{ ('is_' ~ name) | name }},
     {% endfor %}
     NOT is_closed AS is_open, is_diamond = 1 AS is_diamond, is_green = 1 AS is_green,
-    countries_count,
+    is_oa_journal AND fee_status = 'unknown' AS is_diamond_unknown, fee_status = 'unknown' AS is_fee_unknown,
+    apc_usd, countries_count,
     citations_openalex, citations_crossref, citations_opencitations, mentions_count,
     {% for span in periods.spans %}
     score_{{ span.name }},

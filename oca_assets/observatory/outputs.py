@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.matrices import indexed
-from oca_assets.indicators.cohorts import Reference, cohorts
+from oca_assets.indicators.cohorts import Cohorts, Reference, cohorts
+from oca_assets.indicators.metrics import journals_of_rows
+from oca_assets.linking.journals import listed_journals
 from oca_assets.linking.outputs import output_versions, output_works
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.observatory import ACCESS_CLASSES
@@ -33,6 +35,7 @@ def outputs(
     versions: Relation,
     links: Relation,
     merged: Relation,
+    workbook: Relation,
     reference: Reference,
     dumps: Mapping[str, Relation],
     years: Sequence[int],
@@ -54,17 +57,26 @@ def outputs(
         links=links,
         classes=list(ACCESS_CLASSES),
     )
-    subfields = cohorts(db, merged, "subfield", periods, reference)
-    numbered = indexed(db, subfields.figures, "cohort")
-    scored_rows = query("scored_rows", rows=subfields.rows, cohorts=numbered, versions=wanted)
-    alone = query("alone", works=query("judged", works=works, from_dumps=from_dumps))
+    scored, figures = scored_outputs(cohorts(db, merged, "subfield", periods, reference), wanted)
+    judged = query("judged", works=works, from_dumps=from_dumps)
+    listed = listed_journals(db, workbook, journals_of_rows(merged), years)
     return query(
         "outputs",
-        described=query("described", alone=alone, gathered=db.store(gathered)),
-        scored_rows=db.store(scored_rows),
-        cohorts=numbered,
+        described=query(
+            "described", alone=query("alone", works=judged), gathered=db.store(gathered)
+        ),
+        free_journals=db.store(query("free_journals", works=judged, listed=listed)),
+        scored_rows=db.store(scored),
+        cohorts=figures,
         reference_set=reference.kind,
     )
+
+
+def scored_outputs(of: Cohorts, versions: Relation) -> tuple[Relation, Relation]:
+    """Each output's citations and `cohort`, and the figures of each `cohort`."""
+    figures = indexed(of.db, of.figures, "cohort")
+    given = {"rows": of.rows, "cohorts": figures, "versions": versions, "periods": of.periods}
+    return of.db.query("observatory/output_steps/scored_rows.sql", **given), figures
 
 
 def reference_set_of(outputs: Relation) -> str | None:

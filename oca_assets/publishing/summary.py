@@ -16,6 +16,7 @@ from oca_assets.schema.citations import CITATION_LINKS
 from oca_assets.schema.entities import NO_SUCH_FOLDER, OPENALEX_ENTITY_TABLES
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.tables import tables_of
+from oca_assets.sources.fetch.whole import is_of_a_list
 from oca_assets.storage.home import CATALOG
 from oca_assets.storage.manifest import Accounts
 from oca_assets.storage.results import Results, open_results, selection_of
@@ -161,6 +162,8 @@ def _indicators(results: Results, settings: Settings) -> str:
         metrics=results.rows(METRICS),
     )
     years = f"{settings.start_year} to {settings.end_year}"
+    if is_of_a_list(results.origin):
+        return f"for the fetched works, {years}; `oca score FILE --out scores.xlsx` gives them"
     if (fetched := results.origin.get("fetched")) and settings.observatory:
         return f"in entity_metrics, for {fetched}, {years}; no journal was fetched in whole"
     return f"{rows:,} rows for {journals:,} journals, {years}, by {', '.join(settings.levels)}"

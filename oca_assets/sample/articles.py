@@ -24,6 +24,7 @@ def draw_article(
         "funders": [world.funder(rng.randrange(6))] if rng.random() < 0.3 else [],
     } | _access(rng, journal, year)
     shared |= {"authors_count": len(shared["authorships"]), "is_paratext": False}
+    shared |= _fees_and_goals(number, journal, shared)
     own = journal.language
     languages = rng.choice([[own], [own], ["en"], [*dict.fromkeys((own, "en"))]])
     works = [
@@ -94,6 +95,22 @@ def _access(rng: random.Random, journal: Journal, year: int) -> Json:
         "locations": locations,
         "best_oa_location": best,
         "open_access": {"is_oa": best is not None, "oa_status": status},
+    }
+
+
+def _fees_and_goals(number: int, journal: Journal, work: Json) -> Json:
+    """They follow from the number, so that they take no random draw from the other fields."""
+    price = 500 + 250 * (int(journal.source["id"][-2:]) % 9)
+    has_price = journal.charges_fees and int(journal.source["id"][-2:]) % 4 != 1
+    authors = work["authorships"]
+    goals = {1 + number % 17, 3} if number % 5 == 0 else {1 + number % 17} if number % 2 else set()
+    return {
+        "apc_list": {"value_usd": price} if has_price else None,
+        "apc_paid": {"value_usd": price - 100} if has_price and number % 7 == 0 else None,
+        "sustainable_development_goals": [{"id": f"{URL}sdgs/{n}"} for n in sorted(goals)],
+        "authorships": [
+            each | {"is_corresponding": number % 3 > 0 and each is authors[-1]} for each in authors
+        ],
     }
 
 

@@ -11,7 +11,7 @@ from oca_assets.storage.checksums import checksum, matches
 from oca_assets.storage.home import SAMPLE, Home
 
 DEMO_HOME = Path("oca-demo")
-SAMPLE_VERSION = "2"  # of `write_demo`
+SAMPLE_VERSION = "3"  # of `write_demo`
 SAMPLE_NOTICE = "No source is set, so this works on the synthetic sample in ./oca-demo"
 
 

@@ -103,6 +103,16 @@ JOURNAL_GRAPH_SCORES = Table(
             meaning="What the cohorts consist of: `release` or `input`. A baselines file has no "
             "links, so it is never used here.",
         ),
+        Column(
+            "author_self_links_count",
+            c.COUNT,
+            "The links that are author self-citations; null without the observatory.",
+        ),
+        Column(
+            "mncs_without_author_self",
+            c.REAL,
+            "As `mncs_distinct`, once every row of the cohort has lost those; null likewise.",
+        ),
     ),
     key=("category_level", "publication_year", "journal_id"),
     partitioned_by="level_year",

@@ -52,9 +52,15 @@ CITATION_NODES = Table(
         Column("other_work_numbers", "BIGINT[]", "Its works but the lead; null if it has none."),
         Column("citations_total", c.COUNT, "OpenAlex's `cited_by_count`, over all its works."),
         _bucket("`output_number`"),
+        Column(
+            "author_numbers",
+            "BIGINT[]",
+            "The numbers in its authors' ids, or a negative one for an ORCID alone; null without "
+            "the observatory.",
+        ),
     ),
     key=("output_number",),
-    settings=c.COUNTABLE,
+    settings=(*c.COUNTABLE, "observatory"),
     is_in_shards=True,
 )
 
@@ -76,6 +82,11 @@ CITATION_LINKS = Table(
             "The references from a version of one to a version of the other that it stands for.",
         ),
         _bucket("`cited_number`"),
+        Column(
+            "is_author_self_citation",
+            "BOOLEAN",
+            "Whether the two outputs share an author's id; null without the observatory.",
+        ),
     ),
     key=("citing_number", "cited_number"),
     settings=c.COUNTABLE,

@@ -12,9 +12,11 @@ from oca_assets.schema.work_details import DETAILS, VERSION_DETAILS, details_typ
 
 ENTITY_TYPES = (
     *("author", "institution", "country", "subregion", "region"),
-    *("funder", "publisher", "journal", "book", "group"),
+    *("funder", "publisher", "journal", "book", "group", "sdg"),
     *("collection", "language", "scielo", "scielo_language"),
 )
+PARTNER_TYPES = ("country", "institution", "funder", "journal", "publisher", "group")
+
 # Every output is in one class and on one route.
 ACCESS_CLASSES = {
     "oa_journal": "in SciELO, or open in an open journal",
@@ -32,6 +34,8 @@ ACCESS_MEASURES = {
     "open": "open anywhere",
     **ACCESS_CLASSES,
     "diamond": "in an open journal that charges no fees, a part of `oa_journal`",
+    "diamond_unknown": "in an open journal whose fee is unknown, and so may be diamond too",
+    "fee_unknown": "in an open journal or hybrid, with an unknown fee",
     "green": "in a repository, whatever its class",
     **ACCESS_ROUTES,
 }
@@ -133,7 +137,7 @@ OUTPUTS = Table(
         c.JOURNAL_TITLE,
         *c.CATEGORY,
         _ACCESS_CLASS,
-        Column("is_diamond", c.FLAG, "1 if a version's status is diamond."),
+        Column("is_diamond", c.FLAG, "1 if it is in `oa_journal` and its `fee_status` is `none`."),
         Column("access_route", c.TEXT, "One of " + ", ".join([*ACCESS_ROUTES, "closed"]) + "."),
         Column("is_green", c.FLAG, "1 if a repository has a copy, whatever the class."),
         Column(
@@ -158,6 +162,17 @@ OUTPUTS = Table(
         REFERENCE_SET,
         replace(c.SCIELO_COLLECTIONS, meaning="A SciELO article's collections; otherwise null."),
         _OUTPUT_NUMBER,
+        Column(
+            "fee_status",
+            c.TEXT,
+            "`none`, `charged` or `unknown`, for an output in `oa_journal` or `hybrid`.",
+        ),
+        Column(
+            "apc_usd",
+            c.REAL,
+            "An estimate of its fee in US dollars, mostly today's list price; null if unknown.",
+        ),
+        Column("sdgs", "INTEGER[]", "The numbers of its Sustainable Development Goals."),
     ),
     key=("output_id",),
     partitioned_by="year",
@@ -186,6 +201,12 @@ OUTPUT_ENTITIES = Table(
             c.REAL,
             "An institution's part with those of the institutions under it. Its fractional figures "
             "rest on this. Null for other entities.",
+        ),
+        Column(
+            "apc_weight",
+            c.REAL,
+            "A country's or an institution's part of the output's `apc_usd`, by its corresponding "
+            "authors. Null where it has none of them, or the fee is unknown.",
         ),
     ),
     key=("output_id", "entity_type", "entity_id"),
@@ -305,6 +326,22 @@ ENTITY_METRICS = Table(
         *FUNDED_COUNTS,
         *EMPLOYERS,
         Column("with_country_count", c.COUNT, "Its outputs that have a known country."),
+        Column("apc_outputs_count", c.COUNT, "Its outputs whose fee is known, if only to be 0."),
+        Column(
+            "apc_usd",
+            c.REAL,
+            "An estimate of their fees in US dollars, each in full; null if no fee is known.",
+        ),
+        Column(
+            "corresponding_apc_outputs_count",
+            c.COUNT,
+            "Those of them with a corresponding author from it; for countries and institutions.",
+        ),
+        Column(
+            "corresponding_apc_usd",
+            c.REAL,
+            "An estimate of its corresponding authors' part of their fees; null without any.",
+        ),
     ),
     key=_ENTITY_KEY,
     partitioned_by="year",
@@ -319,13 +356,37 @@ def _breakdown(name: str, by: str, key: tuple[str, ...], *columns: Column) -> Ta
     )
 
 
-ENTITY_ACCESS = _breakdown("entity_access", "access class", ("access_class",), _ACCESS_CLASS)
-ENTITY_OUTPUT_TYPES = _breakdown("entity_output_types", "type", ("output_type",), _OUTPUT_TYPE)
-ENTITY_FIELDS = _breakdown(
-    "entity_fields",
-    "field; those without one are left out",
-    ("field_id",),
-    *(column for column in c.CATEGORY if column.name in ("field", "field_id")),
+def _with_figures(table: Table) -> Table:
+    figures = (
+        Column("open_count", c.COUNT, "Those that are open anywhere."),
+        Column("open_pct", c.REAL, "100 · those / `outputs_count`."),
+        _CITATIONS[0],
+    )
+    return replace(table, columns=(*table.columns, *figures))
+
+
+ENTITY_ACCESS = _with_figures(
+    _breakdown("entity_access", "access class", ("access_class",), _ACCESS_CLASS)
+)
+ENTITY_OUTPUT_TYPES = _with_figures(
+    _breakdown("entity_output_types", "type", ("output_type",), _OUTPUT_TYPE)
+)
+ENTITY_SDGS = _with_figures(
+    _breakdown(
+        "entity_sdgs",
+        "Sustainable Development Goal. An output counts in full for each goal that it has",
+        ("sdg_id",),
+        Column("sdg_id", c.TEXT, "The goal's `entity_id`, a URL that ends in its number."),
+        Column("sdg", c.TEXT, "The goal's short name."),
+    )
+)
+ENTITY_FIELDS = _with_figures(
+    _breakdown(
+        "entity_fields",
+        "field; those without one are left out",
+        ("field_id",),
+        *(column for column in c.CATEGORY if column.name in ("field", "field_id")),
+    )
 )
 ENTITY_MENTIONS = _breakdown(
     "entity_mentions",
@@ -336,10 +397,11 @@ ENTITY_MENTIONS = _breakdown(
 )
 ENTITY_COLLABORATIONS = _breakdown(
     "entity_collaborations",
-    "the countries, institutions and funders that they are shared with. An output with over 100 "
-    "authors, institutions or funders makes no pairs of that kind; countries always pair",
+    "the countries, institutions, groups and funders that they are shared with, and the journals "
+    "and publishers that they appeared in. An output with over 100 authors, institutions or "
+    "funders makes no pairs of that kind",
     ("partner_type", "partner_id"),
-    Column("partner_type", c.TEXT, "`country`, `institution` or `funder`."),
+    Column("partner_type", c.TEXT, "One of " + ", ".join(PARTNER_TYPES) + "."),
     replace(_ID, name="partner_id", meaning="The partner's `entity_id`."),
     replace(_NAME, name="partner_name", meaning="The partner's name."),
 )
@@ -374,4 +436,38 @@ TOPIC_LEADERS = Table(
     ),
     key=("topic_id", *_ENTITY_KEY),
     partitioned_by="year",
+)
+
+LANGUAGE_COMPARISONS = Table(
+    "language_comparisons",
+    "SciELO's articles in English, or in several languages, against the other articles of the same "
+    "journal and year. It shows no cause: authors and editors choose what to translate.",
+    (
+        c.PUBLICATION_YEAR,
+        Column(
+            "comparison",
+            c.TEXT,
+            "`english`: the original is in English. `multilingual`: it has several languages.",
+        ),
+        Column("journals_count", c.COUNT, "The journals that have articles of both kinds."),
+        Column("with_count", c.COUNT, "Their scored articles that are of the kind."),
+        Column("without_count", c.COUNT, "Their other scored articles."),
+        Column("is_comparable", c.FLAG, "1 if there are at least 12 such journals."),
+        Column("mncs_with_{span}", c.REAL, "The first kind's MNCS, as a mean over the journals."),
+        Column("mncs_without_{span}", c.REAL, "The others', with the journals' same weights."),
+        Column("mncs_difference_{span}", c.REAL, "The one less the other."),
+        *(
+            Column(
+                f"mncs_difference_{{span}}_{side}",
+                c.REAL,
+                f"The {side} end of its 95% stability interval, from resampling the journals.",
+            )
+            for side in ("lower", "upper")
+        ),
+        c.RELEASE_DATE,
+        REFERENCE_SET,
+    ),
+    key=("publication_year", "comparison"),
+    partitioned_by="year",
+    settings=("min_publications",),
 )

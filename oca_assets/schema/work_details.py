@@ -6,7 +6,7 @@ _NAMED = "id VARCHAR, display_name VARCHAR"
 _INSTITUTION = f"STRUCT({_NAMED}, ror VARCHAR, country_code VARCHAR, lineage VARCHAR[])"
 _AUTHORSHIP = (
     f"STRUCT(author STRUCT({_NAMED}, orcid VARCHAR), countries VARCHAR[],"
-    f" institutions {_INSTITUTION}[])"
+    f" institutions {_INSTITUTION}[], is_corresponding BOOLEAN)"
 )
 ACCESS = (
     "STRUCT(oa_status VARCHAR, is_oa BOOLEAN, best_is_publisher BOOLEAN,"
@@ -20,8 +20,10 @@ _FIELDS = {
     "funders": f"STRUCT({_NAMED}, ror VARCHAR)[]",
     "publisher": f"STRUCT({_NAMED}, lineage VARCHAR[], lineage_names VARCHAR[])",
     "access": ACCESS,
+    "apc": "STRUCT(list_usd DOUBLE, paid_usd DOUBLE)",
+    "sdgs": "INTEGER[]",
 }
-VERSION_DETAILS = ("authorships_count", "funders", "publisher", "access")
+VERSION_DETAILS = ("authorships_count", "funders", "publisher", "access", "apc", "sdgs")
 
 
 def details_type(fields: Iterable[str]) -> str:

@@ -18,6 +18,7 @@ from oca_assets.schema import observatory as tables
 from oca_assets.schema.indicators import PARTIAL_JOURNALS
 from oca_assets.schema.people import PEOPLE
 from oca_assets.sources.inputs import Inputs
+from oca_assets.sources.workbook import load_workbook
 from oca_assets.storage.home import Home
 from oca_assets.storage.partitions import WHOLE
 from oca_assets.storage.writer import Writer
@@ -122,6 +123,7 @@ class Observatory(Method):
             versions,
             self.links,
             self.merged,
+            load_workbook(self.db, *self.settings.journals or ()).rows,
             self.reference("subfield"),
             self.dumps,
             years,

@@ -20,13 +20,13 @@ _FILTERS = {
         primary_location.source.type authorships.countries authorships.institutions.id
         authorships.institutions.ror authorships.institutions.lineage
         authorships.institutions.country_code primary_topic.id primary_topic.subfield.id
-        primary_topic.field.id primary_topic.domain.id
+        primary_topic.field.id primary_topic.domain.id authorships.author.orcid
     """,
     "topics": "openalex",
     "sources": "openalex issn issn_l type",
     "institutions": "openalex ror lineage is_super_system country_code",
 }
-_PREFIX = re.compile(r"^https://(doi\.org|ror\.org|openalex\.org(/[a-z]+(?=/))?)/")
+_PREFIX = re.compile(r"^https://(doi\.org|ror\.org|orcid\.org|openalex\.org(/[a-z]+(?=/))?)/")
 
 
 class QueryError(Exception):

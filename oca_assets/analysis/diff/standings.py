@@ -1,6 +1,6 @@
 """Ranks and quartiles in two sets of results, side by side."""
 
-from oca_assets.analysis.matches import Kind, Match
+from oca_assets.analysis.matches import Match
 from oca_assets.core.database import Relation
 from oca_assets.core.sql import literal
 from oca_assets.indicators.cohorts import reference_set
@@ -35,7 +35,7 @@ def entity_standings(old: Period, new: Period, subject: Match) -> Relation:
     return _side_by_side(new, *ranks, renamed=db.empty({"old_id": "TEXT", "new_id": "TEXT"}))
 
 
-def _entity_ranks(period: Period, kind: Kind, country: str | None) -> Relation:
+def _entity_ranks(period: Period, kind: str, country: str | None) -> Relation:
     results = period.results
     units = results.db.query(
         "analysis/diff/entity_units.sql",

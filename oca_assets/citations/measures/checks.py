@@ -68,9 +68,12 @@ def check_score_means(db: Database, rows: Relation, merged_data: Relation, level
         """
         SELECT publication_year,
             mean_of_journals(mncs_distinct, journal_publications_count) AS with_self,
-            mean_of_journals(mncs_without_self, journal_publications_count) AS without_self
+            mean_of_journals(mncs_without_self, journal_publications_count) AS without_self,
+            mean_of_journals(mncs_without_author_self, journal_publications_count)
+                AS without_authors
         FROM {{ scores }} GROUP BY ALL
         HAVING (abs(with_self - 1) < 1e-9 AND abs(without_self - 1) < 1e-9) IS NOT true
+            OR abs(without_authors - 1) >= 1e-9
         """,
         scores=rows,
     )

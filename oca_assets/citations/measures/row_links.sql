@@ -23,7 +23,8 @@ received AS (
         sum(references_count)::BIGINT AS references_count,
         count(*) AS links,
         count(if(citing_journal_number = coalesce(journal_number, cited_journal_number), 1, NULL))
-            AS self_links
+            AS self_links,
+        how_many(is_author_self_citation) AS author_self_links
     FROM {{ links }} LEFT JOIN first_copies USING (cited_number)
     WHERE cited_year IN {{ years }}
     GROUP BY ALL
@@ -31,5 +32,6 @@ received AS (
 SELECT rows.*,
     coalesce(references_count, 0) AS references_count,
     coalesce(links, 0) AS links,
-    coalesce(self_links, 0) AS self_links
+    coalesce(self_links, 0) AS self_links,
+    if({{ has_authors }}, coalesce(author_self_links, 0), NULL) AS author_self_links
 FROM rows LEFT JOIN received USING (work_number)

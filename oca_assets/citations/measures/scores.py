@@ -17,15 +17,9 @@ def journal_graph_scores(
     years: Sequence[int],
     level: Level,
     reference_set: ReferenceKind,
+    has_authors: bool = False,
 ) -> Relation:
-    rows = db.query(
-        "citations/measures/row_links.sql",
-        nodes=nodes,
-        links=links,
-        merged=merged,
-        years=years,
-        levels=LEVELS,
-    )
+    rows = row_links(db, nodes, links, merged, years, has_authors)
     return db.query(
         "citations/measures/graph_scores.sql",
         rows=cohort_rows(db, db.store_once(rows), level),
@@ -33,3 +27,16 @@ def journal_graph_scores(
         level=level,
         reference_set=reference_set,
     )
+
+
+def row_links(
+    db: Database,
+    nodes: Relation,
+    links: Relation,
+    merged: Relation,
+    years: Sequence[int],
+    has_authors: bool,
+) -> Relation:
+    graph = {"nodes": nodes, "links": links, "has_authors": has_authors}
+    query = "citations/measures/row_links.sql"
+    return db.query(query, merged=merged, years=years, levels=LEVELS, **graph)

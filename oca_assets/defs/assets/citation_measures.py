@@ -33,7 +33,7 @@ def journal_indicators(
 
 @table_asset(
     tables.JOURNAL_GRAPH_SCORES,
-    code_version="1",
+    code_version="2",
     checks={"conservation": checks.check_score_totals, "normalisation": checks.check_score_means},
     preview=("journal_title", "mncs_distinct", "mncs_without_self"),
 )
@@ -48,7 +48,9 @@ def journal_graph_scores(
     upstream = citation_nodes, citation_links, merged_data, journal_scores
     # The links are counted among the works at hand, whatever the other scores are measured by.
     kind = reference_set({"is_whole_release": batch.origin["is_whole_release"]})
-    return scores.journal_graph_scores(batch.db, *upstream, batch.years, level, kind)
+    return scores.journal_graph_scores(
+        batch.db, *upstream, batch.years, level, kind, batch.settings.observatory
+    )
 
 
 @table_asset(

@@ -18,7 +18,7 @@ def _scanned(batch: Batch) -> ScannedFiles:
     return ScannedFiles(left_out, files, batch.cache_files(OPENALEX_SCAN))
 
 
-@table_asset(tables.CITATION_NODES, code_version="1", deps=[OPENALEX_SCAN], checks=_KEY)
+@table_asset(tables.CITATION_NODES, code_version="2", deps=[OPENALEX_SCAN], checks=_KEY)
 def citation_nodes(
     batch: Batch, shards: Shards, journal_identities: Relation, article_links: Relation
 ) -> Loaded:
@@ -28,7 +28,7 @@ def citation_nodes(
 
 @table_asset(
     tables.CITATION_LINKS,
-    code_version="1",
+    code_version="2",
     deps=[OPENALEX_SCAN],
     checks={**_KEY, "accounts": checks.check_accounts, "recount": checks.check_recount},
 )

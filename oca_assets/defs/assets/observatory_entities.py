@@ -3,11 +3,14 @@
 from oca_assets.build.batch import Batch
 from oca_assets.core.arrow_rows import Parts
 from oca_assets.core.database import Relation
+from oca_assets.core.sql import literal
 from oca_assets.defs.table_asset import table_asset
 from oca_assets.observatory import checks, leaders, metrics
 from oca_assets.observatory.breakdowns import breakdown, mentions
 from oca_assets.observatory.collaborations import collaborations
 from oca_assets.observatory.entities import Entities
+from oca_assets.observatory.goals import goals_of
+from oca_assets.observatory.languages import compare_languages
 from oca_assets.schema import observatory as tables
 
 _MADE_OF = (tables.OUTPUTS, tables.OUTPUT_ENTITIES, tables.ENTITY_KEYS)
@@ -19,7 +22,7 @@ def _entities(batch: Batch) -> Entities:
 
 @table_asset(
     tables.ENTITY_METRICS,
-    code_version="1",
+    code_version="2",
     deps=_MADE_OF,
     joins_as_written=True,
     checks={"access_classes": checks.check_access_classes, "normalisation": checks.check_world},
@@ -30,27 +33,33 @@ def entity_metrics(batch: Batch, organisations: Relation) -> Parts:
     return metrics.entity_metrics(of, organisations, batch.settings, batch.periods, batch.scratch)
 
 
-@table_asset(tables.ENTITY_ACCESS, code_version="1", deps=_MADE_OF, joins_as_written=True)
+@table_asset(tables.ENTITY_ACCESS, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_access(batch: Batch) -> Parts:
     return breakdown(_entities(batch), "access_class")
 
 
-@table_asset(tables.ENTITY_OUTPUT_TYPES, code_version="1", deps=_MADE_OF, joins_as_written=True)
+@table_asset(tables.ENTITY_OUTPUT_TYPES, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_output_types(batch: Batch) -> Parts:
     return breakdown(_entities(batch), "output_type")
 
 
-@table_asset(tables.ENTITY_FIELDS, code_version="1", deps=_MADE_OF, joins_as_written=True)
+@table_asset(tables.ENTITY_FIELDS, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_fields(batch: Batch) -> Parts:
     return breakdown(_entities(batch), "field_id", "field")
 
 
-@table_asset(tables.ENTITY_MENTIONS, code_version="1", deps=_MADE_OF, joins_as_written=True)
+@table_asset(tables.ENTITY_SDGS, code_version="1", deps=_MADE_OF, joins_as_written=True)
+def entity_sdgs(batch: Batch) -> Parts:
+    of = _entities(batch)
+    return breakdown(of, "sdg_id", "sdg", batch.db.store(goals_of(batch.db, of.outputs)))
+
+
+@table_asset(tables.ENTITY_MENTIONS, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_mentions(batch: Batch, crossref_events: Relation) -> Parts:
     return mentions(_entities(batch), crossref_events)
 
 
-@table_asset(tables.ENTITY_COLLABORATIONS, code_version="1", deps=_MADE_OF, joins_as_written=True)
+@table_asset(tables.ENTITY_COLLABORATIONS, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_collaborations(batch: Batch, organisations: Relation) -> Parts:
     return collaborations(_entities(batch), organisations)
 
@@ -64,3 +73,12 @@ def entity_collaborations(batch: Batch, organisations: Relation) -> Parts:
 )
 def topic_leaders(batch: Batch) -> Relation:
     return leaders.topic_leaders(_entities(batch))
+
+
+@table_asset(tables.LANGUAGE_COMPARISONS, code_version="1")
+def language_comparisons(batch: Batch, outputs: Relation, merged_data: Relation) -> Relation:
+    periods, least = batch.periods, batch.settings.min_publications
+    return compare_languages(batch.db, outputs, merged_data, periods.spans, least).select(
+        f"*, {literal(periods.release_date)} AS release_date,"
+        f" {literal(batch.reference_set)} AS reference_set"
+    )

@@ -44,7 +44,7 @@ def people(db: Database, openalex_scan: Relation, orcid: Relation) -> Relation:
     return find_people(db, openalex_scan, orcid)
 
 
-@table_asset(tables.OUTPUT_VERSIONS, code_version="1", joins_as_written=True)
+@table_asset(tables.OUTPUT_VERSIONS, code_version="2", joins_as_written=True)
 def output_versions(
     db: Database, openalex_scan: Relation, journal_identities: Relation, article_links: Relation
 ) -> Relation:
@@ -55,7 +55,7 @@ def output_versions(
 @table_asset(
     tables.OUTPUTS,
     deps=_BY_DOI,
-    code_version="1",
+    code_version="2",
     joins_as_written=True,
     checks={"conservation": checks.check_outputs},
     warnings={"row_count": row_count, "missing_details": checks.check_missing_details},
@@ -69,10 +69,11 @@ def outputs(
     article_links: Relation,
     merged_data: Relation,
     cohort_baselines: Relation,
+    journals: Relation,
 ) -> Relation:
     live = identified_works(batch.db, openalex_scan, journal_identities)
     works = batch.in_one_pass(works_of_outputs(batch.db, live, output_versions))
-    upstream = works, output_versions, article_links, merged_data
+    upstream = works, output_versions, article_links, merged_data, journals
     reference = Reference(batch.reference_set, cohort_baselines)
     dumps = {table.name: batch.read(table) for table in _BY_DOI}
     return find_outputs(batch.db, live, *upstream, reference, dumps, batch.years, batch.periods)
@@ -80,7 +81,7 @@ def outputs(
 
 @table_asset(
     tables.OUTPUT_ENTITIES,
-    code_version="1",
+    code_version="2",
     joins_as_written=True,
     checks={"weights": checks.check_weights},
 )

@@ -18,7 +18,7 @@ BETWEEN_STEPS = "between_steps"  # the IO manager of what is no table
 
 @table_asset(
     OPENALEX_SCAN,
-    code_version="1",
+    code_version="2",
     warnings={"known_types": check_known_types},
     preview=("work_number", "type", "publication_year", "doi", "title", "field"),
     is_reusable=serves,

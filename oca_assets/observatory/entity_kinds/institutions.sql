@@ -1,2 +1,2 @@
 -- The institutions that each author names.
-SELECT index, position, organisation FROM {{ affiliations }} WHERE organisation IS NOT NULL
+SELECT index, position, organisation, is_paying FROM {{ affiliations }} WHERE organisation IS NOT NULL

@@ -3,12 +3,16 @@
 WITH entries AS (
     SELECT output_number, publication_year, authors_count::INTEGER AS authors_count,
         authors_count <> details.authorships_count AS may_repeat,
+        apc_usd IS NOT NULL AS has_fee,
+        coalesce(if(has_fee, list_bool_or([a.is_corresponding FOR a IN details.authorships]), NULL), false) AS is_marked,
         generate_subscripts(details.authorships, 1)::INTEGER AS position, unnest(details.authorships) AS entry
     FROM {{ outputs }}
 ),
 -- The lists run side by side, and the shorter ones end in nulls.
 side_by_side AS (
     SELECT output_number, publication_year, authors_count, may_repeat, position,
+        -- A fee falls on the corresponding authors, or on the first where none is marked.
+        has_fee AND coalesce(if(is_marked, entry.is_corresponding, position = 1), false) AS is_paying,
         if(author_id IS NULL, -position, entity_number('author', author_id)) AS person,
         unnest([author_id]) AS author_id,
         unnest([real_name(entry.author.id, entry.author.display_name)]) AS author_name,

@@ -14,7 +14,9 @@ WITH gathered AS (
         arg_min(details.access, place) AS access,
         -- An output is as open as its most open version.
         arg_min(access_class, list_position({{ classes }}, access_class)) AS access_class,
-        bool_or(is_diamond) AS is_diamond,
+        bool_or(is_free) AS is_free,
+        max(fee) AS fee,
+        as_set(flatten(list(details.sdgs))) AS sdgs,
         bool_or(is_green) AS is_green,
         bool_or(is_in_unpaywall) AS is_in_unpaywall,
         count(is_open) > 0 AS is_access_known,

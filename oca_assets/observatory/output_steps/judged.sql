@@ -18,5 +18,8 @@ SELECT
     END AS access_class,
     -- Unpaywall has no word for diamond and calls it gold, so its gold leaves OpenAlex's diamond.
     status = 'diamond' OR (status = 'gold' AND status_of(details.access) = 'diamond') AS is_diamond,
+    coalesce(is_diamond OR details.apc.list_usd = 0, false) AS is_free,
+    if(coalesce(details.apc.paid_usd, details.apc.list_usd) > 0, coalesce(details.apc.paid_usd, details.apc.list_usd), NULL)
+        AS fee,
     status = 'green' OR (access_class <> 'closed' AND chosen.has_repository_copy) AS is_green
 FROM (SELECT *, status_of(chosen) AS status FROM sourced)

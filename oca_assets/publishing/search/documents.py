@@ -65,7 +65,9 @@ def _fields(
             value = f"strftime({value}, '%Y-%m-%dT%H:%M:%S.%f')"
         elif name == "oa_individual_works":  # can be longer than a keyword may be
             mapping |= {"index": False, "doc_values": False}
-        elif name in ("journal_title", "entity_name"):
+        elif name == "title":  # as can a title
+            mapping = {"type": "text"}
+        elif name in ("journal_title", "entity_name", "partner_name"):
             mapping |= {"fields": {"text": {"type": "text"}}}
         yield path, value, mapping
 

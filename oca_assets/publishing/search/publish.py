@@ -1,6 +1,7 @@
 """`oca publish`: load new indices, then move all their aliases in one request."""
 
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,12 +10,14 @@ from typing import Any
 from oca_assets.core.errors import OcaError
 from oca_assets.core.progress import log
 from oca_assets.core.settings import Level, Settings
+from oca_assets.core.text import suggestion
 from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.reference import reference_set_of
 from oca_assets.publishing.search.categories import categories_in, qualified_names
 from oca_assets.publishing.search.client import OpenSearch, connect, exceptions, helpers
 from oca_assets.publishing.search.documents import THEMATIC_COLLECTIONS, documents, mappings
 from oca_assets.publishing.search.server import refuse_an_old_server, refuse_other_matches
+from oca_assets.schema import observatory
 from oca_assets.schema.articles import MERGED_DATA
 from oca_assets.schema.columns import Table
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
@@ -26,6 +29,14 @@ _ALIASES = {
     JOURNAL_SCORES: "journal_scores_by_{level}",
     ENTITY_METRICS: "entity_metrics",
     MERGED_DATA: "merged_data",
+}
+# These are large, so they are indexed only if they are named.
+_ON_REQUEST = {
+    table.name: table
+    for table in (
+        *(observatory.OUTPUTS, observatory.ENTITY_COLLABORATIONS, observatory.ENTITY_ACCESS),
+        *(observatory.ENTITY_OUTPUT_TYPES, observatory.ENTITY_FIELDS, observatory.ENTITY_SDGS),
+    )
 }
 _MIXED = (
     "Its years were published from different results. A document's reference_set and release_date "
@@ -60,12 +71,18 @@ def _index_name(alias: str, stamp: str) -> str:
     return f"oca-{alias}-{stamp}"
 
 
-def publish(results: Results, settings: Settings, with_works: bool = False) -> dict[str, int]:
+def publish(
+    results: Results, settings: Settings, with_works: bool = False, names: Collection[str] = ()
+) -> dict[str, int]:
     """Returns the number of documents behind each alias."""
     if settings.search_url is None:
         raise OcaError("give the server's URL, or set OCA_SEARCH_URL")
+    for name in sorted(set(names) - set(_ON_REQUEST)):
+        raise OcaError(f"--table cannot add {name} to an index; {suggestion(name, _ON_REQUEST)}")
+    aliases = _ALIASES | {_ON_REQUEST[name]: name for name in names}
     results.require(
         METRICS,
+        *(_ON_REQUEST[name] for name in names),
         *([MERGED_DATA] if with_works else []),
         optional=[JOURNAL_SCORES, MERGED_DATA],
         if_current=[ENTITY_METRICS],
@@ -74,11 +91,11 @@ def publish(results: Results, settings: Settings, with_works: bool = False) -> d
     with connect(settings.search_url, settings) as client:
         refuse_an_old_server(client)
         loads = []
-        for table in filter(results.has, _ALIASES):
+        for table in filter(results.has, aliases):
             if table is MERGED_DATA and not with_works:
                 continue
             for level in results.levels(table):
-                alias = _ALIASES[table].format(level=level)
+                alias = aliases[table].format(level=level)
                 loads.append(
                     _Load(
                         table,
@@ -132,6 +149,8 @@ def _current(client: OpenSearch, alias: str, results: Results) -> list[str]:
 
 def _fill(client: OpenSearch, results: Results, load: _Load) -> int:
     rows = results.rows(load.table, load.level, with_workbook_columns=True)
+    if load.table is observatory.OUTPUTS:  # one paper can list thousands of authors
+        rows = rows.select("* EXCLUDE (details)")
     years = [p.year for p in results.partitions(load.table) if p.level == load.level]
     others = {"bool": {"must_not": {"terms": {"publication_year": years}}}}
     names = {}

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, timedelta
 from functools import partial
 from math import ceil
@@ -35,7 +35,7 @@ from oca_assets.sources.fetch.folder import (
     refuse_strangers,
 )
 from oca_assets.sources.fetch.hierarchy import hierarchy_digest, works_have_moved
-from oca_assets.sources.fetch.openalex_api import Json, OpenAlex, openalex_client
+from oca_assets.sources.fetch.openalex_api import Json, OpenAlex, openalex_client, short_id
 from oca_assets.sources.fetch.plan import make_plan
 from oca_assets.sources.fetch.query import Kind, Query
 from oca_assets.sources.fetch.works import fetch_works
@@ -64,7 +64,8 @@ def fetch(kind: Kind, ids: Sequence[str], out: Path, settings: Settings) -> Reco
         scratch_database(settings) as (db, scratch),
     ):
         # Before the folder is touched, so that a mistyped id or key leaves nothing behind.
-        log.info(f"Looking up {', '.join(query.ids)} at {openalex.name}")
+        sought = "the list" if kind == "dois" else ", ".join(query.ids)
+        log.info(f"Looking up {sought} at {openalex.name}")
         replies = Replies(scratch / "at-start")
         at_start = OpenAlex(openalex, replies)
         hierarchy = hierarchy_digest(at_start)
@@ -135,12 +136,20 @@ def _write_files(
         records = load_records(db, dump, "", scratch / "parsed", scratch).rows
     dois = [doi for (doi,) in records.select("unnest(dois)").distinct().order("1").fetchall()]
 
-    works = fetch_works(openalex, query, plan, dois, progress)
+    if query.kind == "dois":
+        dois = [each for each in query.ids if each.startswith("10.")]
+    authors: set[str] = set()
+    works = _noting_authors(fetch_works(openalex, query, plan, dois, progress), query, authors)
     counts["works"] = _write_lines(works, aside / WORKS)
+    if not counts["works"]:
+        raise OcaError(f"OpenAlex has none of {'; '.join(plan.names)}")
+    record.plan = plan.model_copy(update={"whole": sorted({*plan.whole, *authors})})
 
     typed = _typed(db, aside / WORKS, scratch)
     cohorts = cohorts_of(db, typed, records, query, settings)
     counts["cohorts"] = len(cohorts)
+    if query.kind == "dois" and (years := [cohort.year for cohort in cohorts]):
+        record.years = min(years), max(years)
     log.info(f"Counting the world's citations in {len(cohorts):,} cohorts")
     baselines.write_baselines(
         count_cohorts(db, openalex, cohorts, query, plan.place, progress),
@@ -149,6 +158,16 @@ def _write_files(
         works=typed,
     )
     return counts, typed
+
+
+def _noting_authors(works: Iterable[Json], query: Query, found: set[str]) -> Iterator[Json]:
+    """Adds the ids of the authors whose ORCIDs were asked for."""
+    for work in works:
+        for authorship in (work["authorships"] or ()) if query.kind == "orcid" else ():
+            author = authorship.get("author") or {}
+            if short_id(author.get("orcid") or "").upper() in query.ids:
+                found.add(author.get("id") or author["orcid"])
+        yield work
 
 
 def _write_lines(records: Iterable[Json], path: Path) -> int:

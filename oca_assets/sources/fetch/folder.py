@@ -60,6 +60,7 @@ class Record(BaseModel):
     is_finished: bool = False
     files: list[str] = []  # both are known once it is finished
     counts: dict[str, int] = {}
+    years: tuple[int, int] | None = None  # the first and last in which a list has a counted work
 
     @property
     def warnings(self) -> list[str]:

@@ -16,6 +16,9 @@ def with_fetched_inputs(settings: Settings) -> Settings:
         return settings
     folder = Path(settings.openalex).expanduser()
     found: dict[str, Any] = record.query.model_dump(include=set(Settings.model_fields))
+    if record.query.kind == "dois":
+        last = record.query.end_year
+        found["start_year"], found["end_year"] = record.years or (last, last)
     found["observatory"] = record.query.is_for_observatory
     found["baselines"] = folder / baselines.FILE_NAME
     if ARTICLES in record.files:

@@ -21,6 +21,12 @@ _BY_PRIMARY_SOURCE = (
 )
 
 
+_WITHOUT_VERSIONS = (
+    "SciELO's records are not fetched for a list, so an article has only the citations of the "
+    "version that is listed"
+)
+
+
 class _Source(Entity):
     type: str | None
 
@@ -33,6 +39,10 @@ def make_plan(query: Query, openalex: OpenAlex, articlemeta: ArticleMetaApi) -> 
         plan = _plan_journals(query, place, openalex, articlemeta)
     elif query.kind == "ror":
         plan = _plan_institutions(query, openalex)
+    elif query.kind == "orcid":
+        plan = _plan_authors(query, openalex)
+    elif query.kind == "dois":
+        plan = _plan_list(query)
     else:
         plan = _plan_countries(query, openalex)
     notices = plan.notices if has_locations else [*plan.notices, _BY_PRIMARY_SOURCE]
@@ -130,6 +140,28 @@ def _plan_institutions(query: Query, openalex: OpenAlex) -> Plan:
     ]
     names = [_name(each) for each in asked]
     return _plan_by_year(query, openalex, names, selections, _ids_and_rors(parts), systems)
+
+
+def _plan_authors(query: Query, openalex: OpenAlex) -> Plan:
+    for orcid in query.ids:
+        if not openalex.count(f"authorships.author.orcid:{orcid}"):
+            raise OcaError(f"OpenAlex has no work of an author with the ORCID {orcid}")
+    selections = [f"authorships.author.orcid:{some}" for some in any_of(query.ids)]
+    # Their works tell which of OpenAlex's authors they are.
+    return _plan_by_year(query, openalex, list(query.ids), selections, set(), {})
+
+
+def _plan_list(query: Query) -> Plan:
+    work_ids = [each for each in query.ids if each.startswith("W")]
+    # Its cohorts are not known yet. There can be one for each work, and 250 subfields in a year.
+    cohorts = min(len(query.ids), 1000) * sum(1 + _PAGES_OF_A_COHORT[each] for each in query.levels)
+    return Plan(
+        names=["the works of the list"],
+        listings=[f"openalex:{some}" for some in any_of(work_ids)],
+        whole=[],
+        notices=[_WITHOUT_VERSIONS],
+        openalex_requests=2 * ceil(len(query.ids) / PAGE) + cohorts,
+    )
 
 
 def _plan_countries(query: Query, openalex: OpenAlex) -> Plan:

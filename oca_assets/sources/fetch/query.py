@@ -8,9 +8,10 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from oca_assets.core.errors import OcaError
+from oca_assets.core.files import digest
 from oca_assets.core.settings import Level, Settings
 
-Kind = Literal["issn", "ror", "country"]
+Kind = Literal["issn", "ror", "country", "orcid", "dois"]
 
 # For each kind: how people write one, its usual form, and what to say of anything else.
 _FORMS = {
@@ -21,16 +22,23 @@ _FORMS = {
         "a ROR id, such as 036rp1748",
     ),
     "country": (r"([A-Z]{2})", r"\1", "a country's two-letter code, such as BR"),
+    "orcid": (
+        r"(?:(?:https?://)?(?:www\.)?orcid\.org/)?"
+        r"([0-9]{4})-?([0-9]{4})-?([0-9]{4})-?([0-9]{3}[0-9X])/?",
+        r"\1-\2-\3-\4",
+        "an ORCID, such as 0000-0002-1825-0097",
+    ),
 }
 # The observatory scores outputs in their subfields, whatever levels are built.
 _OBSERVATORY_LEVEL: Level = "subfield"
+_ANY_YEAR = 1000  # a list's works are fetched whenever they appeared
 
 
 class Query(BaseModel, frozen=True):
     """All that decides what a fetched folder holds. The last five are settings of a run too."""
 
     kind: Kind
-    ids: tuple[str, ...]
+    ids: tuple[str, ...]  # for a list, bare DOIs and ids such as W123
     with_scielo: bool
     start_year: int
     end_year: int
@@ -47,9 +55,11 @@ class Query(BaseModel, frozen=True):
             levels.add(_OBSERVATORY_LEVEL)
         return cls(
             kind=kind,
-            ids=_ids(kind, typed),
+            ids=tuple(sorted(set(typed))) if kind == "dois" else typed_ids(kind, typed),
             with_scielo=kind == "issn" and "scielo" not in settings.without,
-            start_year=settings.start_year,
+            start_year=settings.start_year
+            if "start_year" in given or kind != "dois"
+            else _ANY_YEAR,
             end_year=settings.end_year if "end_year" in given else began.year,
             levels=tuple(sorted(levels)) or ("field",),
             counted_types=settings.counted_types,
@@ -62,6 +72,8 @@ class Query(BaseModel, frozen=True):
 
     @property
     def subject(self) -> str:
+        if self.kind == "dois":
+            return f"--dois (the list {digest(self.ids)[:8]})"
         return " ".join([f"--{self.kind}", *self.ids])
 
     @property
@@ -86,7 +98,7 @@ class Query(BaseModel, frozen=True):
         return " ".join(words)
 
 
-def _ids(kind: Kind, typed: Sequence[str]) -> tuple[str, ...]:
+def typed_ids(kind: Kind, typed: Sequence[str]) -> tuple[str, ...]:
     pattern, usual, expected = _FORMS[kind]
     ids = set()
     for text in re.findall(r"[^\s,;]+", " ".join(typed)) or [""]:

@@ -23,6 +23,10 @@ def is_by_unit(table: Table) -> bool:
     return has_unit and "output_id" not in table.key and table.partitioned_by != "none"
 
 
+def is_of_a_list(origin: Origin) -> bool:
+    return str(origin.get("fetched")).startswith("--dois")
+
+
 def leaves_units_out(table: Table, origin: Origin) -> bool:
     return bool(origin.get("fetched")) and is_by_unit(table)
 
@@ -47,7 +51,7 @@ def whole_units(
             entity_id IN (
                 SELECT group_name FROM {{ groups }} GROUP BY ALL HAVING bool_and(ror IN {{ whole }})
             ),
-            entity_type IN ('institution', 'country') AND entity_id IN {{ whole }}
+            entity_type IN ('institution', 'country', 'author') AND entity_id IN {{ whole }}
         )
         """,
         rows=rows,

@@ -49,7 +49,9 @@ def fetch_works(
     select, shape = selected_fields(query), _AuthoredWork if query.is_for_observatory else _Work
     # The default order goes by citations, which can change while a list is read.
     params = {"select": select, "sort": "publication_date"}
-    if plan.scielo_issns:  # a version in the expansion corpus adds to its article's citations
+    # A version in the expansion corpus adds to its article's citations, and a listed work there is
+    # to be told from one that OpenAlex lacks.
+    if plan.scielo_issns or query.kind == "dois":
         params["corpus"] = "all"
 
     def listed() -> Iterator[Json]:
@@ -62,7 +64,7 @@ def fetch_works(
         batches = list(any_of(doi for doi in dois if not _FILTER_SYNTAX.search(doi)))
         for number, batch in enumerate(batches, 1):
             yield from openalex.listing("works", params | {"filter": f"doi:{batch}"}, shape)
-            progress("Lists of SciELO's DOIs", number, len(batches))
+            progress("Lists of DOIs", number, len(batches))
         for doi in filter(_FILTER_SYNTAX.search, dois):
             if work := openalex.record(f"works/doi:{doi}", select):
                 yield work

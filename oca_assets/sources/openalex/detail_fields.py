@@ -19,8 +19,16 @@ WORK_WITH_DETAILS: dict[str, Any] = WORK | {
     "authors_count": TEXT,
     "is_authors_truncated": "BOOLEAN",
     "authorships": [
-        {"author": NAMED | {"orcid": TEXT}, "countries": [TEXT], "institutions": [_INSTITUTION]}
+        {
+            "author": NAMED | {"orcid": TEXT},
+            "countries": [TEXT],
+            "institutions": [_INSTITUTION],
+            "is_corresponding": "BOOLEAN",
+        }
     ],
+    "apc_list": {"value_usd": "DOUBLE"},
+    "apc_paid": {"value_usd": "DOUBLE"},
+    "sustainable_development_goals": [{"id": TEXT}],
     "funders": [NAMED | {"ror": TEXT}],
     "grants": [{"funder": TEXT, "funder_display_name": TEXT}],
     "awards": [{"funder_id": TEXT, "funder_display_name": TEXT}],

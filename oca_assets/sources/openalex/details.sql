@@ -32,5 +32,10 @@
             list_bool_or([l.is_oa AND l.source.type = 'repository' FOR l IN record.locations]),
             false
         ) OR coalesce(record.best_oa_location.is_oa AND record.best_oa_location.source.type = 'repository', false)
-    }
+    },
+    apc: {list_usd: record.apc_list.value_usd, paid_usd: record.apc_paid.value_usd},
+    -- A goal's id was the United Nations' URL, and is now OpenAlex's. Both end in its number.
+    sdgs: list_distinct([
+        try_cast(split_part(goal.id, '/', -1) AS INTEGER) FOR goal IN record.sustainable_development_goals
+    ])
 }

@@ -1,12 +1,6 @@
 -- The works that have a journal, and for those that are not countable the first reason that applies.
 SELECT work_number, publication_year, journals[1].number AS journal_number, title, type,
-    CASE
-        WHEN {{ is_countable }} THEN NULL
-        WHEN is_paratext THEN 'paratext'
-        WHEN is_xpac THEN 'expansion_pack'
-        WHEN {{ counts_unless_retracted }} THEN 'retracted'
-        ELSE 'type'
-    END AS reason,
+    {% include "sources/openalex/uncounted_reason.sql" %} AS reason,
     if(reason IS NULL, NULL, doi) AS doi
 FROM {{ live_works }}
 WHERE journal_number IS NOT NULL

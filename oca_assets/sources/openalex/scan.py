@@ -21,7 +21,7 @@ from oca_assets.storage.loaded import Loaded
 from oca_assets.storage.manifest import StoredPartition
 
 # Of `convert`. A new one costs every user a new scan.
-CACHE_VERSION = "150b74bec51c"
+CACHE_VERSION = "2"
 # A cache file's name says what it holds beyond the fields that every run reads. No table's rows
 # depend on that but those of the group that needs it.
 _DETAILS, _REFERENCES = "-details", "-references"

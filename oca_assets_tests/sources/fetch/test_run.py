@@ -238,3 +238,46 @@ def test_the_next_command_overrides_variables_that_the_fetch_overrode(serve, mon
     assert " ".join(next_command(fetch())) == (
         "run --openalex out --start-year 2020 --end-year 2021 --level field"
     )
+
+
+def test_from_a_pasted_list_to_the_scores_of_the_whole_corpus(serve):
+    works = [each | authored() for each in world()]
+    works[2] |= authored(institution(1))
+    works[2]["authorships"][0]["author"]["orcid"] = "https://orcid.org/0000-0002-1825-0097"
+    serve(works)
+    pasted = "https://doi.org/10.1/W3\ndoi:10.1/w250.\nW505\n10.1/w611\n10.1/w613\n10.1/none\nSo on"
+    listed = write("pasted.txt", pasted)
+    *_, run, score = oca("fetch", "--dois", listed, "--out", "mine").out.splitlines()
+    assert "oca score FILE" in oca(*shlex.split(run)[1:]).out
+    assert "4 of 7 (57%) could not be scored" in oca(*shlex.split(score)[1:]).out
+
+    # The world's works of that year and subfield, without the product.
+    counted = [w for w in works if not any(map(w.get, ("is_retracted", "is_paratext", "is_xpac")))]
+    counted = [
+        w for w in counted if any(at["source"]["type"] == "journal" for at in w["locations"])
+    ]
+
+    def figures(number):
+        (own,) = (w for w in works if w["id"] == f"{URL}W{number}")
+        alike = ("publication_year", "primary_topic")
+        cited = [w["cited_by_count"] for w in counted if all(w[key] == own[key] for key in alike)]
+        n = own["cited_by_count"]
+        percentile = 100 * (sum(each < n for each in cited) + cited.count(n) / 2) / len(cited)
+        return ("scored", None, pytest.approx(n / mean(cited)), pytest.approx(percentile))
+
+    with open_home() as home:
+        assert home.score(listed).works.select("outcome, reason, score, percentile").fetchall() == [
+            *map(figures, (3, 250, 505)),
+            ("not_counted", "retracted", None, None),
+            ("not_counted", "expansion_pack", None, None),
+            ("not_found", None, None, None),
+            ("not_an_id", None, None, None),
+        ]
+        with pytest.raises(OcaError, match="was fetched in whole"):
+            home.score(country="BR")
+
+    *_, run, _ = fetch("--orcid", "0000-0002-1825-0097", out="hers").out.splitlines()
+    oca(*shlex.split(run)[1:])
+    with open_home("hers/results") as home:
+        found = home.score(orcid="https://orcid.org/0000-0002-1825-0097").works
+        assert found.select("outcome, reason, score, percentile").fetchall() == [figures(3)]

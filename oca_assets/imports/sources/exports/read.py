@@ -19,7 +19,7 @@ from oca_assets.sources.grid import MAX_UNPACKED_BYTES
 def read_export(path: Path) -> Harvest:
     """Every record in the file's order, repeats included. Each is either kept or rejected."""
     try:
-        with _long_cells():
+        with long_cells():
             harvest = _read(path)
     except OSError as error:
         raise InputError(path, error.strerror) from None
@@ -29,15 +29,25 @@ def read_export(path: Path) -> Harvest:
     return harvest
 
 
+def is_tagged(path: Path) -> bool:
+    """Whether it is in one of Web of Science's own forms, or RIS."""
+    text = "" if zipfile.is_zipfile(path) else _text(path)
+    return wos.is_tab_delimited(text) or wos.is_plain_text(text) or ris.is_ris(text)
+
+
+def _text(path: Path) -> str:
+    if path.stat().st_size > MAX_UNPACKED_BYTES:
+        raise InputError(path, f"is over the limit of {MAX_UNPACKED_BYTES >> 20} MiB")
+    # Files that were joined have a byte order mark inside, and one file can mix line endings.
+    return re.sub(r"\r\n?", "\n", decode_saved(path.read_bytes()) or "").replace("\ufeff", "")
+
+
 def _read(path: Path) -> Harvest:
     if zipfile.is_zipfile(path):
         from oca_assets.sources.xlsx_grid import xlsx_grids  # openpyxl is slow to import
 
         return table.read_table(path, xlsx_grids(path))
-    if path.stat().st_size > MAX_UNPACKED_BYTES:
-        raise InputError(path, f"is over the limit of {MAX_UNPACKED_BYTES >> 20} MiB")
-    # Files that were joined have a byte order mark inside, and one file can mix line endings.
-    text = re.sub(r"\r\n?", "\n", decode_saved(path.read_bytes()) or "").replace("\ufeff", "")
+    text = _text(path)
     if wos.is_tab_delimited(text):
         return collect(path, wos.tab_entries(text), wos.record)
     if wos.is_plain_text(text):
@@ -48,7 +58,7 @@ def _read(path: Path) -> Harvest:
 
 
 @contextmanager
-def _long_cells() -> Iterator[None]:
+def long_cells() -> Iterator[None]:
     """The authors of one physics paper can pass the csv module's limit of 128 KiB."""
     usual = csv.field_size_limit(MAX_UNPACKED_BYTES)
     try:

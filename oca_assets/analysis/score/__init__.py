@@ -1,0 +1,1 @@
+"""Scoring any set of works (docs/score.md)."""
