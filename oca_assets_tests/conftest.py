@@ -59,6 +59,7 @@ def db(_database):
     with own.connection:
         yield own
     _database.execute("SET threads = {{ n }}; SET memory_limit = {{ m }}", n=threads, m=memory[0])
+    _database.execute("RESET max_temp_directory_size")
 
 
 @pytest.fixture

@@ -11,9 +11,6 @@ from oca_assets.core.text import short, suggestion, years_text
 from oca_assets.publishing.evaluation.evaluation import Choice, UnmatchedLine
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.words import Phrase
-from oca_assets.schema.articles import ARTICLE_LINKS, COVERAGE
-from oca_assets.schema.indicators import METRICS
-from oca_assets.schema.sources import JOURNAL_IDENTITIES
 from oca_assets.sources.countries import country_code, country_names
 from oca_assets.sources.journal_list import CATEGORY, JournalList, ListedLine
 from oca_assets.sources.titles import normal_title
@@ -32,22 +29,6 @@ class Named:
 
     lines: dict[str, list[ListedLine]]  # by `journal_key`
     unmatched: list[UnmatchedLine]
-
-
-def known_journals(period: Period, years: Sequence[int]) -> Relation:
-    """`years` are those of the period in which the data has any articles."""
-    results = period.results
-    for table in (ARTICLE_LINKS, JOURNAL_IDENTITIES):
-        results.add_current(table)
-    rows = results.db.query(
-        "analysis/known_journals.sql",
-        metrics=period.rows(METRICS),
-        coverage=results.rows_if_any(COVERAGE),
-        links=results.rows_if_any(ARTICLE_LINKS),
-        identities=results.rows_if_any(JOURNAL_IDENTITIES),
-        years=years,
-    )
-    return results.db.store(rows)
 
 
 def find_collections(typed: Sequence[str]) -> list[str]:

@@ -11,7 +11,6 @@ from oca_assets.analysis.choice import (
     Named,
     category_key,
     chosen_journals,
-    known_journals,
     name_journals,
     own_categories,
     passed_through,
@@ -27,6 +26,7 @@ from oca_assets.core.text import years_text
 from oca_assets.indicators.partial import LEAST_PCT
 from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.evaluation.evaluation import Choice, Evaluation
+from oca_assets.publishing.evaluation.notes import known_journals
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.reference import reference_set_of
 from oca_assets.publishing.words import ENGLISH, unscored

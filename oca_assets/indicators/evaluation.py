@@ -24,15 +24,23 @@ def rank_journals(
     db: Database,
     journals: Relation,
     categories: Relation,
-    intervals: Relation,
+    intervals: Relation | None,
     span: Span,
     has_rivals: bool,
 ) -> Relation:
     """The journals that have `intervals`, in each of their `categories`, among all `journals`.
 
     The intervals' columns are named as in `journal_scores`. Under a baselines file the rivals are
-    not in the data, and the ranks are null.
+    not in the data, and the ranks are null. Without `intervals`, all journals get only their rank
+    and quartile.
     """
+    if intervals is None:
+        ends = (
+            f"NULL::DOUBLE AS {name}_{span.name}_{end}"
+            for name in ("mncs", "pp_top_10pct")
+            for end in ("lower", "upper")
+        )
+        intervals = journals.select(", ".join(("journal_id", *ends)))
     return db.query(
         "indicators/evaluation_ranks.sql",
         journals=journals,

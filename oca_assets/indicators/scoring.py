@@ -14,6 +14,8 @@ from oca_assets.schema.columns import Span
 
 IN_FULL: Mapping[str, Sql] = {"": Sql("1")}
 _DECIMALS = 4  # of an interval's ends
+# A unit is resampled in one piece, and a larger one would not fit in the memory.
+MOST_RESAMPLED = 1_000_000
 _BYTES_A_VALUE = 70  # while it is sorted and resampled
 
 
@@ -38,7 +40,24 @@ def score_units(
     columns = [*unit, "member", *(f"({w})::DOUBLE AS {p}weight" for p, w in countings.items())]
     columns += [f"({value})::DOUBLE AS {name}" for name, value in bounded.items()]
     resampled = rows.filter(has_interval).select(", ".join(columns))
-    shards = count_shards(db, db.count(resampled) * len(columns) * _BYTES_A_VALUE)
+    sizes = db.store(resampled.aggregate(", ".join([*unit, "count(*) AS size"])))
+    huge = sizes.filter(f"size > {MOST_RESAMPLED}")
+    of_huge = []
+    if db.count(huge):
+        given = {
+            "unit": Sql(", ".join(unit)),
+            "prefixes": list(countings),
+            "figures": list(bounded),
+        }
+        own = resampled.join(huge, ", ".join(unit), "semi")
+        of_huge = [
+            db.store(db.query("indicators/normal_ends.sql", rows=own, decimals=_DECIMALS, **given))
+        ]
+        resampled = resampled.join(huge, ", ".join(unit), "anti")
+    ((count,),) = (
+        sizes.filter(f"size <= {MOST_RESAMPLED}").aggregate("coalesce(sum(size), 0)").fetchall()
+    )
+    shards = count_shards(db, count * len(columns) * _BYTES_A_VALUE)
     ends = [
         db.store_arrow(_interval_ends(db, shard, unit, list(countings), list(bounded)))
         for shard in in_shards(resampled, ", ".join(unit), shards)
@@ -51,7 +70,7 @@ def score_units(
         percents=percents,
         countings=countings,
         bounded=list(bounded),
-        ends=all_of(db, ends),
+        ends=all_of(db, [*ends, *of_huge], by_name=True),
     )
 
 

@@ -17,10 +17,10 @@ from oca_assets.schema.columns import Periods
 _BYTES_A_ROW, _BYTES_AN_ENTITY = 150, 2000
 # "Field-normalised scores" come twice: with each output in full, and weighted by the entity's part.
 _COUNTINGS = {"": Sql("in_full"), "fractional_": Sql("in_part")}
-# Of the kind `scielo`, the entity `other` is all the rest of the world, and has none.
+# Authors are most of the entities, and journals have their intervals in `journal_scores`.
 _HAS_INTERVAL = Sql(
-    "entity_type IN ('country', 'institution', 'collection', 'scielo_language')"
-    " OR entity_number = entity_number('scielo', 'scielo')"
+    "entity_type IN ('country', 'institution', 'funder', 'publisher',"
+    " 'scielo', 'collection', 'language', 'scielo_language')"
 )
 
 

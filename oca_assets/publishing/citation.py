@@ -5,8 +5,11 @@ from typing import Any
 
 from oca_assets import __version__
 from oca_assets.core.settings import METHOD, as_typed
+from oca_assets.indicators.cohorts import reference_set
 from oca_assets.publishing.words import ENGLISH, Words
+from oca_assets.schema.indicators import METRICS
 from oca_assets.storage.manifest import PREVIOUS, Input, Provenance
+from oca_assets.storage.origins import code_fact, differences
 from oca_assets.storage.results import Results
 
 
@@ -72,3 +75,25 @@ def _described(given: Input, words: Words) -> str:
     is_counted = count.isdecimal() and unit in ("files", "entries")
     name = words(f"citation.{unit}", count=int(count)) if is_counted else given.name
     return f"{name} ({given.digest[:12]})"
+
+
+def differing_facts(old: Provenance, new: Provenance) -> list[str]:
+    """Only one may have the observatory, and that is no difference in the code."""
+    in_one = {f for f in old.facts.keys() ^ new.facts.keys() if f.startswith(code_fact(""))}
+    is_same_code = len({side.facts.get(code_fact(METRICS.name)) for side in (old, new)}) == 1
+    return [f for f in differences(old.facts, new.facts) if not (is_same_code and f in in_one)]
+
+
+def method_changes(old: Provenance, new: Provenance) -> list[str]:
+    """What makes the figures of the two measure different things."""
+    facts = differing_facts(old, new)
+    changes = [
+        f"OCA_{name.upper()} was {as_typed(old.facts[name])} and is {as_typed(new.facts[name])}"
+        for name in facts
+        if name in METHOD and name in old.facts and name in new.facts
+    ]
+    if (was := reference_set(old.facts)) != (now := reference_set(new.facts)):
+        changes.append(f"the reference set was {was} and is {now}")
+    if any(fact.startswith(code_fact("")) for fact in facts):
+        changes.append("another version of oca-assets built them (see its changelog)")
+    return changes

@@ -239,7 +239,7 @@ _INTERVALS = tuple(
     )
     for counting, who in (
         ("fractional_", "countries and institutions"),
-        ("", "countries, institutions, and SciELO with its collections and languages"),
+        ("", "countries, organisations, languages, collections, and SciELO and the rest"),
     )
     for figure in INTERVAL_FIGURES
     for side in ("lower", "upper")

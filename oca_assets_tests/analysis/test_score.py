@@ -119,7 +119,9 @@ def test_every_line_has_one_outcome(home):
     scored = [row for row in rows if row["score"]]
     for row, cited in zip(scored, (20, 5, 5, 7), strict=True):
         figures = [float(row[n]) for n in ("citations", "score", "percentile", "top_10pct_weight")]
-        assert figures == pytest.approx([cited, cited / mean(CITED), percentile(cited), cited > 18])
+        assert figures == pytest.approx(
+            [cited, cited / mean(CITED), percentile(cited), int(cited > 18)]
+        )
         assert (row["group"], row["publication_year"]) == ("mine", "2020")
     assert [row["title"] for row in scored] == ["Work 20", "Work 1", "Work 5", "Work 7"]
     assert f"{mean([20, 5, 5, 7]) / mean(CITED):.2f} (" in said

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from oca_assets.sources.baselines import read_baselines
+from oca_assets_tests.publishing.report.reading import data_of
 from oca_assets_tests.support.commands import catalog, oca, small_run, value
 from oca_assets_tests.support.inputs import URL, cohort, topic, work, write, write_snapshot
 
@@ -142,10 +143,8 @@ def test_a_journal_of_which_the_input_has_a_part_has_no_figures():
     assert reason in explained
     assert "Across" not in explained
     oca("report", "--home", "home", "--out", "site")
-    assert (
-        Path("site/data/quartiles-2020-2021-field-all_time.js").read_text().count("fields/1") == 1
-    )
-    assert '"partialYears":[2020]' in Path("site/journals/S2.html").read_text()
+    assert len(data_of("site", "quartiles-2020-2021-field-all_time")) == 1
+    assert data_of("site", "journals-pages-0")["S2"]["facts"]["partialYears"] == [2020]
 
 
 def test_the_works_of_partial_journals_still_score_their_country(whole):

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
+from oca_assets.core.sql import Sql
+from oca_assets.indicators import scoring
 from oca_assets.indicators.bootstrap import LARGE, RESAMPLES, intervals, percentiles
+from oca_assets.schema.columns import Periods
 
 SIZES = [40, LARGE, LARGE + 1, 1543]
 
@@ -82,3 +85,25 @@ def test_an_interval_is_the_same_whatever_is_beside_it(size):
 
     for bounds, (own, own_weights) in zip(found, units, strict=True):
         assert (bounds == of_one(values[own], own_weights)).all()
+
+
+def test_a_unit_too_large_to_resample_gets_the_interval_that_resampling_tends_to(db, monkeypatch):
+    rows = db.store(
+        db.sql(
+            "SELECT n % 2 AS unit, n AS member, (hash(n) % 100) / 50 AS score_all_time,"
+            " flag(n % 10 < 2) AS top_10pct_all_time_weight, 1 / (1 + n % 3) AS part"
+            " FROM range(20001) AS numbers (n)"
+        )
+    )
+    countings = {"": Sql("1"), "fractional_": Sql("part")}
+
+    def ends():
+        found = scoring.score_units(db, rows, ["unit"], Periods(()).spans, countings=countings)
+        return np.array(found.order("unit").select("COLUMNS('_(lower|upper)$')").fetchall())
+
+    resampled = ends()
+    monkeypatch.setattr(scoring, "MOST_RESAMPLED", 10_000)  # which only the first unit exceeds
+    found, widths = ends(), np.repeat(resampled[0, 1::2] - resampled[0, ::2], 2)
+    assert (found[1] == resampled[1]).all()
+    assert (found[0] != resampled[0]).any()
+    assert (abs(found[0] - resampled[0]) < 0.1 * widths).all()

@@ -12,9 +12,10 @@ from oca_assets.analysis.explain import find_subject, open_period
 from oca_assets.analysis.matches import Kind, Match
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import NoMatch, OcaError
-from oca_assets.core.settings import METHOD, Level, as_typed
+from oca_assets.core.settings import Level
 from oca_assets.core.sql import literal
 from oca_assets.indicators.cohorts import reference_set
+from oca_assets.publishing.citation import differing_facts, method_changes
 from oca_assets.publishing.evaluation.default_years import default_period
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.files import write_csv
@@ -22,7 +23,7 @@ from oca_assets.publishing.recognise import named_files
 from oca_assets.publishing.reference import ReferenceSet, reference_set_of
 from oca_assets.schema.indicators import METRICS
 from oca_assets.schema.observatory import TOPIC_LEADERS
-from oca_assets.storage.origins import code_fact, differences, name_facts
+from oca_assets.storage.origins import name_facts
 from oca_assets.storage.results import Results
 
 _MOVED = "abs(change) > 1e-9"
@@ -84,30 +85,12 @@ class Diff:
     @property
     def differences(self) -> list[str]:
         """The inputs and settings that differ, and `code`."""
-        return name_facts(self._facts).split(", ") if self._facts else []
+        facts = differing_facts(self.old.results.provenance, self.new.results.provenance)
+        return name_facts(facts).split(", ") if facts else []
 
     @property
     def method_changes(self) -> list[str]:
-        """What makes the figures of the two measure different things."""
-        old, new = (side.results.provenance.facts for side in (self.old, self.new))
-        changes = [
-            f"OCA_{name.upper()} was {as_typed(old[name])} and is {as_typed(new[name])}"
-            for name in self._facts
-            if name in METHOD and name in old and name in new
-        ]
-        if (was := reference_set(old)) != (now := reference_set(new)):
-            changes.append(f"the reference set was {was} and is {now}")
-        if "code" in self.differences:
-            changes.append("another version of oca-assets built them (see its changelog)")
-        return changes
-
-    @cached_property
-    def _facts(self) -> list[str]:
-        """Only one may have the observatory, and that is no difference in the code."""
-        old, new = (side.results.provenance.facts for side in (self.old, self.new))
-        in_one = {fact for fact in old.keys() ^ new.keys() if fact.startswith(code_fact(""))}
-        is_same_code = old.get(code_fact(METRICS.name)) == new.get(code_fact(METRICS.name))
-        return [fact for fact in differences(old, new) if not (is_same_code and fact in in_one)]
+        return method_changes(self.old.results.provenance, self.new.results.provenance)
 
     @cached_property
     def _renamed(self) -> Relation:

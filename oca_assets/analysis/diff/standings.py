@@ -63,15 +63,9 @@ def _entity_ranks(period: Period, kind: str, country: str | None) -> Relation:
 
 def _ranks(period: Period, units: Relation, categories: Relation) -> Relation:
     """As in the evaluation, but without the intervals, which take most of its time."""
-    ends = (
-        f"NULL::DOUBLE AS {name}_{period.span.name}_{end}"
-        for name in ("mncs", "pp_top_10pct")
-        for end in ("lower", "upper")
-    )
-    no_intervals = units.select(", ".join(("journal_id", *ends)))
     has_rivals = reference_set(period.results.origin) != "baselines"
     db = period.results.db
-    return rank_journals(db, units, categories, no_intervals, period.span, has_rivals)
+    return rank_journals(db, units, categories, None, period.span, has_rivals)
 
 
 def _side_by_side(period: Period, *ranks: Relation, renamed: Relation) -> Relation:

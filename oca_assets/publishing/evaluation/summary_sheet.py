@@ -9,13 +9,13 @@ from oca_assets.publishing import sheets
 from oca_assets.publishing.evaluation import headings
 from oca_assets.publishing.evaluation.evaluation import Evaluation, Row
 from oca_assets.publishing.evaluation.headings import column, figure, heading
+from oca_assets.publishing.evaluation.notes import journal_notes
 from oca_assets.publishing.report.words import COLLECTION_COUNTRIES
 from oca_assets.publishing.sheets import GREY, INDENTED, Line, Page, Shown
 from oca_assets.publishing.words import Words, retracted
 from oca_assets.sources.countries import country_name_in
 
 _QUARTILE_FILLS = {1: "#9DC3E6", 2: "#C5DCF0", 3: "#E8F1FA"}
-_LACKING_SHARE = 0.1  # of a journal's SciELO articles, from which the note gives their number
 _WHERE_PRESENT = {
     "coverage_pct": sheets.WHOLE_SHARE,
     "impact_2y": sheets.SCORE,
@@ -135,29 +135,5 @@ def _notes(row: Row, evaluation: Evaluation, words: Words) -> Iterator[str]:
     if share is not None and (not row["is_main_category"] or share < 50):
         name = "notes.share_largest" if row["is_main_category"] else "notes.share"
         yield words(name, share=f"{share:.0f}", level=words.level(evaluation.level))
-    yield from _of_its_years(row, evaluation, words)
-    if articles := row["scielo_articles_count"]:
-        lacking = articles - row["scielo_found_count"]
-        if lacking >= _LACKING_SHARE * articles:
-            yield words("notes.lacking", count=lacking, articles=articles)
-
-
-def _of_its_years(row: Row, evaluation: Evaluation, words: Words) -> Iterator[str]:
-    """Whether it is new, has ceased or has gaps."""
     years = len(evaluation.years) - len(evaluation.empty_years)
-    if row["publication_years_count"] < years:
-        yield words("notes.years", count=row["publication_years_count"], of=years)
-    first, last = row["first_article_year"], row["last_article_year"]
-    lacking = row["years_without_articles"]
-    if any(year < first for year in lacking):
-        yield words("notes.new", years=[first])
-    if gaps := [year for year in lacking if first <= year <= last]:
-        yield words("notes.gaps", years=gaps)
-    if later := [year for year in lacking if year > last]:
-        # The release's own year is not over.
-        is_early = evaluation.release_date and later[0] >= evaluation.release_date.year
-        yield (
-            words("notes.not_yet", years=later) if is_early else words("notes.ceased", years=[last])
-        )
-    if row["uncounted_years"]:
-        yield words("notes.uncounted", years=row["uncounted_years"])
+    yield from journal_notes(row, years, evaluation.release_date, words)

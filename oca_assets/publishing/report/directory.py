@@ -33,7 +33,8 @@ def write_directory(results: Results, directory: Relation, files: SiteFiles) -> 
         SELECT
             json_list(list([page, title] ORDER BY position) FILTER (has_page)),
             json_list(list(json_array(
-                title, other_titles || issns || ids, years, scielo_years, left_out, partial_years
+                title, other_titles || issns || ids, years, scielo_years, left_out, partial_years,
+                if(has_page OR len(years) > 0, page, NULL), has_page
             ) ORDER BY position))
         FROM {{ directory }}
         """,

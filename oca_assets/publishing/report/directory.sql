@@ -1,5 +1,5 @@
 -- A row for each journal that any table names, with all its titles, ISSNs and ids. Those that have
--- a page come first. `journal_key` is as in `coverage`, since a journal need not be in OpenAlex.
+-- a page come first, and then the others that have scores. `journal_key` is as in `coverage`, since a journal need not be in OpenAlex.
 WITH scored AS MATERIALIZED (
     SELECT journal_id AS journal_key,
         {{ all }} OR max(is_scielo) = max(max(is_scielo)) OVER () AS is_listed,
@@ -65,8 +65,8 @@ SELECT
     if(len(ids) > 0, journal_key, NULL) AS journal_id,
     coalesce(is_listed, false) AS is_listed,
     coalesce(is_listed, false) OR scielo_years IS NOT NULL AS has_page,
-    row_number() OVER (ORDER BY has_page DESC, journal_key) - 1 AS position,
     page_name(journal_key) AS page,
+    row_number() OVER (ORDER BY has_page DESC, scored.years IS NULL AND NOT has_page, page) - 1 AS position,
     coalesce(first_title, all_issns[1], ids[1], '?') AS title,
     list_filter(titles, lambda each: each <> first_title) AS other_titles,
     list_filter([issn_l], lambda each: each IS NOT NULL)

@@ -1,6 +1,6 @@
--- A journal's largest categories at each level, over all the report's years.
+-- A journal's number of categories at each level and its largest ones, over all the report's years.
 SELECT position, category_level,
-    max_by(json_array(category_label, works), (works, category_label), {{ most }}) AS main
+    json_array(count(*), max_by(json_array(category_label, works), (works, category_label), {{ most }})) AS main
 FROM (
     SELECT position, category_level, category_openalex_id,
         sum(journal_publications_count)::BIGINT AS works

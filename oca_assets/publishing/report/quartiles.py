@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from oca_assets.core.database import Relation
+from oca_assets.core.database import Relation, records
 from oca_assets.core.errors import InputError
 from oca_assets.core.settings import Level
 from oca_assets.core.text import years_text
@@ -14,8 +14,10 @@ from oca_assets.indicators.evaluation import (
     rank_journals,
 )
 from oca_assets.publishing.evaluation.default_years import whole_levels
+from oca_assets.publishing.evaluation.notes import journal_notes, known_journals
 from oca_assets.publishing.evaluation.period import Period
 from oca_assets.publishing.report.files import SiteFiles
+from oca_assets.publishing.words import Words
 from oca_assets.schema.columns import Span
 from oca_assets.schema.indicators import JOURNAL_SCORES, METRICS
 from oca_assets.storage.results import Results
@@ -50,11 +52,13 @@ def ranked_spans(results: Results, years: range, spans: Sequence[Span]) -> list[
 
 def write_quartiles(
     results: Results,
+    earlier: Results | None,
     listed: Relation,
     labels: Relation,
     periods: dict[range, list[Level]],
     spans: Sequence[Span],
     retractions: Relation,
+    words: Words,
     files: SiteFiles,
 ) -> Relation:
     """Returns the rows of all the lists, for the journals' pages."""
@@ -65,8 +69,10 @@ def write_quartiles(
     )
     for years, levels in periods.items():
         scored = ranked_spans(results, years, spans)
+        cautions = _cautions(Period(results, years, levels[0], spans[0]), listed, words)
         for level in levels:
             with db.scope():
+                before = _earlier_ranks(earlier, years, level, scored)
                 for span, ranked in _ranked(results, listed, years, level, scored):
                     view = f"{period_id(years)}-{level}-{span.name}"
                     query = "publishing/report/standings.sql"
@@ -79,6 +85,8 @@ def write_quartiles(
                         view=view,
                         retractions=retractions,
                         years=years,
+                        cautions=cautions,
+                        before=before.get(span),
                     )
                     db.execute("INSERT INTO standings BY NAME FROM {{ rows }}", rows=rows)
                     files.write_data(f"quartiles-{view}", db.row(_LIST, view=view)[0])
@@ -103,3 +111,41 @@ def _ranked(
     for span in spans:
         journals = pooled_journals(db, metrics, span, floor)
         yield span, rank_journals(db, journals, categories, intervals, span, has_rivals)
+
+
+def _cautions(period: Period, listed: Relation, words: Words) -> Relation:
+    """Those that hold at every level and over every span."""
+    db = period.results.db
+    years = [y for (y,) in period.rows(METRICS).select("publication_year").distinct().fetchall()]
+    rows = (
+        listed.join(period.journals.select("journal_id, publication_years_count"), "journal_id")
+        .join(
+            known_journals(period, sorted(years)).select("journal_id, COLUMNS('year')"),
+            "journal_id",
+        )
+        .join(period.coverage.select("journal_id, COLUMNS('_count$')"), "journal_id", "left")
+    )
+    release = period.results.periods.release_date
+    found = (
+        {"position": row["position"], "cautions": text}
+        for row in records(rows)
+        if (text := " ".join(journal_notes(row, len(years), release, words)))
+    )
+    return db.from_records(found, {"position": "BIGINT", "cautions": "VARCHAR"})
+
+
+def _earlier_ranks(
+    earlier: Results | None, years: range, level: Level, spans: Sequence[Span]
+) -> dict[Span, Relation]:
+    """Over the same years, for the spans that the earlier edition has."""
+    if earlier is None or level not in whole_levels(earlier, years):
+        return {}
+    db, metrics = earlier.db, Period(earlier, years, level, spans[0]).metrics
+    categories, floor = journal_categories(db, metrics), earlier.origin["min_publications"]
+    has_rivals = reference_set(earlier.origin) != "baselines"
+    own = [span for span in ranked_spans(earlier, years, earlier.periods.spans) if span in spans]
+    pooled = {span: pooled_journals(db, metrics, span, floor) for span in own}
+    return {
+        s: db.store(rank_journals(db, j, categories, None, s, has_rivals))
+        for s, j in pooled.items()
+    }

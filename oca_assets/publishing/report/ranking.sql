@@ -1,8 +1,8 @@
--- One year's ranking at one level, as the JSON that journal_lists.js reads.
+-- One year's ranking at one level, as the JSON that lists/ranking.js reads.
 SELECT json_object(
     'files', (SELECT coalesce(json_group_object(id, file), '{}') FROM (FROM {{ categories }} ORDER BY id)),
     'rows', coalesce(list(json_array(
-        position, collections, country, diamond_pct, retracted,
+        position, collections, country, access, retracted,
         journal_publications_count, is_comparable, {% include "publishing/report/figures.sql" %}
     ) ORDER BY position), [])
 )::VARCHAR

@@ -24,8 +24,9 @@ def journal_access(results: Results, listed: Relation) -> Relation:
     return db.store(
         db.sql(
             """
-            SELECT position, publication_year, shown(open_pct) AS open_pct,
-                shown(diamond_pct) AS diamond_pct
+            SELECT position, publication_year, json_array(
+                outputs_count, shown(open_pct), shown(diamond_pct), shown(diamond_unknown_pct)
+            ) AS access
             FROM {{ metrics }} JOIN {{ listed }} ON entity_id = journal_id
             WHERE entity_type = 'journal' AND diamond_pct IS NOT NULL
             """,

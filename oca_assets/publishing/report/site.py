@@ -15,9 +15,10 @@ from oca_assets.publishing.evaluation.default_years import default_period
 from oca_assets.publishing.reference import reference_set_of
 from oca_assets.publishing.report import quartiles, rankings, yearly
 from oca_assets.publishing.report.directory import journal_directory, write_directory
+from oca_assets.publishing.report.earlier import described, earlier_results
 from oca_assets.publishing.report.entities import write_entities
 from oca_assets.publishing.report.files import SiteFiles
-from oca_assets.publishing.report.journal_pages import SharedRows, write_journal_pages
+from oca_assets.publishing.report.journal_pages import RIVALS, SharedRows, write_journal_pages
 from oca_assets.publishing.report.tables import ENTITY_TABLES, require_tables
 from oca_assets.publishing.report.words import COLLECTION_COUNTRIES, phrases
 from oca_assets.publishing.report.years import Offer, offer
@@ -25,6 +26,7 @@ from oca_assets.publishing.words import LANGUAGES, Words
 from oca_assets.schema.common import REASONS
 from oca_assets.schema.indicators import JOURNAL_SCORES
 from oca_assets.schema.observatory import ACCESS_CLASSES
+from oca_assets.schema.profiles import MEASURES
 from oca_assets.sources.countries import country_code
 from oca_assets.storage.results import Results, open_results, selection_of
 
@@ -60,52 +62,68 @@ def _write_site(
     pages = results.db.count(directory.filter("has_page"))
     log.info(f"Writing the report for {pages:,} journals")
 
-    words = phrases(language, against)
+    words, citation = phrases(language, against), Citation.of(results)
     years = results.years(JOURNAL_SCORES)
-    files = SiteFiles(
-        folder,
-        stamp=digest(sorted(results.origin.items()), years, results.selection.levels, pages)[:8],
-        shared={
-            "t": words,
-            "language": language,
-            "origin": results.origin,
-            "about": Citation.of(results).passages(Words(language)),
-            "is_synthetic": results.home.is_synthetic or against.label.is_synthetic,
-            "reference_set": against.kind,
-        },
-    )
-    views, site = _write_journals(results, directory, offered, periods, files)
-    entity_lists = write_entities(results, files) if has_entities else {}
-    files.write_index([*views, *entity_lists])
+    earlier = earlier_results(results)
+    decided_by = years, results.selection.levels, pages, language, list(map(list, periods))
+    stamp = digest(sorted(results.origin.items()), decided_by, earlier and earlier.provenance.id)
+    files = SiteFiles(folder, stamp[:8])
+    views, site = _write_journals(results, earlier, directory, offered, periods, language, files)
+    entity_lists = write_entities(results, directory, files) if has_entities else {}
+
+    # Only a fetch or a whole release has all the works of an entity.
+    is_subset = entity_lists and against.kind != "release" and not results.origin.get("fetched")
+    basis = f"{words['reference']} {words['subset']}" if is_subset else words["reference"]
     shown = [*offered.levels_by_year, *(y for own in entity_lists.values() for y in own["years"])]
-    files.write_assets(
-        {
+    release = results.periods.release_date
+    files.write_rest(
+        site={
             **site,
             **offered.for_scripts(),
             "entityLists": entity_lists,
+            "listModules": {view: "entities" for view in entity_lists if view != "scielo"},
             "years": years,
             "yearRange": [min(shown), max(shown)],
+            "releaseYear": release and release.year,
             "levels": results.levels(JOURNAL_SCORES),
             "spans": [span.name for span in results.periods.spans],
             "minimum": results.origin["min_publications"],
             "excludesRetracted": results.origin["exclude_retracted"],
             "hasRanks": has_ranks,
+            "earlier": earlier and described(earlier, results),
+            "resultsId": citation.id,
+            "citation": citation.line(Words(language)),
+            "basis": basis,
             "reasons": REASONS,
             "classes": list(ACCESS_CLASSES),
             "indicators": yearly.INDICATORS,
+            "profile": list(MEASURES),
             "collectionCountries": COLLECTION_COUNTRIES,
             "language": language,
             "languages": LANGUAGES,
             "words": words,
-        }
+        },
+        shared={
+            "t": words,
+            "views": [*views, *entity_lists, "compare"],
+            "language": language,
+            "origin": results.origin,
+            "basis": basis,
+            "about": citation.passages(Words(language)),
+            "is_synthetic": results.home.is_synthetic or against.label.is_synthetic,
+            "reference_set": against.kind,
+        },
+        unpaged=RIVALS,
     )
 
 
 def _write_journals(
     results: Results,
+    earlier: Results | None,
     directory: Relation,
     offered: Offer,
     periods: Sequence[range],
+    language: str,
     files: SiteFiles,
 ) -> tuple[list[str], dict[str, Any]]:
     """Returns the lists that have rows, and what the scripts need to know of them."""
@@ -127,7 +145,15 @@ def _write_journals(
         coverage=yearly.journal_coverage(results, directory),
         indicators=yearly.journal_indicators(results, directory),
         standings=quartiles.write_quartiles(
-            results, listed, labels, levels, offered.spans, retractions, files
+            results,
+            earlier,
+            listed,
+            labels,
+            levels,
+            offered.spans,
+            retractions,
+            Words(language),
+            files,
         ),
     )
     write_directory(results, directory, files)
@@ -159,5 +185,4 @@ def _write_journals(
         "coverageYears": coverage_years,
         "citingYears": citing_years,
         "whoCitesYears": who_cites_years,
-        "hasJournalAccess": db.count(shared.access) > 0,
     }

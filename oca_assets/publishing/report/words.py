@@ -15,7 +15,8 @@ COLLECTION_COUNTRIES = {
 
 def phrases(language: str, against: ReferenceSet) -> dict[str, Any]:
     """Those that explain a score are as the reference set has them."""
-    words = Words(language).report
+    words, of_workbooks = Words(language).report, Words(language).own
+    words |= {"notes": of_workbooks["notes"], "profile": of_workbooks["headings"]}
     values = {
         "works": f"{against.works:,}".replace(",", words["thousands"]),
         "date": against.label.counted_on,

@@ -23,7 +23,9 @@ def page(browser):
     # A missing file is the page's to report.
     page.on("console", lambda m: "ERR_FILE_NOT_FOUND" in m.text or problems.append(m.text))
     page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
+    page.on(
+        "request", lambda r: r.url.startswith(("file:", "data:", "blob:")) or problems.append(r.url)
+    )
     yield page
     page.close()
     assert problems == []
@@ -32,7 +34,12 @@ def page(browser):
 @pytest.fixture
 def visit(demo, page):
     """Opens a page of the demo's report, or of another."""
-    return lambda path="index.html", site=demo / "report": page.goto(f"{site.as_uri()}/{path}")
+
+    def opened(path="index.html", site=demo / "report"):
+        page.goto(f"{site.as_uri()}/{path}")
+        page.wait_for_selector("#content[aria-busy=false]", state="attached")
+
+    return opened
 
 
 @pytest.fixture(scope="package")

@@ -1,6 +1,10 @@
 """Reading the report's tables as a person would."""
 
+import base64
+import gzip
+import json
 from decimal import ROUND_HALF_UP, Decimal
+from pathlib import Path
 
 from oca_assets_tests.support.commands import value
 from oca_assets_tests.support.inputs import URL
@@ -19,7 +23,9 @@ def figure(row, name, digits=2):
     estimate, low, high = (row[name + side] for side in ("", "_lower", "_upper"))
 
     def shown(number):  # a browser rounds a decimal half up
-        return Decimal(str(number)).quantize(Decimal(10) ** -digits, ROUND_HALF_UP)
+        exact = round(Decimal(str(number)), 6)
+        rounded = (exact.quantize(Decimal(10) ** -n, ROUND_HALF_UP) for n in range(digits, 7))
+        return next(each for each in rounded if each != 1 or exact == 1)
 
     interval = f"{shown(low)} – {shown(high)}" if high and high - low > 1e-4 else ""
     return f"{shown(estimate)}{interval}"
@@ -37,3 +43,9 @@ def journal_page(number):
 def title_of(demo, number):
     its = f"journal_id = '{journal_id(number)}'"
     return value(demo, f"SELECT arg_max(journal_title, publication_year) FROM metrics WHERE {its}")
+
+
+def data_of(site, name):
+    """A data file's JSON."""
+    packed = Path(site, f"data/{name}.js").read_text().split('"')[-2]
+    return json.loads(gzip.decompress(base64.b64decode(packed)))

@@ -57,6 +57,7 @@ def test_back_undoes_each_step(page, visit):
     page.fill("#search", "0000-004X")
     expect(titles(page)).to_have_count(1)
     page.get_by_role("button", name="Coverage").click()
+    expect(page.locator("#search")).to_have_value("0000-004X")
     expect(page.locator("h1")).to_have_text("2023")
     page.select_option("#year", "2020")
     expect(page.locator("h1")).to_have_text("2020")
@@ -89,3 +90,24 @@ def test_no_figures_stand_in_for_a_file_that_fails(demo, page, visit, in_portugu
     page.get_by_role("button", name="Tentar de novo").click()
     expect(page.locator("h1")).to_contain_text("2022")
     expect(page.locator("#failure")).to_be_hidden()
+
+
+def test_choices_go_along_with_every_link_and_tab(page, visit):
+    visit("countries/BR.html#span=window_2y&counting=full&compare=countries/CL")
+    kept = {"span": "window_2y", "counting": "full", "compare": "countries/CL"}
+    page.locator("#partners-country a").first.click()
+    expect(page.locator("h1")).not_to_have_text("Brazil")
+    assert chosen(page) == kept
+    page.get_by_role("button", name="Ranking").click()
+    page.fill("#search", "0000-012X")
+    page.locator("#others a").click()
+    expect(page.locator("#span")).to_have_value("window_2y")
+    assert kept.items() <= chosen(page).items()
+
+
+def test_the_keyboard_keeps_its_place_after_a_sort(page, visit):
+    visit()
+    page.get_by_role("button", name="Articles", exact=True).press("Enter")
+    expect(page.locator("th[data-key=articles]")).to_have_attribute("aria-sort", "descending")
+    page.keyboard.press("Enter")
+    expect(page.locator("th[data-key=articles]")).to_have_attribute("aria-sort", "ascending")

@@ -33,7 +33,7 @@ def test_the_ranking_is_sorted_narrowed_and_drawn(demo, page, visit):
     expect(column(page, "mncs").first).to_have_text(figure(scores[0], "mncs_all_time"))
     # Every fifth journal of the demo charges fees.
     diamond = ["0.0" if int(row["journal_id"][-2:]) % 5 == 0 else "100.0" for row in scores]
-    expect(column(page, "diamond")).to_have_text(diamond)
+    expect(column(page, "diamond")).to_contain_text(diamond)
 
     end = float(page.locator("th[data-key=mncs] .axis i").last.inner_text())
     for n, row in enumerate(ranked):
@@ -44,7 +44,7 @@ def test_the_ranking_is_sorted_narrowed_and_drawn(demo, page, visit):
             [row["mncs_all_time_lower"], row["mncs_all_time_upper"]], abs=0.03
         )
 
-    page.get_by_role("button", name="Articles").click()
+    page.get_by_role("button", name="Articles", exact=True).click()
     expect(titles(page).first).to_have_text(
         max(scores, key=lambda row: row["journal_publications_count"])["journal_title"]
     )
@@ -61,7 +61,7 @@ def test_the_lists_of_one_year_agree_on_a_journals_collections(page, visit):
     ranked = set(titles(page).all_text_contents())
     for view in ("Coverage", "Citation indicators"):
         page.get_by_role("button", name=view, exact=True).click()
-        expect(page).to_have_title(re.compile(f"^{view} · 2023"))
+        expect(page).to_have_title(re.compile(f"^{view} · (Citing year: )?2023"))
         # OpenAlex lacks journal 21, so it has only coverage.
         assert {t for t in titles(page).all_text_contents() if not t.endswith(" 21")} == ranked
 
@@ -157,9 +157,12 @@ def test_citation_indicators(demo, page, visit):
         " impact_2y DESC, journal_id",
     )
     expect(titles(page)).to_have_text([row["journal_title"] for row in rows])
-    expect(column(page, "h5_index")).to_have_text([str(row["h5_index"]) for row in rows])
+    expect(column(page, "h5_index")).to_have_text(
+        [f"{row['h5_index']}{' †' * (row['citable_outputs_2y'] < 12)}" for row in rows]
+    )
     for key in ("impact_2y", "impact_2y_without_self", "impact_5y", "network_influence"):
         expect(column(page, key).first).to_have_text(f"{rows[0][key]:.2f}")
+    expect(page.get_by_label("Citing year")).to_have_value("2025")
     page.select_option("#year", "2026")
     expect(page.locator("#notice")).to_contain_text("The citing year is not complete")
 
@@ -173,10 +176,10 @@ def test_coverage_has_a_row_for_each_journal_with_the_worst_first(demo, page, vi
         return sum(row[name] for row in parts if row["journal_key"] == key)
 
     found = {key: 100 * total(key, "found_count") / total(key, "articles_count") for key in keys}
-    keys.sort(key=found.get)
+    keys.sort(key=lambda key: (total(key, "articles_count") < 12, found[key]))
     page.set_viewport_size({"width": 360, "height": 740})
     visit("index.html#view=coverage&year=2025")
-    expect(column(page, "found")).to_have_text([f"{found[key]:.1f}" for key in keys])
+    expect(column(page, "found")).to_contain_text([f"{found[key]:.1f}" for key in keys])
     expect(column(page, "articles")).to_have_text([str(total(k, "articles_count")) for k in keys])
     expect(column(page, "not_in_openalex").first).to_be_in_viewport()
     for term in page.locator("#table th[scope=col]").all_text_contents()[2:]:
@@ -204,7 +207,7 @@ def test_against_baselines_there_are_no_ranks_and_a_missing_score_comes_last(db,
     expect(page.locator("#table td[data-key=mncs]")).to_have_text(
         [re.compile(r"^2\.00"), re.compile(r"^0\.33"), "–"]
     )
-    page.get_by_role("button", name="MNCS").click()
+    page.locator("th[data-key=mncs] button").click()
     expect(titles(page)).to_have_text(["Journal 2", "Journal 1", "Journal 4"])
     page.get_by_role("button", name="Several years").click()
     expect(column(page, "mncs")).to_have_text(["2.00", "0.33", "–"])

@@ -35,7 +35,7 @@ def test_a_journals_page(demo, page, visit):
     expect(column(page, "year", "scores")).to_have_text(YEARS)
     expect(column(page, "mncs", "scores").nth(2)).to_have_text("–")
     expect(column(page, "mncs", "scores").nth(3)).to_have_text(figure(row, "mncs_all_time"))
-    expect(column(page, "diamond", "scores").nth(3)).to_have_text("100.0")
+    expect(column(page, "diamond", "scores").nth(3)).to_contain_text("100.0")
     expect(page.locator("#scores tr:has(.open) td:first-child")).to_have_text(
         ["2024", "2025", "2026"]
     )
@@ -57,6 +57,7 @@ def test_a_journals_page(demo, page, visit):
     expect(page.locator("#citing-years")).to_have_text("2021–2025")
     expect(column(page, "links", "citing")).to_have_text([f"{row['n']:,}" for row in citing[:8]])
     share = 100 * citing[0]["n"] / sum(row["n"] for row in citing)
+    expect(page.get_by_text(f"The 8 largest of {len(citing)}")).to_be_visible()
     expect(column(page, "share", "citing").first).to_have_text(f"{share:.1f}")
 
 
@@ -91,7 +92,7 @@ def test_a_country_and_one_of_its_partners(demo, page, visit):
     expect(partners).to_have_text([row["partner_name"] for row in abroad])
     partners.first.click()
     expect(page.locator("h1")).to_have_text(abroad[0]["partner_name"])
-    own_country = f"a[href='../countries/{abroad[0]['country_code']}.html']"
+    own_country = f"a[href^='../countries/{abroad[0]['country_code']}.html']"
     expect(page.locator(f"#facts {own_country}")).to_be_visible()
     expect(page.locator("#partners-country a").first).to_be_visible()
     expect(page.locator(f"#partners {own_country}")).to_have_count(0)
@@ -130,9 +131,17 @@ def test_a_home_of_the_first_release_shows_what_it_has(page, visit):
         archive.extractall(filter="data")
     site = Path(oca("report", "--home", "home", "--out", "out").out.strip()).parent
     visit(site=site)
-    tabs = ["Ranking", "Quartiles", "Coverage", "Countries", "Institutions"]
+    tabs = [
+        "Ranking",
+        "Quartiles",
+        "Coverage",
+        "Countries",
+        "Institutions",
+        "Publishers",
+        "Compare",
+    ]
     expect(page.locator("nav button")).to_have_text(tabs)
-    for tab in tabs[:-1]:
+    for tab in tabs[:4]:
         page.get_by_role("button", name=tab, exact=True).click()
         expect(page).to_have_title(re.compile(f"^{tab}"))
         expect(titles(page).first).to_be_visible()
@@ -146,6 +155,7 @@ def test_a_home_of_the_first_release_shows_what_it_has(page, visit):
 def test_every_kind_of_page_fits_a_phone(page, visit, in_portuguese):
     page.set_viewport_size({"width": 360, "height": 740})
     views = ("ranking", "quartiles", "citations", "coverage", "scielo", "countries", "institutions")
+    views += ("funders", "compare&compare=countries/BR,journals/S9900002")
     for path in (
         *(f"index.html#view={view}" for view in views),
         journal_page(2),
@@ -190,10 +200,14 @@ def test_titles_are_text_and_a_long_history_prints_on_one_sheet(page):
     expect(page.locator("#missed")).to_contain_text("window_2y")
     expect(page.locator("#span option")).to_have_count(1)
     page.goto(Path(out.strip()).as_uri())
-    expect(page.locator("nav button")).to_have_text(["Clasificación", "Cuartiles", "Cobertura"])
+    expect(page.locator("nav button")).to_have_text(
+        ["Clasificación", "Cuartiles", "Cobertura", "Comparar"]
+    )
     expect(page.locator("#count")).to_have_text("1–50 / 61")
     page.get_by_role("button", name="Siguiente").click()
     expect(titles(page)).to_have_count(11)
+    expect(page.locator("h1")).to_be_focused()
+    expect(titles(page).first).to_be_in_viewport()
     page.fill("#search", "acao")
     expect(titles(page)).to_have_count(1)
     titles(page).locator("a").click()
@@ -203,3 +217,73 @@ def test_titles_are_text_and_a_long_history_prints_on_one_sheet(page):
     assert page.locator("h1").text_content() == hostile
     assert page.locator("img").count() == 0
     assert sheets(page) == [1, 1]
+
+
+def test_a_journal_that_lacks_articles_says_so_and_names_them(demo, page, visit):
+    visit(journal_page(24))
+    its = f"journal_id = '{journal_id(24)}'"
+    ((articles, found),) = (
+        row.values()
+        for row in catalog(
+            demo,
+            f"SELECT sum(articles_count), sum(found_count) FROM coverage WHERE {its}"
+            " AND publication_year BETWEEN 2020 AND 2023",
+        )
+    )
+    lacking = f"Not found in OpenAlex: {articles - found} of its {articles} SciELO articles."
+    expect(column(page, "quartile", "standings").first).to_contain_text(lacking)
+    scored = value(
+        demo,
+        f"SELECT count(field) FROM merged_data WHERE {its}"
+        " AND publication_year BETWEEN 2020 AND 2023",
+    )
+    expect(page.locator("#verdict")).to_contain_text(
+        f"On {scored} articles of 2020–2023, it cannot"
+    )
+    missing = catalog(
+        demo,
+        f"SELECT dois[1] AS doi FROM article_links WHERE scielo_{its}"
+        " AND reason IS NOT NULL AND scielo_year >= 2018",
+    )
+    page.get_by_role("button", name=f"Show all {len(missing)}").click()
+    assert sorted(column(page, "doi", "missing").all_inner_texts()) == sorted(
+        row["doi"] or "" for row in missing
+    )
+    english = value(
+        demo, f"SELECT english_pct FROM journal_profiles WHERE {its} AND publication_year = 2018"
+    )
+    expect(column(page, "english_pct", "profile").first).to_have_text(f"{english:.0f}")
+
+
+def test_a_journals_change_since_the_last_edition(run, page, visit):
+    before = value("home", "SELECT mncs_all_time FROM journal_scores WHERE is_scielo = 1")
+    oca("edition", "save", "june", "--home", "home")
+    run("home", "--corrections", write("fixes.csv", "action,pid,other_pid,work_id\nunlink,A,,W8\n"))
+    after = value("home", "SELECT mncs_all_time FROM journal_scores WHERE is_scielo = 1")
+    oca("report", "--home", "home", "--out", "site")
+    visit("journals/S1.html", Path("site").absolute())
+    expect(page.get_by_role("heading", name="Change since the edition june")).to_be_visible()
+    assert f"{before:.2f}" != f"{after:.2f}"
+    expect(column(page, "moved", "change").first).to_have_text(f"{before:.2f} → {after:.2f}")
+
+
+def test_an_entitys_fees_goals_and_journals_and_what_is_unsure(demo, page, visit):
+    visit("countries/BR.html")
+    (row,) = catalog(demo, "FROM entity_metrics WHERE entity_id = 'BR' AND publication_year = 2018")
+    for key in ("apc_usd", "apc_outputs_count", "corresponding_apc_usd"):
+        expect(column(page, key, "fees").first).to_have_text(f"{row[key]:,.0f}")
+    outputs = "outputs SEMI JOIN (FROM output_entities WHERE entity_id = 'BR') USING (output_id)"
+    health = value(demo, f"SELECT count(*) FROM {outputs} WHERE 3 IN sdgs")
+    expect(column(page, "outputs", "goals").first).to_have_text(str(health))
+    most = value(
+        demo,
+        f"SELECT count(journal_id) AS n FROM {outputs} GROUP BY journal_id ORDER BY n DESC LIMIT 1",
+    )
+    expect(column(page, "outputs", "partners-journal").first).to_have_text(str(most))
+    expect(page.locator("#access tr:has(.open) td:first-child")).to_have_text(["2026"])
+    expect(page.locator("#content dt", has_text="Bronze")).to_be_visible()
+    visit("collections/chl.html")
+    articles = value(
+        demo, "SELECT sum(articles_count) FROM coverage WHERE 'chl' IN scielo_collection"
+    )
+    expect(page.locator("#lacks")).to_contain_text(f"SciELO has {articles} articles")

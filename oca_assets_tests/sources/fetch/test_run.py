@@ -14,6 +14,7 @@ from oca_assets.core.settings import load_settings
 from oca_assets.defs.project import environment_settings
 from oca_assets.sources.fetch.folder import read_record
 from oca_assets.sources.run_settings import run_settings
+from oca_assets_tests.publishing.report.reading import data_of
 from oca_assets_tests.sources.fetch.world import (
     ISSN,
     SECOND_FIELD,
@@ -77,7 +78,9 @@ def test_from_an_issn_to_a_report_with_the_mncs_of_the_whole_corpus(serve, db):
 
     oca("report", "--out", "site")
     (page,) = Path("site/journals").iterdir()
-    assert str(round(rows[1]["mncs_all_time"], 6)) in page.read_text()
+    assert str(round(rows[1]["mncs_all_time"], 6)) in str(
+        data_of("site", "journals-pages-0")[page.stem]
+    )
     # Journal 3 has one of its works here, which has a score but gives the journal none.
     with open_home() as home:
         assert {id_ for (id_,) in home.diff(home).changes["journal_id"].fetchall()} == {f"{URL}S1"}
@@ -123,7 +126,7 @@ def test_a_country_gives_figures_only_for_what_was_fetched_whole(serve):
     oca("report", "--out", "site")
     assert sorted(page.stem for page in Path("site").glob("*/*.html")) == ["BR", "I1", "I2"]
     tabs = re.findall('data-view="(.*?)"', Path("site/index.html").read_text())
-    assert tabs == ["countries", "institutions"]
+    assert tabs == ["countries", "institutions", "compare"]
 
 
 def test_an_institution_is_fetched_with_its_parts(serve):
