@@ -108,7 +108,7 @@ def test_every_reader_starts_from_the_latest_year_that_is_not_provisional(home):
     assert evaluation.cautions == []  # which can be read once the home is closed
     assert (explanation.year, explanation.span) == (2021, "all_time")
     oca("report", "--home", home, "--out", "site")
-    scripts = "".join(Path("site/assets/site.js").read_text().split())
+    scripts = "".join(Path("site/assets/report.js").read_text().replace("\\", "").split())
     assert '"start":{"year":2021,"span":"all_time","level":"field"}' in scripts
 
 
@@ -150,6 +150,7 @@ def test_one_word_never_matches_across_a_space(demo, home):
     assert "need `oca run --observatory`" in oca("explain", "AL", "--home", home, status=1).err
 
 
+@pytest.mark.slow
 def test_a_moved_article_takes_no_names_along_and_every_reader_refuses_the_old_years(home, caplog):
     shutil.copytree(home, "before")
     build(".", years=(2020, 2021))

@@ -1,6 +1,9 @@
 """Growth and memory, on slim records."""
 
 import shutil
+from functools import partial
+
+import duckdb
 
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets_tests.benchmark.authors import authors
@@ -62,6 +65,14 @@ def real_year(work):
         "oca", "report", "--home", home, "--out", corpus / "report", "--all-journals", env=CAP
     )
     report("`oca report` on it", site, "", site.output.splitlines()[0])
+    for count, target in ((1000, "1 s"), (100_000, "completes in 4 GB")):
+        listed = f"SELECT doi FROM '{home}/tables/merged_data/*.parquet' WHERE doi IS NOT NULL"
+        sample = duckdb.sql(f"FROM ({listed}) USING SAMPLE {count} ROWS (reservoir, 1)")
+        sample.write_csv(str(corpus / "dois.csv"))
+        arguments = (corpus / "dois.csv", "--home", home, "--out", corpus / "scores.csv")
+        scored = best(partial(ours, "oca", "score", *arguments, env=CAP))
+        beyond = f"{scored.seconds - start_up.seconds:.1f} s beyond start-up"
+        report(f"`oca score` on {count:,} DOIs", beyond, target, scored)
     report(
         "a changed minimum on it",
         _run(corpus, [2020], env=CAP | {"OCA_MIN_PUBLICATIONS": "20"}),

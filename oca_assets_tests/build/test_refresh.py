@@ -38,6 +38,7 @@ def test_nothing_changed_rebuilds_nothing(run):
     assert file_versions("home/tables") | file_versions("home/cache") == before
 
 
+@pytest.mark.slow
 def test_a_repeated_run_builds_only_a_damaged_file_again(run):
     run("home")
     rows = all_rows("home")
@@ -116,6 +117,7 @@ def test_a_refresh_of_some_years_is_never_mixed_with_the_others(run):
     assert value("home", "SELECT count(DISTINCT publication_year) FROM metrics") == 2
 
 
+@pytest.mark.slow
 def test_a_refresh_that_fails_changes_nothing_and_loses_no_scan(monkeypatch):
     works = [work(n, cited=n) for n in range(120)]
     snapshot = write_snapshot("openalex", works[:10], works[10:])
@@ -170,6 +172,7 @@ def test_the_cause_of_an_empty_run(db, change, cause):
     assert cause in why_no_indicators(db, method.live, method.settings)
 
 
+@pytest.mark.slow
 def test_a_forgotten_input_stops_the_run(run, monkeypatch):
     write("corrections.csv", "action,pid,work_id\nlink,C,W22\n")
     run("home", "--corrections", "corrections.csv")
@@ -187,6 +190,7 @@ def test_a_forgotten_input_stops_the_run(run, monkeypatch):
     assert value("home", unmatched) == 1
 
 
+@pytest.mark.slow
 def test_the_observatory_can_be_left_off_even_with_the_cache_gone(run):
     crossref = write("crossref.jsonl", [{"DOI": "10.1/w4"}])
     metrics = file_versions("home/tables/metrics")

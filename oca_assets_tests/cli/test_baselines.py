@@ -43,6 +43,7 @@ def texts(home):
     }
 
 
+@pytest.mark.slow
 def test_a_subset_is_scored_against_an_exported_release(whole):
     file = whole / "export/baselines.parquet"
     run = ["run", "--openalex", write("works.jsonl", [*SUBSET, NEW_FIELD]), "--home", "home"]
@@ -101,6 +102,7 @@ def test_an_export_leaves_out_the_level_of_an_observatory_that_is_out_of_date(wh
     assert read_baselines(Path("export/baselines.parquet")).levels() == ("field",)
 
 
+@pytest.mark.slow
 def test_an_unfit_file_is_refused_before_the_scan_where_the_date_is_known(whole, monkeypatch):
     def refusal(works):
         file = whole / "export/baselines.parquet"

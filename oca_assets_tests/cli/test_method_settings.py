@@ -34,6 +34,7 @@ def run(monkeypatch):
         ("OCA_MIN_PUBLICATIONS", "5", "12"),
     ],
 )
+@pytest.mark.slow
 def test_a_forgotten_setting_stops_the_run_and_any_value_changes_it(run, name, chosen, default):
     run(**{name: chosen})
     before = file_versions("home/tables")
@@ -46,6 +47,7 @@ def test_a_forgotten_setting_stops_the_run_and_any_value_changes_it(run, name, c
     assert " 0 built" in run().out
 
 
+@pytest.mark.slow
 def test_a_home_with_the_earlier_defaults_takes_the_new_ones_and_keeps_its_own_choices(run):
     run(OCA_COUNTED_TYPES="article", OCA_EXCLUDE_RETRACTED="0", OCA_WINDOWS="2")
     home = Home.open(Path("home"))

@@ -190,6 +190,7 @@ def test_a_step_that_scores_computes_the_baselines_that_it_lacks_and_stores_none
     # The home's own are those of the earlier release, and the readers do without them.
     for command in (("explain", "S1", "--year", 2020), ("export", "--out", "out")):
         oca(*command, "--home", "home")
+    assert deployment.materialize("article_profiles", "journal_profiles", partition_key="2020")
     for home in ("home", "new"):
         oca("evaluate", "--home", home, "--years", 2020, "--all-journals", "--out", f"{home}.csv")
     assert Path("home.csv").read_text() == Path("new.csv").read_text()

@@ -62,6 +62,7 @@ def test_what_the_review_lists(db):
     assert outcome(method)["scielo:F"] == ("F", None, 0)
 
 
+@pytest.mark.slow
 def test_review_rows_can_be_pasted_in_and_apply_on_every_run():
     run = small_run(
         "home", write_snapshot("s", WORKS), "--scielo", write("d.jsonl", DUMP), years=(2020, 2021)

@@ -56,7 +56,9 @@ def pairs_of(db, outputs):
         ),
         {"entity_type": "VARCHAR", "entity_id": "VARCHAR", "ancestors": "VARCHAR[]"},
     )
-    entities = Entities(db, members.select("output_number").distinct(), members, keys)
+    no_journal = "NULL::TEXT AS journal_id, NULL::TEXT AS journal_title"
+    in_none = members.select(f"output_number, publication_year, {no_journal}").distinct()
+    entities = Entities(db, in_none, members, keys)
     return collaborations.collaborations(entities, organisations)
 
 

@@ -62,7 +62,7 @@ def test_kinds_parents_and_international_outputs(db):
         *(("W1", "F10"), ("W1", "P1"), ("W2", "P1"), ("W2", "P2"), ("W3", "P1"))
     ]
     partners = found.collaborations.filter(f"entity_id = '{URL}F12'")
-    assert set(by("partner_id", partners)) == {"BR", "CL", "I1", "I2"}
+    assert set(by("partner_id", partners)) == {"BR", "CL", "I1", "I2", "P1", "P2", "P3", "S1"}
 
     # Chile has scores of 2 and 0, and a quarter of the resamples draw either one twice.
     ends = [f"{c}mncs_all_time_{side}" for c in ("", "fractional_") for side in ("lower", "upper")]

@@ -216,8 +216,8 @@ def test_collaboration_leaves_out_family_and_crowds(plain):
         rows = catalog(plain, f"FROM entity_collaborations WHERE entity_id = '{entity_id}'")
         return {short(row["partner_id"]): row["outputs_count"] for row in rows}
 
-    assert partners(f"{URL}I1") == {"BR": 3, "NA": 1, "DE": 1, "I3": 1, "F1": 2}
-    assert partners("CL") == {"US": 1}
+    assert partners(f"{URL}I1") == {"BR": 3, "NA": 1, "DE": 1, "I3": 1, "F1": 2, "P1": 2, "S1": 2}
+    assert partners("CL") == {"US": 1, "P1": 1, "S1": 1}
     assert partners(f"{URL}A1000") == partners(f"{URL}I1000") == {}
     assert metrics(plain, "I1000", "outputs_count", "fractional_count") == (
         1,
@@ -317,10 +317,11 @@ def test_switching_it_off_costs_nothing_and_loses_no_scan(tmp_path):
 def test_the_documented_queries(demo):
     page = Path(__file__).parents[2].joinpath("docs/observatory.md").read_text()
     queries = re.findall(r"(?s)```sql\n(.*?)```", page)
-    countries, rows, scielo, people, funded = (catalog(demo, sql) for sql in queries)
+    countries, rows, scielo, journals, people, funded = (catalog(demo, sql) for sql in queries)
     assert {"scielo", "other", "scl", "pt"} <= {row["entity_id"] for row in scielo}
     for row in (row for row in scielo if row["entity_id"] == "scielo"):
         assert row["mncs_all_time_lower"] < row["mncs_all_time"] < row["mncs_all_time_upper"]
+    assert journals[0]["outputs"] > journals[-1]["outputs"]
     assert any(person["employers"] for person in people)
     assert (
         0 < sum(c["domestic_funded_count"] for c in funded) < sum(c["funded_count"] for c in funded)
@@ -390,9 +391,10 @@ def test_the_real_records(real_data):
         w["id"]: crossref.get((w["doi"] or "")[16:].lower()) for w in works
     }
     diamond = catalog("home", "FROM outputs WHERE is_diamond AND access_class = 'oa_journal'")
+    # The last is green, in an open journal that has a diamond work of the same year.
     assert {r["output_id"] for r in diamond} == {
         w["id"] for w in works if w["open_access"]["oa_status"] == "diamond"
-    }
+    } | {f"{URL}W3152004048"}
     assert sum(r["citations_crossref"] is not None for r in found) > 5
     query = "SELECT entity_id, sum(outputs_count) AS n, sum(fractional_count) AS part FROM entity_metrics WHERE entity_type = '{}' GROUP BY 1"  # noqa: E501
     for kind, expected in counts.items():

@@ -7,7 +7,6 @@ import pytest
 
 from oca_assets.core.database import records
 from oca_assets.observatory import breakdowns, checks
-from oca_assets.publishing.report.entities import entity_pages
 from oca_assets.schema.observatory import ENTITY_MENTIONS
 from oca_assets_tests.support import observatory_reference as reference
 from oca_assets_tests.support.inputs import URL, record, source, topic, work, write, write_parquet
@@ -206,7 +205,8 @@ def test_access_classes(db):
             ("oa_journal", 0, "publisher_only"),
         ),
     ]
-    works = [work(n, **fields) for n, (fields, _, _) in enumerate(cases)]
+    # Each has a year of its own, since a diamond work speaks for its journal's others of that year.
+    works = [work(n, 2010 + n, **fields) for n, (fields, _, _) in enumerate(cases)]
     unpaywall = [
         {"doi": f"10.1/w{n}", "is_oa": known["oa_status"] != "closed"} | known
         for n, (_, known, _) in enumerate(cases)
@@ -271,22 +271,6 @@ def test_the_parquet_snapshot_gives_the_same_details(db):
     assert columns(found.outputs, "output_id", "authors_count", "is_diamond") == {"W1": (4, 1)}
 
 
-def test_a_page_offers_fractional_counting_only_where_there_are_weights(db):
-    hospital = institution(2, "BR", 1)
-    found = Observatory(db, [work(1, authorships=[by_(1, hospital)])])
-
-    def countings(metrics):
-        pages = entity_pages(db, metrics, found.collaborations, found.organisations, found.periods)
-        places = (page for page in pages if page["entity"]["kind"] in ("country", "institution"))
-        return {page["entity"]["path"].split("/")[1]: page["countings"] for page in places}
-
-    both = ["fractional", "full"]
-    assert countings(found.entity_metrics) == {"BR": both, "I2": both, "I1": both}
-    # As results from before these columns are read.
-    older = found.entity_metrics.select("* REPLACE (NULL::BIGINT AS weighted_count)")
-    assert countings(older) == {"BR": ["full"], "I2": ["full"], "I1": ["full"]}
-
-
 def random_world(seed):
     """Works with every flaw that the rules name, SciELO's records, and the other sources."""
     rng = random.Random(seed)
@@ -348,12 +332,13 @@ def test_random_worlds_match_the_reference(db, seed):
     }
     found = Observatory(db, works, dump, given)
     outputs = reference.find_outputs(works, articles)
+    accesses = reference.access(outputs, unpaywall)
     names = ("all_work_ids", "authors_count", "access_class", "is_diamond")
     assert columns(found.outputs, "output_id", *names) == {
         short(output.id): (
             [w["id"] for w in output.works],
             reference.weights(output, registry)[0],
-            *reference.access(output, unpaywall),
+            *accesses[output.id],
         )
         for output in outputs
     }

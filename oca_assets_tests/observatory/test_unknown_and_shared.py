@@ -25,6 +25,7 @@ def test_a_university_has_its_hospitals_parts_and_partners(db):
     assert found.check_world().passed
 
     pairs = found.collaborations.filter("entity_type IN ('country', 'institution')")
+    pairs = pairs.filter("partner_type IN ('country', 'institution')")
     shared = {
         (short(r["entity_id"]), short(r["partner_id"])): r["outputs_count"] for r in records(pairs)
     }

@@ -95,6 +95,7 @@ def test_a_journals_several_lines_are_all_kept(db):
     ]
 
 
+@pytest.mark.slow
 def test_the_flag_repeats_and_a_forgotten_list_stops_the_run(run, monkeypatch):
     a, b = write("a.csv", DOAJ), write("b.csv", SCIMAGO)
     run("home", "--journals", a, "--journals", b)

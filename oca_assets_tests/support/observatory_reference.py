@@ -61,8 +61,29 @@ def find_outputs(works, articles=()):
     return outputs + [Output(own) for own in copies.values()]
 
 
-def access(output, unpaywall):
-    """The class, and whether it is diamond. `unpaywall` holds records by DOI."""
+def access(outputs, unpaywall):
+    """By id, each one's class and whether it is diamond. No work may have a price."""
+
+    def journal(work):
+        source = work["primary_location"]["source"]
+        return source["id"] if source["type"] == "journal" else None
+
+    free = {
+        (journal(work), output.year)
+        for output in outputs
+        for work in output.works
+        if journal(work) and _own_access(Output([work]), unpaywall)[1]
+    }
+    found = {}
+    for output in outputs:
+        access_class, has_diamond = _own_access(output, unpaywall)
+        is_free = has_diamond or (journal(output.works[0]), output.year) in free
+        found[output.id] = access_class, access_class == "oa_journal" and is_free
+    return found
+
+
+def _own_access(output, unpaywall):
+    """The class, and whether a version is diamond. `unpaywall` holds records by DOI."""
     classes, is_diamond = [], False
     for work in output.works:
         status = own = work["open_access"]["oa_status"]
@@ -161,9 +182,9 @@ class _Entity:
 def entity_metrics(outputs, unpaywall, crossref, registry):
     """By (kind, id, year), for authors, countries and institutions that have no parents."""
     scores, cited = output_scores(outputs), crossref_citations(outputs, crossref)
-    entities = defaultdict(_Entity)
+    entities, accesses = defaultdict(_Entity), access(outputs, unpaywall)
     for output in outputs:
-        access_class, is_diamond = access(output, unpaywall)
+        access_class, is_diamond = accesses[output.id]
         for key, weight in weights(output, registry)[1].items():
             entity = entities[*key, output.year]
             entity.counts.update(

@@ -111,6 +111,9 @@ def test_real_names_abbreviations_and_a_subsets_shares(page, visit):
     expect(titles(page)).to_have_text([cnrs["display_name"]])
     page.fill("#search", "I9")
     expect(titles(page)).to_have_text([f"Entidade superior de {cnrs['display_name']} (I9)"])
+    titles(page).locator("a").click()  # it has its part's weights
+    expect(page.locator("#counting option")).to_have_text(["Fracionária", "Completa"])
+    page.go_back()
     page.fill("#search", "NIH")
     expect(column(page, "reason", "others")).to_have_text(
         ["Financiadores: publicações em todos os anos, 12"]
