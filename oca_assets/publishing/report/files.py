@@ -4,8 +4,9 @@ import base64
 import json
 import os
 import shutil
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable
+from concurrent.futures import Executor, Future
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +15,26 @@ from zlib_ng import gzip_ng
 
 _HERE = Path(__file__).parent
 _TEXT_IN_A_FILE = 400_000  # characters of JSON, which one page's reader has to load
+_MOST_WAITING = 256  # files, which are about those of one query for pages
 
 
 class SiteFiles:
-    def __init__(self, folder: Path, stamp: str) -> None:
-        """`stamp` tells this report's data from another's."""
+    def __init__(self, folder: Path, stamp: str, writer: Executor) -> None:
+        """`stamp` tells this report's data from another's. `writer` packs the data while the next
+        query runs."""
+        self._writer, self._written = writer, deque[Future[None]]()
         self._folder, self._stamp = folder, stamp
         self._first_pages: dict[str, list[str]] = defaultdict(list)  # of each file, by folder
         self._pages: dict[str, list[str]] = defaultdict(list)
 
     def write_data(self, name: str, as_json: str) -> None:
         """As a script: a page opened from disk may not fetch JSON."""
-        packed = base64.b64encode(gzip_ng.compress(as_json.encode(), 4, mtime=0)).decode()
+        self._written.append(self._writer.submit(self._write_packed, name, as_json))
+        while len(self._written) > _MOST_WAITING:
+            self._written.popleft().result()
+
+    def _write_packed(self, name: str, as_json: str) -> None:
+        packed = base64.b64encode(gzip_ng.compress(as_json.encode(), 3, mtime=0)).decode()
         self._write(f"data/{name}.js", f'oca.receive("{self._stamp}", "{name}", "{packed}");\n')
 
     def write_page_data(self, folder: str, pages: Iterable[tuple[str, str]]) -> None:
@@ -51,6 +60,8 @@ class SiteFiles:
         `unpaged` gets no pages."""
         from plotly.offline import get_plotlyjs
 
+        for written in self._written:
+            written.result()
         templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(_HERE / "templates"),
             autoescape=True,

@@ -1,6 +1,7 @@
 """`oca report`."""
 
 from collections.abc import Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -46,13 +47,19 @@ def write_report(
     """Returns the path of `index.html`. Journals get quartiles over each of the `periods`."""
     require_tables(results)
     output = Output(out, "oca report")
-    with output.writing(replacing=lambda name: True) as aside:  # no earlier page stays
-        _write_site(results, aside, language, all_journals, periods)
+    # No earlier page stays.
+    with output.writing(replacing=lambda name: True) as aside, ThreadPoolExecutor(1) as writer:
+        _write_site(results, aside, writer, language, all_journals, periods)
     return out / "index.html"
 
 
 def _write_site(
-    results: Results, folder: Path, language: str, all_journals: bool, periods: Sequence[range]
+    results: Results,
+    folder: Path,
+    writer: Executor,
+    language: str,
+    all_journals: bool,
+    periods: Sequence[range],
 ) -> None:
     against, offered = reference_set_of(results), offer(results)
     has_entities = all(map(results.has, ENTITY_TABLES))
@@ -67,7 +74,7 @@ def _write_site(
     earlier = earlier_results(results)
     decided_by = years, results.selection.levels, pages, language, list(map(list, periods))
     stamp = digest(sorted(results.origin.items()), decided_by, earlier and earlier.provenance.id)
-    files = SiteFiles(folder, stamp[:8])
+    files = SiteFiles(folder, stamp[:8], writer)
     views, site = _write_journals(results, earlier, directory, offered, periods, language, files)
     entity_lists = write_entities(results, directory, files) if has_entities else {}
 
