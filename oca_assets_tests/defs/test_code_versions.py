@@ -98,7 +98,7 @@ def test_which_edits_demand_a_new_version():
     assert changed(
         ("observatory/topic_ranks.sql", "count(*)", "count(1)"),
         ("indicators/bootstrap.py", "RESAMPLES = 1000", "RESAMPLES = 2000"),
-    ) == {"topic_leaders", "journal_scores", "entity_metrics"}
+    ) == {"topic_leaders", "journal_scores", "entity_metrics", "language_comparisons"}
     assert {"scielo_articles", "citation_nodes", "citation_links"} <= changed(
         ("linking/section_names.txt", "\n", "\nA new name\n"),
         ("schema/citations.py", "BUCKETS = 1021", "BUCKETS = 1031"),

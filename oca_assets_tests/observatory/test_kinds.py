@@ -74,7 +74,7 @@ def test_kinds_parents_and_international_outputs(db):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("is_large", [False, True])
-def test_an_output_has_the_authors_of_its_first_version_with_any(monkeypatch, is_large):
+def test_an_output_has_the_authors_of_its_first_version_with_any(budget, is_large):
     def versions(name, first, second):
         return record(name, f"10.1/w{first}", v337=[{"l": "pt", "d": f"10.1/w{second}"}])
 
@@ -88,7 +88,7 @@ def test_an_output_has_the_authors_of_its_first_version_with_any(monkeypatch, is
     ]
     dump = write("dump.jsonl", [versions("A", 1, 2), versions("B", 3, 4), versions("C", 5, 6)])
     if is_large:
-        monkeypatch.setattr("oca_assets.defs.resources._SMALL_SNAPSHOT", 0)
+        budget(1, most_shards=2)
     inputs = write_snapshot("snapshot", works), "--observatory", "--scielo", dump
     oca(*small_run("home", *inputs, years=(2019, 2020)))
 

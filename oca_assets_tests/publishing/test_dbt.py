@@ -178,6 +178,8 @@ def test_the_incremental_model_follows_a_new_release_in_dagster():
     for path in Path(project, "models/sources").iterdir():  # parsing their tests takes seconds
         if path.stem not in ("openalex_scan", "metrics"):
             path.unlink()
+    for path in Path(project, "models/marts").glob("*.*"):
+        path.unlink()
     write(f"{project}/models/marts/metrics.sql", "from {{ source('oca', 'metrics') }}")
     dbt("run", "-s", "works_authorships", project=project)
     database = Path(project, "warehouse.duckdb")
@@ -192,15 +194,16 @@ def test_the_incremental_model_follows_a_new_release_in_dagster():
 import dagster as dg
 from oca_assets.definitions import defs
 graph = defs.resolve_asset_graph()
-assert graph.get(dg.AssetKey(["dbt", "metrics"])).parent_keys == {dg.AssetKey("metrics")}
-job = dg.define_asset_job("job", dg.AssetSelection.assets("works_authorships").upstream())
+parents = graph.get(dg.AssetKey(["dbt", "metrics"])).parent_keys
+assert parents == {dg.AssetKey("metrics"), dg.AssetKey("all_results")}
+job = dg.define_asset_job("job", ["all_results", "works_authorships"])
 defs = dg.Definitions.merge(defs, dg.Definitions(jobs=[job]))
 result = defs.resolve_job_def("job").execute_in_process()
-print([event.asset_key.path[0] for event in result.get_asset_materialization_events()])
+print([event.asset_key.path[0] for event in result.get_asset_materialization_events()][-2:])
 """
     env = {f"OCA_{name}": value for name, value in settings.items()} | OFFLINE
     result = process("python", "-c", program, env=env | {"PATH": os.defpath})
-    assert result.stdout.endswith("['openalex_scan', 'works_authorships']\n"), result.stderr
+    assert result.stdout.endswith("['all_results', 'works_authorships']\n"), result.stderr
     assert rows("works_authorships", AUTHORSHIP, database) == Counter(authorship_rows(second))
     kept = rows("works_authorships WHERE author_name = 'built before'", "work_id", database)
     assert set(kept) == {(same["id"],)}

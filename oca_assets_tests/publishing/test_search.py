@@ -327,3 +327,24 @@ def test_certificates_are_verified_and_credentials_stay_out_of_logs(url):
     assert Path("home/report/index.html").exists()
     assert set(seen) == {"Basic " + base64.b64encode(b"admin:s3cr3t@").decode()}
     assert "s3cr3t" not in refused.stderr + asset.stderr + asset.stdout
+
+
+def test_the_observatorys_large_tables_are_indexed_when_they_are_named(url, demo):
+    names = ("outputs", "entity_collaborations", "entity_access", "entity_output_types")
+    names += ("entity_fields", "entity_sdgs")
+    chosen = ("--home", demo, "--year", 2022, "--level", "domain")
+    assert (
+        "did you mean outputs?" in oca("publish", url, *chosen, "--table", "output", status=1).err
+    )
+    oca("publish", url, *chosen, *(word for name in names for word in ("--table", name)))
+    for name in names:
+        rows = value(demo, f"SELECT count(*) FROM {name} WHERE publication_year = 2022")
+        assert requests.get(f"{url}/{name}/_count", timeout=60).json()["count"] == rows > 0
+    where = {"entity_id": "BR", "partner_type": "journal"}
+    journals = catalog(
+        demo,
+        "SELECT partner_id FROM entity_collaborations"
+        " WHERE entity_id = 'BR' AND partner_type = 'journal' AND publication_year = 2022",
+    )
+    found = sorted(row["partner_id"] for row in search(url, "entity_collaborations", **where))
+    assert found == sorted(row["partner_id"] for row in journals) != []

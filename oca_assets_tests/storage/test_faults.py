@@ -72,7 +72,8 @@ def test_a_stop_between_any_two_renames_leaves_one_whole_release(refresh, monkey
         oca(*arguments, status=1)
     Path("home").rename("held")
     replace, seen = Path.replace, []
-    for renames in range(5):  # the manifest, its copy, the catalog, and then the links
+    # The two lists of `previous`, the manifest, its copy, the catalog, and then the links.
+    for renames in range(7):
         shutil.rmtree("home", ignore_errors=True)
         home = Home.open(shutil.copytree("held", Path("home"), copy_function=os.link))
         left = iter(range(renames))
@@ -89,7 +90,7 @@ def test_a_stop_between_any_two_renames_leaves_one_whole_release(refresh, monkey
         seen.append(all_rows("home"))
         assert seen[-1] in (old, new)
         commits.repair(home.path)
-        assert all_rows("home") == (new if renames else old)
+        assert all_rows("home") == (new if renames > 2 else old)
         for table in ("openalex_works", "metrics"):
             files = duckdb.sql(f"FROM 'home/tables/{table}/*.parquet' ORDER BY ALL")
             assert records(files) == all_rows("home")[table]
@@ -114,7 +115,7 @@ def test_a_full_disk(refresh):
 
 
 def test_two_runs_at_once_while_an_analyst_holds_the_catalog(refresh):
-    arguments, _, new = refresh
+    arguments, old, new = refresh
     with (
         duckdb.connect("home/oca.duckdb") as analyst,
         running(BIN / "oca", *arguments, stdout=subprocess.PIPE, text=True) as first,
@@ -122,8 +123,8 @@ def test_two_runs_at_once_while_an_analyst_holds_the_catalog(refresh):
     ):
         summaries = [run.communicate()[0] for run in (first, second)]
         assert (first.returncode, second.returncode) == (0, 0)
-        with pytest.raises(duckdb.IOException):  # and not rows of both releases
-            analyst.sql("FROM metrics").fetchall()
+        # Its files are kept for `previous`, so it gives the old release whole.
+        assert records(analyst.sql("FROM metrics ORDER BY ALL")) == old["metrics"]
     assert sum(" 0 built" in summary for summary in summaries) == 1
     assert all_rows("home") == new
 

@@ -27,7 +27,7 @@ const formats = Array.from({ length: MOST_DIGITS + 1 }, (_, digits) => new Intl.
   site.language, { minimumFractionDigits: digits, maximumFractionDigits: digits }));
 
 // A figure gets more decimals where rounding would put it on one of the `landmarks`, such as the
-// world's mean or 100%, that it has not reached.
+// reference mean or 100%, that it has not reached.
 export function format(value, digits = 0, landmarks = []) {
   if (value == null) return "–";
   const misleads = (mark) => mark !== value && formats[digits].format(mark) === formats[digits].format(value);
