@@ -2,19 +2,16 @@
 
 import argparse
 import os
-import re
 import shutil
 from collections.abc import Callable
-from datetime import date
 from pathlib import Path
 
 from oca_assets.cli.common import positive
 from oca_assets.core.errors import InputError, OcaError
 from oca_assets.core.outputs import Output
 from oca_assets.core.progress import log
-from oca_assets.core.settings import Settings, load_settings
+from oca_assets.core.settings import IMPORTS_FILE, Settings, load_settings
 
-CONFIG = Path("imports.toml")
 DEMO_FOLDER = Path("oca-imports-demo")
 
 
@@ -34,11 +31,12 @@ def add_imports_commands(parser: argparse.ArgumentParser) -> None:
     check = command(_check, "log in to the repository, and list what its collections take")
     run = command(_run, "harvest whole months, and prepare everything for review")
     deposit = command(_deposit, "send the new works to the repository, for its review")
-    for sub in (init, check, run, deposit):
+    handover = command(_handover, "set the zip aside for the repository, and remember its works")
+    for sub in (init, check, run, handover, deposit):
         sub.add_argument(
-            "--config", type=Path, metavar="FILE", help=f"default: OCA_IMPORTS, or ./{CONFIG}"
+            "--config", type=Path, metavar="FILE", help=f"default: OCA_IMPORTS, or ./{IMPORTS_FILE}"
         )
-    for sub in (run, deposit):
+    for sub in (run, handover, deposit):
         sub.add_argument("--home", type=Path, metavar="DIR", help="default: ./oca-data")
     run.add_argument(
         "--from",
@@ -48,18 +46,19 @@ def add_imports_commands(parser: argparse.ArgumentParser) -> None:
     )
     run.add_argument("--to", dest="last", metavar="DATE", help="default: today")
     run.add_argument("--again", action="store_true", help="ask again, although replies are kept")
+    handover.add_argument("zips", nargs="*", metavar="ZIP", help="default: all that wait")
     deposit.add_argument("--limit", type=positive, metavar="N", help="deposit at most N works")
 
 
 def _settings(arguments: argparse.Namespace) -> Settings:
     settings = load_settings(imports=arguments.config, home=vars(arguments).get("home"))
-    return settings.model_copy(update={"imports": settings.imports or CONFIG})
+    return settings.model_copy(update={"imports": settings.imports or IMPORTS_FILE})
 
 
 def _init(arguments: argparse.Namespace) -> None:
     from oca_assets.imports.config import write_template
 
-    path = _settings(arguments).imports or CONFIG
+    path = _settings(arguments).imports or IMPORTS_FILE
     write_template(path)
     print(f"Wrote {path}. Fill it in, try it with `oca imports check`, and then:")
     print("oca imports run --from DATE --to DATE")
@@ -70,65 +69,60 @@ def _check(arguments: argparse.Namespace) -> None:
     from oca_assets.imports.deposit.check import check
 
     settings = _settings(arguments)
-    if problems := check(load_config(settings.imports or CONFIG), settings, print):
+    if problems := check(load_config(settings.imports or IMPORTS_FILE), settings, print):
         raise OcaError("\n  ".join(["a deposit would fail:", *problems]))
     print("\nNothing was written, and nothing was found that would stop a deposit.")
 
 
-def _day(flag: str, typed: str, is_end: bool) -> date:
-    from oca_assets.imports import months
-
-    try:
-        if match := re.fullmatch(r"([12][0-9]{3})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?", typed):
-            year, month = int(match[1]), int(match[2] or (12 if is_end else 1))
-            day = date(year, month, int(match[3] or 1))
-            return months.last_day(day.strftime(months.FORMAT)) if is_end and not match[3] else day
-    except ValueError:
-        pass
-    raise OcaError(f"{flag}: {typed} is not a date; write it as 2026-03-31, 2026-03 or 2026")
-
-
-def _span(arguments: argparse.Namespace) -> tuple[str, str] | None:
-    """The first and last month. A month is harvested whole, or a part would pass for all of it."""
-    from oca_assets.imports import months
-
-    if arguments.first is None:
-        if arguments.last or arguments.again:
-            raise OcaError("--to and --again need --from")
-        return None
-    today = months.today()
-    first = _day("--from", arguments.first, is_end=False)
-    last = _day("--to", arguments.last, is_end=True) if arguments.last else today
-    if first > min(last, today):
-        raise OcaError(f"--from {first} is after {'today' if first > today else f'--to {last}'}")
-    span = first.strftime(months.FORMAT), min(last, today).strftime(months.FORMAT)
-    if first.day != 1 or last < min(months.last_day(span[1]), today):
-        log.info(f"Harvesting whole months: {span[0]}-01 to {months.last_day(span[1])}")
-    return span
-
-
 def _run(arguments: argparse.Namespace) -> None:
-    settings = _settings(arguments)
-    print(_prepare(settings, _span(arguments), arguments.again))
+    from oca_assets.imports import months
+
+    span = months.span(
+        arguments.first, arguments.last, arguments.again, ("--from", "--to", "--again")
+    )
+    _prepare(_settings(arguments), span, arguments.again)
 
 
 def _prepare(
     settings: Settings, span: tuple[str, str] | None, again: bool = False, is_demo: bool = False
-) -> str:
-    from oca_assets.imports.config import load_config
+) -> None:
+    from oca_assets.api_imports import prepared
 
-    path = settings.imports or CONFIG
-    sources = load_config(path).sources
-    if not (sources.apis or sources.files):
-        raise InputError(path, "names no source; switch one on under [sources], or list files")
+    with prepared(settings, span, again, is_demo) as (_, done):
+        print(done.summary)
+    if done.missing:
+        raise OcaError(done.shortfall)
 
-    from oca_assets.defs.imports import run_imports
-    from oca_assets.imports.summary import summarise
+
+def _handover(arguments: argparse.Namespace) -> None:
+    from oca_assets.defs.imports import prepare
+    from oca_assets.imports.deposit.package import edited_sheet, hand_over
     from oca_assets.imports.workspace import open_workspace
+    from oca_assets.schema.imports import IMPORT_TABLES, RECORD_GROUPS
 
-    warnings = run_imports(settings, span, again, is_demo)
-    with open_workspace(settings, is_demo) as space:
-        return summarise(space, warnings)
+    _require_a_run(settings := _settings(arguments))
+    with open_workspace(settings) as space:
+        if edited := edited_sheet(space.review):
+            raise InputError(
+                edited, "has been edited since the zip was made; `oca imports run` comes first"
+            )
+        zips = hand_over(space.ledger, space.review, arguments.zips)
+    if not zips:
+        raise OcaError("no zip waits to be handed over")
+    for path, count in zips:
+        print(f"{path}: {count:,} works, which will not be offered again")
+    unchanged = IMPORT_TABLES[: IMPORT_TABLES.index(RECORD_GROUPS) + 1]
+    prepare(settings, None, leaving_out=[table.name for table in unchanged])
+
+
+def _require_a_run(settings: Settings) -> None:
+    from oca_assets.imports.workspace import FOLDER
+    from oca_assets.schema.imports import PUBLICATIONS
+    from oca_assets.storage.home import Home
+
+    folder = settings.home / FOLDER
+    if not (Home.exists(folder) and Home.open(folder).manifest().tables().of(PUBLICATIONS.name)):
+        raise InputError(folder, "has nothing prepared; `oca imports run` comes first")
 
 
 def _deposit(arguments: argparse.Namespace) -> None:
@@ -136,35 +130,31 @@ def _deposit(arguments: argparse.Namespace) -> None:
 
 
 def _send(settings: Settings, limit: int | None = None, is_demo: bool = False) -> None:
-    from oca_assets.defs.imports import run_imports
-    from oca_assets.imports import steps
+    from oca_assets.defs.imports import prepare
+    from oca_assets.imports import gaps, steps
     from oca_assets.imports.config import load_config
-    from oca_assets.imports.deposit.package import edited_sheet
-    from oca_assets.imports.workspace import FOLDER, open_workspace
-    from oca_assets.schema.imports import EXPORTED_RECORDS, PUBLICATIONS
-    from oca_assets.storage.home import Home
+    from oca_assets.imports.review.follow import follow_workbook, unread_copies
+    from oca_assets.imports.workspace import open_workspace
+    from oca_assets.schema.imports import EXPORTED_RECORDS
 
-    path, folder = settings.imports or CONFIG, settings.home / FOLDER
+    path = settings.imports or IMPORTS_FILE
     if not load_config(path).repository.url:
         raise InputError(path, "has no url under [repository], so there is nowhere to deposit")
     if not settings.dspace_user:
         raise OcaError("a deposit needs a login; set OCA_DSPACE_USER and OCA_DSPACE_PASSWORD")
-    if not (Home.exists(folder) and Home.open(folder).manifest().tables().of(PUBLICATIONS.name)):
-        raise InputError(folder, "has nothing prepared; `oca imports run` comes first")
+    _require_a_run(settings)
     with open_workspace(settings, is_demo) as space:
-        edited = edited_sheet(space.review)
-    if edited:  # somebody may have deleted a row so as to hold that work back
-        raise InputError(
-            edited,
-            "has been edited, but a deposit does not follow edits to it; "
-            "`oca imports run` keeps your copy and writes the list that will be deposited",
-        )
+        # Somebody may have deleted a row, or typed over a status, so as to hold that work back.
+        if unclear := follow_workbook(space):
+            advice = "`oca imports run` writes the list that will be"
+            raise OcaError(f"{unclear[0]}. Nothing was deposited; {advice}")
+        if copies := unread_copies(space.review):
+            raise OcaError(f"{copies[0]}, or move that file away. Nothing was deposited")
     # The repository and the librarian's decisions may have changed. No new record is read.
-    for warning in run_imports(
-        settings, None, is_demo=is_demo, leaving_out=[EXPORTED_RECORDS.name]
-    ):
-        log.warning(f"Warning: {warning}")
+    prepare(settings, None, is_demo=is_demo, leaving_out=[EXPORTED_RECORDS.name])
     with open_workspace(settings, is_demo) as space:
+        for warning in (*gaps.warnings_of(space, ()), *gaps.missing(space)):
+            log.warning(f"Warning: {warning}")
         try:
             outcome = steps.deposit(space, limit)
             print(outcome.summary)
@@ -186,7 +176,7 @@ def _demo(arguments: argparse.Namespace) -> None:
     os.environ["no_proxy"] = "127.0.0.1,localhost"  # the demo asks no other host
     with synthetic_institution(folder) as demo:
         print("A synthetic institution, with stand-ins for every service on this machine.")
-        print(_prepare(demo.settings, MONTHS, again=True, is_demo=True))
+        _prepare(demo.settings, MONTHS, again=True, is_demo=True)
         # A deposit takes its works out of the zip.
         with Output(folder / "before-deposit", "oca imports demo").writing() as aside:
             for file in (home.path / "review").glob("[!.]*.*"):

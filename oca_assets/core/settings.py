@@ -31,6 +31,7 @@ from oca_assets.core.work_types import WORK_TYPES
 Level = Literal["domain", "field", "subfield", "topic"]
 Language = Literal["en", "pt", "es"]
 Strategy = Literal["doi", "pid", "title"]
+IMPORTS_FILE = Path("imports.toml")  # for `oca imports`, unless another is named
 LEVELS: tuple[Level, ...] = get_args(Level)
 OTHER_LISTS = "other_lists"  # for `without`: the lists of journals that are no longer given
 STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
@@ -17,7 +17,19 @@ ROWS_ON_A_SHEET = 1_048_575  # Excel's limit, less the header
 _CELL_LIMIT = 32_767  # Excel's, in UTF-16 units
 _PIECE = 16_000  # characters that fit in a cell even if each takes two units
 _LONG_TEXT = "long text"
+_LINKS_ON_A_SHEET, _LONGEST_LINK, _LONGEST_CHOICES = 65_530, 2_000, 255  # Excel's limits
 _CREATED = datetime(2000, 1, 1)
+
+
+class Link(str):
+    """A text that opens a web page."""
+
+    url: str
+
+    def __new__(cls, text: str, url: str) -> Self:
+        link = super().__new__(cls, text)
+        link.url = url
+        return link
 
 
 class Book:
@@ -50,8 +62,17 @@ class Book:
         widths: Mapping[str, int] | None = None,
         fixed_columns: int = 0,
         rows_on_a_sheet: int = ROWS_ON_A_SHEET,
-    ) -> None:
-        """On a sheet of that name, and on more if the rows need them."""
+        inputs: Mapping[str, Sequence[str]] | None = None,
+    ) -> Worksheet:
+        """On a sheet of that name, and on more if the rows need them.
+
+        `inputs` are the columns to type in, each with any values to choose from.
+        """
+        inputs = inputs or {}
+        # As text, or a spreadsheet would make a date of 12345/2.
+        styles = [
+            self.style(bg_color="#FFF8D6", num_format="@") if c in inputs else None for c in header
+        ]
 
         def start(title: str) -> Worksheet:
             sheet = self.add_sheet(title)
@@ -63,6 +84,10 @@ class Book:
                 width = (widths or {}).get(column, max(12, len(column) + 4))
                 sheet.set_column(position, position, width)
                 self.write(sheet, 0, position, column, self._bold)
+                choices = list(inputs.get(column, ()))
+                if 0 < len(",".join(choices)) <= _LONGEST_CHOICES and '"' not in "".join(choices):
+                    offered = {"validate": "list", "source": choices, "show_error": False}
+                    sheet.data_validation(1, position, rows_on_a_sheet, position, offered)
             return sheet
 
         sheet, line = start(name), 0
@@ -72,14 +97,17 @@ class Book:
                 sheet, line = start(f"{name} {number // rows_on_a_sheet + 1}"), 0
             line += 1
             for position, value in enumerate(values):
-                self.write(sheet, line, position, value)
+                self.write(sheet, line, position, value, styles[position])
         sheet.autofilter(0, 0, line, len(header) - 1)
+        return sheet
 
     def write(
         self, sheet: Worksheet, line: int, position: int, value: Any, style: Format | None = None
     ) -> None:
         # Each by its type: the generic `write` would make formulas and links of text.
-        if isinstance(value, str | list):
+        if isinstance(value, Link) and _can_link(sheet, value.url):
+            sheet.write_url(line, position, value.url, style, str(value))
+        elif isinstance(value, str | list):
             text = value if isinstance(value, str) else ";".join(map(str, value))
             self._write_text(sheet, line, position, text, style)
         elif isinstance(value, date):
@@ -114,3 +142,8 @@ class Book:
             self._workbook.close()
         except FileCreateError as error:
             raise error.args[0] from None  # the OSError that it wraps
+
+
+def _can_link(sheet: Worksheet, url: str) -> bool:
+    is_web = url.startswith(("https://", "http://")) and len(url) <= _LONGEST_LINK
+    return is_web and sheet.hlink_count < _LINKS_ON_A_SHEET

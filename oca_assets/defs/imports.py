@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from oca_assets.build.builder import Builder
 from oca_assets.core.settings import Settings
-from oca_assets.defs.assets.imports import review_package
+from oca_assets.defs.assets.imports import complete, review_package
 from oca_assets.defs.errors import as_failure
 from oca_assets.defs.io_manager import HomeIOManager
 from oca_assets.defs.project import assets_in
@@ -23,6 +23,7 @@ from oca_assets.storage.partitions import Partition
 
 # For the earlier months of the schedule. The month under way is asked for again every day.
 _MAX_AGE_DAYS = 7
+_COMPLETE = "complete"
 
 
 class ImportsHome(HomeResource):
@@ -68,21 +69,25 @@ def imports_definitions(
     io_manager = HomeIOManager(database=str(settings.home / FOLDER / CATALOG), home=home)
     return dg.Definitions(
         assets,
+        asset_checks=[] if _COMPLETE in leaving_out else [complete],
         jobs=[job],
         schedules=[keep_imports_current],
         resources={"imports": home, "imports_io_manager": io_manager},
     )
 
 
-def run_imports(
+def prepare(
     settings: Settings,
     span: tuple[str, str] | None,
     again: bool = False,
     is_demo: bool = False,
     leaving_out: Collection[str] = (),
-) -> list[str]:
-    """Harvests the first to the last month of `span`, and prepares all. Returns the warnings."""
-    tags, ops = {}, {}
+) -> None:
+    """Harvests the first to the last month of `span`, and prepares all.
+
+    It is for the caller to say what is missing, after it has said what was done.
+    """
+    tags, ops, leaving_out = {}, {}, {*leaving_out, _COMPLETE}
     if span:
         year = min(settings.imports_start_year, months.first_day(span[0]).year)
         settings = settings.model_copy(update={"imports_start_year": year})
@@ -90,23 +95,11 @@ def run_imports(
     else:
         leaving_out = {*leaving_out, HARVESTED_RECORDS.name}
     job = imports_definitions(settings, is_demo, leaving_out).resolve_job_def("prepare_imports")
-    return _warnings(run_job(job, ops, tags=tags).all_events)
+    run_job(job, ops, tags=tags)
 
 
 def _ages(max_age_days: int | None) -> dict[str, Any]:
     return {HARVESTED_RECORDS.name: {"config": {"max_age_days": max_age_days}}}
-
-
-def _warnings(events: Sequence[dg.DagsterEvent]) -> list[str]:
-    evaluations = (event.event_specific_data for event in events)
-    failed = [e for e in evaluations if isinstance(e, dg.AssetCheckEvaluation) and not e.passed]
-    # The overall result of a range only repeats those of its months.
-    by_month = {each.asset_key for each in failed if each.partition}
-    return [
-        f"{each.asset_key.path[-1]} {each.partition or ''}".strip() + f": {each.description}"
-        for each in failed
-        if each.partition or each.asset_key not in by_month
-    ]
 
 
 def _tags_of_range(first: str, last: str) -> dict[str, str]:

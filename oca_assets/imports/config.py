@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from oca_assets.core.errors import InputError
 from oca_assets.core.text import decode_saved, suggestion
+from oca_assets.imports.coar import checked_code, usual_code
 from oca_assets.imports.dspace.config import Repository
 from oca_assets.imports.institution import ONE_OR_MORE, ConfigPath, Institution, Section, Texts
 from oca_assets.imports.sources.config import Sources
@@ -37,7 +38,7 @@ def _licence(typed: str) -> str:
     return name
 
 
-def _collection(typed: str) -> str | None:
+def collection_of(typed: str) -> str | None:
     """People copy the address of the collection's page."""
     bare = re.sub(r"^https?://(hdl\.handle\.net|.*/(collections|handle))/", "", typed).rstrip("/")
     if re.fullmatch(r"(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", bare):
@@ -50,8 +51,9 @@ def _collection(typed: str) -> str | None:
 class Target(Section):
     """One of the repository's types, and the sources' types that become it."""
 
-    collection: Annotated[str, AfterValidator(_collection)] | None = None
+    collection: Annotated[str, AfterValidator(collection_of)] | None = None
     source_types: Texts = Field(alias="from")
+    coar: Annotated[str, AfterValidator(checked_code)] | None = None
 
 
 class Staff(Section):
@@ -85,6 +87,24 @@ class Config(Section):
                 if (other := collections.setdefault(typed.casefold(), name)) != name:
                     raise ValueError(f'types: "{typed}" is under both "{other}" and "{name}"')
         return self
+
+    def type_for(self, source: str, typed: str) -> str | None:
+        """The repository's type. Web of Science gives several, as in "Article; Early Access"."""
+        names = {
+            each.casefold(): n for n, target in self.types.items() for each in target.source_types
+        }
+        for part in (typed, *typed.split(";")):
+            for key in (f"{source}:{part.strip()}", part.strip()):
+                if name := names.get(key.casefold()):
+                    return name
+        return None
+
+    def coar_type(self, name: str) -> str | None:
+        """Unless it is given, that of the type's name, or of the first type that becomes it."""
+        target = self.types[name]
+        return target.coar or next(
+            filter(None, map(usual_code, (name, *target.source_types))), None
+        )
 
 
 def write_template(path: Path) -> None:

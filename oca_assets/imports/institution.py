@@ -64,6 +64,8 @@ class Institution(Section):
     scopus_ids: Annotated[tuple[Annotated[str, AfterValidator(_scopus_id)], ...], ONE_OR_MORE] = ()
     # Whole words, whatever their case and accents. `*` stands for the rest of a word.
     name_patterns: Annotated[tuple[Annotated[str, AfterValidator(_name)], ...], ONE_OR_MORE] = ()
+    # Other institutions whose names hold one of ours. They are written in the same way.
+    exclude_patterns: Annotated[tuple[Annotated[str, AfterValidator(_name)], ...], ONE_OR_MORE] = ()
     # Given to Unpaywall and Crossref, which ask who is calling.
     email: Annotated[str, AfterValidator(_email)] | None = None
 

@@ -21,10 +21,12 @@ from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
 from oca_assets.imports.config import Config, load_config
+from oca_assets.imports.matching.review import Pairs
 from oca_assets.schema.columns import Table
 from oca_assets.schema.import_records import Record
 from oca_assets.storage import commits
 from oca_assets.storage.home import Home
+from oca_assets.storage.manifest import StoredPartition
 from oca_assets.storage.queries import read
 from oca_assets.storage.writer import Writer
 
@@ -65,16 +67,40 @@ class Workspace:
     def ledger(self) -> Path:
         return self.home.path / "ledger"
 
+    @property
+    def export_copies(self) -> Path:
+        return self.home.path / "exports"
+
+    @property
+    def decisions(self) -> Path:
+        return self.home.path / "decisions"
+
+    @property
+    def pairs(self) -> Pairs:
+        """Answers that are kept beside the questions, as `oca dedupe` keeps them, stay there."""
+        beside = Pairs.inside(self.review)
+        return (
+            beside if beside.answers.exists() else Pairs(self.review, self.decisions / "pairs.csv")
+        )
+
+    def stored(self, table: Table) -> list[StoredPartition]:
+        return sorted(self.home.manifest().tables().of(table.name), key=lambda each: each.key)
+
     def rows(self, table: Table) -> Relation:
         if not (stored := self.home.manifest().tables().of(table.name)):
             raise OcaError(f"{table.name} is not built yet in {self.home.path}; materialize it")
         return read(self.db, self.home, stored)
 
-    def objects(self, table: Table, shape: type[T]) -> list[T]:
-        """The rows of a table, from the partition that was written first to the latest."""
+    def objects(self, table: Table, shape: type[T], only: str | None = None) -> list[T]:
+        """The rows of a table, from the partition that was written first to the latest.
+
+        `only` names one month.
+        """
         if table.partitioned_by == "month":
             months = self.home.manifest().tables().of(table.name)
-            parts = [read(self.db, self.home, [month]) for month in months]
+            parts = [
+                read(self.db, self.home, [month]) for month in months if only in (None, month.key)
+            ]
         else:
             parts = [self.rows(table)]
         return [

@@ -21,10 +21,20 @@ class Author:
 
 
 @dataclass(frozen=True, slots=True)
+class OwnFile:
+    """The file that a repository such as Zenodo holds for a record."""
+
+    url: str
+    name: str
+    md5: str | None = None
+    licence: str | None = None  # as Unpaywall spells it
+
+
+@dataclass(frozen=True, slots=True)
 class Record:
     """A work as one source, export file or repository describes it. A blank is None, never ""."""
 
-    source: str  # wos, scopus, openalex, crossref, zenodo, ris or repository
+    source: str  # such as wos, scopus, ris or repository
     source_id: str  # the same in every harvest, and in the source's API and its export files
     title: str | None = None
     doi: str | None = None  # bare and in lower case
@@ -50,6 +60,13 @@ class Record:
     state: str | None = None  # of a repository's item: archived, workflow, workspace or withdrawn
     filled: tuple[str, ...] = ()  # of a repository's item: the metadata fields that have a value
     authors_cut: bool = False  # the source gave only the first author, or the first hundred
+    other_titles: tuple[str, ...] = ()  # its translations
+    funders: tuple[str, ...] = ()  # as printed, with any grant numbers
+    orcids: tuple[str, ...] = ()  # those that are tied to no author
+    open_access: str | None = None  # open or closed, by the source's own word
+    is_retracted: bool = False
+    file: OwnFile | None = None
+    is_from_copy: bool = False  # its export file is gone, so it was read from our copy
 
     @property
     def key(self) -> str:
@@ -72,6 +89,17 @@ class Harvest:
     filtered: dict[str, int] = field(default_factory=dict)  # by reason
     rejects: list[Reject] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # The sources and files that could not be read at all, each with the message that says why.
+    failures: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """A row of the staff file, for a person who has dates of employment."""
+
+    units: tuple[str, ...] = ()
+    first_year: int | None = None
+    last_year: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +114,12 @@ class Person:
     units: tuple[str, ...] = ()
     uuid: str | None = None  # of the repository's Person item, if there is one
     item_lacks_orcid: bool = False  # that item's field for it is empty
+    other_names: tuple[str, ...] = ()  # former ones, and a name that is not parted
+    posts: tuple[Post, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return ", ".join(filter(None, (self.family, self.given)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,8 +138,9 @@ class Authorship:
     author: Author  # with the ORCID and affiliations that any of the work's records gives
     is_local: bool = False
     person: Person | None = None
-    matched_by: str | None = None  # orcid, scopus, researcherid, openalex or name
+    matched_by: str | None = None  # orcid, scopus, researcherid, openalex, name or decision
     note: str | None = None  # why a local author is matched to nobody
+    candidates: tuple[Person, ...] = ()  # who the author may be, until the librarian says
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,10 +161,12 @@ class Publication:
 
     record: Record
     keys: tuple[str, ...]  # of all its records. A later harvest can add to them and reorder them
-    status: str  # new, duplicate, doubtful, no local author or no collection
+    status: str  # one of imports/enrich/statuses.py
     reason: str
     authorships: tuple[Authorship, ...] = ()
     repository_type: str | None = None
     collection: str | None = None
     access: Access = Access()
     held: Record | None = None
+    is_ours: bool | None = True  # None while that rests on a name alone
+    coar_type: str | None = None  # such as c_6501

@@ -65,6 +65,13 @@ RECORD = _columns(
     state="Of a repository's item: `archived`, `workflow`, `workspace` or `withdrawn`.",
     filled="Of a repository's item: the metadata fields that have a value.",
     authors_cut="Whether the source may have left some of the authors out.",
+    other_titles="The title in other languages.",
+    funders="The funders, as printed, with any grant numbers.",
+    orcids="The ORCIDs that the source gives, but that fit no single author.",
+    open_access="`open` or `closed`, where the source says which.",
+    is_retracted="Whether the source says that the work was retracted or withdrawn.",
+    file="The file that Zenodo holds for the record, with its licence.",
+    is_from_copy="Whether its export file is gone, so that it was read from the kept copy.",
 )
 _KEY = (RECORD_KEY.name,)
 
@@ -103,6 +110,8 @@ STAFF = Table(
         units="The units that the person belongs to.",
         uuid="The UUID of the repository's Person item.",
         item_lacks_orcid="Whether that item has no ORCID.",
+        other_names="Former names, and the whole name where the file does not part it.",
+        posts="The years of employment, each with its units, where the file gives any.",
     ),
     key=("person_id",),
     source="staff",
@@ -139,7 +148,8 @@ PUBLICATIONS = Table(
         *_columns(
             Publication,
             keys="The keys of all its records.",
-            status="`new`, `duplicate`, `doubtful`, `no local author` or `no collection`.",
+            status="`new`, `duplicate`, `doubtful`, `no local author`, `no collection`, `too old`,"
+            " `retracted`, `rejected`, `handed over` or `refused`.",
             reason="Why it has that status.",
             authorships="Its authors, as `publication_authors` lists them.",
             repository_type="The repository's name for its type.",
@@ -147,6 +157,8 @@ PUBLICATIONS = Table(
             access="For a new work, Unpaywall's `status`, `licence` and `version`, and the `pdf`"
             " or a `note` on why there is none.",
             held=HELD,
+            is_ours="Whether it is the institution's. It is null while that rests on a name alone.",
+            coar_type="The code of its COAR resource type, such as `c_6501`.",
         ),
     ),
     _KEY,
@@ -164,10 +176,41 @@ PUBLICATION_AUTHORS = Table(
         Column("is_local", "BOOLEAN", "Whether the author is the institution's."),
         Column("person_id", c.TEXT, "The author's row in `staff`."),
         Column("units", c.TEXTS, "That person's units."),
-        Column("matched_by", c.TEXT, "`orcid`, `scopus`, `researcherid`, `openalex` or `name`."),
+        Column(
+            "matched_by",
+            c.TEXT,
+            "`orcid`, `scopus`, `researcherid`, `openalex`, `name` or `decision`.",
+        ),
         Column("note", c.TEXT, "Why an author who may be local is matched to nobody."),
+        Column(
+            "candidates", c.TEXTS, "The ids of the members of staff that such an author may be."
+        ),
     ),
     key=(*_KEY, "position"),
+)
+
+REPOSITORY_COVERAGE = Table(
+    "repository_coverage",
+    "Of the institution's works that the sources know, how many the repository has and how many are"
+    " open, by year and unit.",
+    (
+        Column("year", c.TEXT, "The year of publication, `unknown`, or `all`."),
+        Column(
+            "unit",
+            c.TEXT,
+            "A unit of the staff file, `(no unit)`, or `(all)`. A work counts in each of its own.",
+        ),
+        Column("works", "INTEGER", "The institution's works, of any type."),
+        Column("in_repository", "INTEGER", "Those that are public in the repository."),
+        Column("in_repository_pct", "DOUBLE", "Their share of `works`."),
+        Column("on_the_way", "INTEGER", "Those that are drafts, in review, or handed over."),
+        Column("open", "INTEGER", "Those that are open, by Unpaywall or else by the sources."),
+        Column("closed", "INTEGER", "Those that are not."),
+        Column("access_unknown", "INTEGER", "Those of which nobody says either."),
+        Column("open_pct", "DOUBLE", "The share of `open` among `open` and `closed`."),
+        Column("maybe_ours", "INTEGER", "Works that only a name ties to it. They are not counted."),
+    ),
+    key=("year", "unit"),
 )
 IMPORT_TABLES = (
     HARVESTED_RECORDS,
@@ -177,5 +220,6 @@ IMPORT_TABLES = (
     RECORD_GROUPS,
     PUBLICATIONS,
     PUBLICATION_AUTHORS,
+    REPOSITORY_COVERAGE,
 )
 IMPORT_TABLES_BY_NAME = {table.name: table for table in IMPORT_TABLES}

@@ -25,8 +25,7 @@ _NUMBERED = re.compile(r"^(?:[-*•]|\[?[0-9]+[.)\]])\s+")
 
 def ids_in(text: str) -> list[Readings]:
     """Those of each work that the text names. A reference that has a DOI names only that."""
-    plain = unquote(text) if re.search("(?i)%2F", text) else text
-    if dois := _DOIS.findall(plain):
+    if dois := _written_dois(text):
         # A DOI that stands alone may have been broken by a space.
         whole = [text] if len(dois) == 1 and 1 < len(text.split()) <= 3 else []
         return [[("doi", form) for form in dict.fromkeys([*whole, *_forms(doi)])] for doi in dois]
@@ -36,11 +35,25 @@ def ids_in(text: str) -> list[Readings]:
     return found if all(found) else []
 
 
+def dois_in(text: str) -> list[str]:
+    """Where no data can tell where a DOI ends: without the sentence or the link around it."""
+    dois = [re.split(r"[,;](?=https?:|PMID)", doi)[0] for doi in _written_dois(text)]
+    return [_bare(re.split(r"[?&]", doi)[0] if "://" in text else doi) for doi in dois]
+
+
+def _written_dois(text: str) -> list[str]:
+    return _DOIS.findall(unquote(text) if re.search("(?i)%2F", text) else text)
+
+
+def _bare(doi: str) -> str:
+    while doi[-1] in _CLOSING or (doi[-1] == ")" and doi.count(")") > doi.count("(")):
+        doi = doi[:-1]
+    return doi
+
+
 def _forms(doi: str) -> list[str]:
     """A DOI can end in nearly anything, so only the data can tell where one ends."""
-    bare = doi
-    while bare[-1] in _CLOSING or (bare[-1] == ")" and bare.count(")") > bare.count("(")):
-        bare = bare[:-1]
+    bare = _bare(doi)
     return [doi, bare, _AFTER_A_DOI.sub("", bare), re.split("[,;]", bare)[0]]
 
 

@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+from oca_assets.imports.sources.exports.read import read_export
 from oca_assets_tests.support.commands import oca
 from oca_assets_tests.support.duplicates import Score, column, score
 
@@ -68,5 +71,38 @@ def test_the_labelled_sets(real_data, tmp_path):
         oca("dedupe", labelled, "--out", out)
         total += score(labelled, out)
     assert (total.records, total.duplicates) == (1292 + 1415 + 1845, 314 + 135 + 1261)
-    assert total.found >= 0.97 * total.duplicates
-    assert total.merged_away <= total.records / 3000
+    assert total.found >= 1689
+    assert total.merged_away == 0
+
+
+def test_merged_records_as_ris_and_the_counts_of_each_file(files, tmp_path):
+    copy = tmp_path / "copy.csv"
+    copy.write_text(TABLE)
+    printed = oca("dedupe", *files, copy, "--out", "merged.ris").out
+    rows = [line.split()[1:] for line in printed.splitlines()[2:6]]
+    # Records, unreadable, duplicates, kept, and works that only this file has.
+    assert rows == [list("51040"), list("20111"), list("51400"), ["12", *"2551"]]
+    merged = read_export(Path("merged.ris")).records
+    assert [record.doi for record in merged] == [None, "10.5555/a", None, "10.5555/b", "10.5555/c"]
+    assert (merged[1].authors[0].name, merged[1].year, merged[1].type) == (
+        "Rossi, Paolo",
+        2024,
+        "JOUR",
+    )
+    assert (
+        Path("merged.ris")
+        .read_text()
+        .startswith("TY  - GEN\nTI  - Editorial\nPY  - 2024\nER  - \n")
+    )
+    oca("dedupe", *files, "--out", "merged.ris")
+
+
+def test_real_records_survive_the_merged_file(real_data):
+    forms = real_data / "imports/forms"
+    files = [forms / name for name in ("embase.ris", "rayyan.ris", "rayyan.csv")]
+    assert "Records: 30. Works: 10." in oca("dedupe", *files, "--out", "merged.ris").out
+    for ours, theirs in zip(
+        *(read_export(p).records for p in (Path("merged.ris"), files[0])), strict=True
+    ):
+        for field in ("doi", "ids", "year", "abstract", "issns", "keywords"):
+            assert getattr(ours, field) == getattr(theirs, field)

@@ -17,6 +17,7 @@ CONFIG = Config.model_validate(
             "ror": "https://ror.org/0abcdef12",
             "scopus_ids": 600,
             "name_patterns": ["UEX", "Univ* Example", "*spital Ex"],
+            "exclude_patterns": ["Free Univ*", "Otherland"],
         },
         "types": {
             "Article": {"collection": "1/2", "from": ["article", "zenodo:other"]},
@@ -63,6 +64,10 @@ def publication(*records, **more):
         (Affiliation(None, ("scopus:600",)), True),
         (Affiliation("Tuexen Institute", ("scopus:6000",)), False),
         (Affiliation("Univ Examples"), False),
+        (Affiliation("Med Ctr, Free Univ Example, Town"), False),
+        (Affiliation("Univ Example, Town, Otherland"), False),
+        (Affiliation("Med Ctr, Free Univ Example, Univ Example"), True),
+        (Affiliation("Free Univ Example", ("ror:0abcdef12",)), True),
     ],
 )
 def test_an_affiliation_is_ours_by_id_or_by_whole_words(affiliation, is_local):
@@ -81,7 +86,7 @@ def test_an_affiliation_is_ours_by_id_or_by_whole_words(affiliation, is_local):
         (author("Silva, MC"), True, "4", "name"),
         (author("Garcia-Lopez, A"), True, "6", "name"),
         (author("Garcia, A"), True, None, None),
-        (author("Garcia, Ana"), True, None, None),
+        (author("Garcia, Ana"), True, "6", "name"),
         (author("Wang, Jun"), True, "3", "name"),
         (author("Wang, J."), True, None, None),
         (author("Wang, Ju"), True, None, None),
@@ -126,7 +131,10 @@ def test_every_record_adds_what_it_knows_of_an_author():
         ([record(author("X, Y"), type=None), record()], {}, "new", "1/2"),
         ([record(author("X, Y", THERE))], {}, "no local author", "1/2"),
         ([record(author("X, Y", ()))], {}, "no local author", "1/2"),
-        ([record(author("Wang, Jun", ()))], {}, "new", "1/2"),
+        ([record(author("Wang, Jun", ()))], {}, "doubtful", "1/2"),
+        ([record(author("Wang, Jun", ()), author("X, Y", THERE))], {}, "doubtful", "1/2"),
+        ([record(author("X, Y", ()), orcids=(ORCID,))], {}, "doubtful", "1/2"),
+        ([record(author("X, Y"), is_retracted=True)], {}, "retracted", "1/2"),
         ([record(author("Wang, Jun", ()), affiliations=THERE)], {}, "no local author", "1/2"),
         ([record(author("X, Y", ()), affiliations=HERE)], {}, "new", "1/2"),
         ([record(author("X, Y"))], {"doubt": "may be another"}, "doubtful", "1/2"),
@@ -174,3 +182,79 @@ def test_a_staff_file_that_cannot_be_trusted_is_refused(text, cause):
     Path("staff.csv").write_text(text)
     with pytest.raises(InputError, match=f"staff.csv: {cause}"):
         load_staff(Path("staff.csv"), [])
+
+
+def matched(staff, *authors, **more):
+    """The person, units and candidates of the first author, and the work's status."""
+    Path("staff.csv").write_text(staff)
+    one = record(*authors, **more)
+    people = load_staff(Path("staff.csv"), []).people
+    (found,) = publications_of([Work(one, (one,))], people, CONFIG)
+    first = found.authorships[0]
+    person = first.person and first.is_local and (first.person.person_id, *first.person.units)
+    return person or None, [each.person_id for each in first.candidates], found.status
+
+
+MOVED = f"""id,surname,first name,maiden name,unit,start date,end date,orcid
+1,Casada,Ana,Soltera,Lab A,01/09/2010,2015-08-31,{ORCID}
+1,Casada,Ana,,Lab B,2016,31.12.2020,
+2,Casada,Alba,,Lab C,1 March 2024,present,
+"""
+
+
+@pytest.mark.parametrize(
+    ("written", "year", "expected"),
+    [
+        (author("Soltera, A."), 2012, (("1", "Lab A"), [], "new")),
+        (author("Casada, A."), 2018, (("1", "Lab B"), [], "new")),
+        (author("Casada, A."), 2022, (("1", "Lab B"), [], "new")),  # it was in press
+        (author("Casada, A."), 2025, (("2", "Lab C"), [], "new")),
+        (author("Casada, A."), None, (None, ["1", "2"], "new")),
+        (author("Casada, Ana"), 2005, (None, ["1"], "new")),
+        (author("Casada, Ana", ()), 2018, (None, ["1"], "doubtful")),
+        (author("Casada, Ana", ()), 2005, (None, [], "no local author")),
+        (author("Casada, Ana", THERE, orcid=ORCID), 2018, (("1", "Lab B"), [], "new")),
+        (author("Casada, Ana", THERE, orcid=ORCID), 2022, (None, [], "no local author")),
+    ],
+)
+def test_former_names_and_dates_of_employment(written, year, expected):
+    assert matched(MOVED, written, year=year) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "addresses", "person"),
+    [
+        ("Casada, A.", HERE, True),
+        ("Casada, Ana", HERE + THERE, True),
+        ("Casada, A.", HERE + THERE, False),
+    ],
+)
+def test_initials_do_not_do_where_the_address_may_be_anothers(name, addresses, person):
+    found = matched(MOVED, author(name, ()), affiliations=addresses, year=2018)
+    assert found == ((("1", "Lab B"), [], "new") if person else (None, ["1"], "new"))
+
+
+def test_an_orcid_that_fits_no_printed_name_finds_its_author_by_a_former_one():
+    found = matched(MOVED, author("Soltera, A.", THERE), orcids=(ORCID,), year=2018)
+    assert found == (("1", "Lab B"), [], "new")
+
+
+@pytest.mark.parametrize(
+    "staff",
+    [
+        "id,apellidos,nombre\n1,Ensayo Supuesto,Lucía\n",
+        "id,primer apellido,segundo apellido,nombre\n1,Ensayo,Supuesto,Lucía\n",
+        "id,nome\n1,Lucía Ensayo Supuesto\n",
+        "id,name\n1,ENSAYO SUPUESTO LUCIA\n",
+    ],
+)
+def test_staff_files_part_two_surnames_in_several_ways(staff):
+    assert matched(staff, author("Ensayo, Lucia"))[0] == ("1",)
+    assert matched(staff, author("Ensayo Otro, Lucia"))[0] is None
+
+
+def test_a_staff_column_that_is_not_read_is_named():
+    Path("staff.csv").write_text("name,Room,Blank,end\nJing Wang,12,,31/12/19\n")
+    unread, undated = load_staff(Path("staff.csv"), []).warnings
+    assert unread == "staff.csv: not read: Room"
+    assert "column D (end_date): '31/12/19' has no year" in undated

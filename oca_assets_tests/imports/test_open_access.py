@@ -1,20 +1,21 @@
 """Unpaywall and PDFs. Every address here is that of a server on loopback that the test starts."""
 
 import gzip
+import hashlib
 import json
 import os
+import re
 import socket
 from pathlib import Path
 
 import pytest
 
-from oca_assets.core.http import HttpError
 from oca_assets.imports.config import Config
 from oca_assets.imports.enrich import public_web
-from oca_assets.imports.enrich.open_access import NO_EMAIL, with_access
+from oca_assets.imports.enrich.open_access import NO_EMAIL, UNANSWERED, with_access
 from oca_assets.imports.enrich.pdfs import NoPdfError, fetch_pdf
 from oca_assets.imports.enrich.public_web import public_session
-from oca_assets.schema.import_records import Access, Publication, Record
+from oca_assets.schema.import_records import Access, OwnFile, Publication, Record
 from oca_assets_tests.support.dspace_stand_in import without
 from oca_assets_tests.support.web import Reply, Service, serving
 
@@ -37,9 +38,9 @@ class Site(Service):
         reply = {"doi": doi, "oa_status": "hybrid", "oa_locations": locations}
         self.pages[f"/{doi}"] = Reply(reply | {"best_oa_location": locations[0]})
 
-    def access(self, *dois, email="library@example.org", is_demo=True):
+    def access(self, *dois, email="library@example.org", is_demo=True, file=None):
         config = {"institution": {"name": "U", "email": email}, "files": {"licences": "CC BY"}}
-        works = [Publication(Record("wos", "1", doi=doi), (), "new", "") for doi in dois]
+        works = [Publication(Record("wos", "1", doi=doi, file=file), (), "new", "") for doi in dois]
         folders = Path("replies"), Path("pdfs")
         done = with_access(works, Config.model_validate(config), self.url, *folders, is_demo)
         return [each.access for each in done]
@@ -84,11 +85,9 @@ def test_unpaywall_needs_an_address_that_it_accepts(site):
     assert site.access("10.1/a", email=None) == [Access(note=NO_EMAIL)]
     assert not site.requests
     site.pages["/10.1/a"] = Reply({}, 422)
-    with pytest.raises(HttpError, match=r"institution\.email"):
-        site.access("10.1/a")
+    assert "institution.email" in site.access("10.1/a")[0].note
     site.pages["/10.1/a"] = Reply(b"<html>Sign in")
-    with pytest.raises(HttpError, match="not Unpaywall's"):
-        site.access("10.1/a")
+    assert "not Unpaywall's" in site.access("10.1/a")[0].note
     assert not list(Path().glob("replies/*.json"))
 
 
@@ -96,11 +95,11 @@ def test_unpaywall_needs_an_address_that_it_accepts(site):
 def test_a_reply_that_lacks_a_key_does_not_pass_for_a_closed_work(site, key):
     site.describe("10.1/a", ("cc-by", "published", "/a.pdf"))
     site.pages["/10.1/a"].body = without(site.pages["/10.1/a"].body, key)
-    with pytest.raises(HttpError, match=f"the reply to GET /10.1/a lacks .*{key}"):
-        site.access("10.1/a")
+    (found,) = site.access("10.1/a")
+    assert found.status is None
+    assert re.match(f"{UNANSWERED}.*the reply to GET /10.1/a lacks .*{key}", found.note)
     site.pages["/10.1/a"] = Reply(b"null")
-    with pytest.raises(HttpError, match="is not of the expected form"):
-        site.access("10.1/a")
+    assert "is not of the expected form" in site.access("10.1/a")[0].note
     assert not list(Path().glob("replies/*.json"))
 
 
@@ -183,3 +182,29 @@ def test_a_name_is_resolved_once_and_is_sent_no_password(site, monkeypatch):
     assert fetched(site.url.replace("127.0.0.1", "localhost") + "/a.pdf") == PDF
     assert asked == ["localhost", "127.0.0.1"]
     assert "Authorization" not in site.requests[0].headers
+
+
+def test_unpaywall_is_left_alone_after_three_failures_and_its_kept_replies_still_count(site):
+    site.describe("10.1/kept", ("cc-by", "published", "/a.pdf"))
+    site.access("10.1/kept")
+    dois = [f"10.1/{n}" for n in range(5)]
+    site.pages |= {f"/{doi}": Reply({}, 422) for doi in dois}
+    site.requests.clear()
+    *failed, kept = site.access(*dois, "10.1/kept")
+    assert all(each.note.startswith(UNANSWERED) for each in failed)
+    assert (len(site.requests), kept.licence, bool(kept.pdf)) == (3, "cc-by", True)
+
+
+def test_a_record_brings_its_own_file_under_a_listed_licence(site):
+    site.pages["/data"] = Reply(table := b"a,b\n1,2\n")
+
+    def own(name, path, content, licence="cc-by"):
+        file = OwnFile(site.url + path, name, hashlib.md5(content).hexdigest(), licence)
+        return site.access("10.5281/zenodo.1", email=None, file=file)[0]
+
+    assert "is not the one that the record lists" in own("x.csv", "/data", b"other").note
+    assert "cc-by-nc, is not listed" in own("x.csv", "/data", table, "cc-by-nc").note
+    for name, path, content in (("Paper.PDF", "/a.pdf", PDF), ("../x.csv", "/data", table)):
+        found = own(name, path, content)
+        assert (found.licence, Path(found.pdf).suffix) == ("cc-by", name[-4:].lower())
+        assert Path("pdfs", found.pdf).read_bytes() == content

@@ -1,5 +1,6 @@
 """All four steps, on the synthetic institution."""
 
+import re
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -12,11 +13,12 @@ from openpyxl import load_workbook
 from oca_assets.core.environment import variable
 from oca_assets.defs.definitions import build_definitions
 from oca_assets.defs.imports import imports_definitions
-from oca_assets.imports import months, steps
+from oca_assets.imports import gaps, months
 from oca_assets.imports.demo import institution as sample
 from oca_assets.imports.demo.demo import synthetic_institution
 from oca_assets.imports.demo.loopback import RefusalError
 from oca_assets.imports.workspace import open_workspace
+from oca_assets_tests.imports.test_review import decide
 from oca_assets_tests.support.commands import catalog, file_versions, oca, value
 
 HOME = "home/imports"
@@ -98,10 +100,10 @@ def test_months_add_up_and_leave_the_indicators_alone(run, services):
     assert len(services.repository.items) == 3
 
     with open_workspace(services.settings) as space:
-        assert not steps.outdated_months(space)
+        assert not gaps.outdated_months(space)
         fewer = space.config.sources.model_copy(update={"wos": None})
         changed = replace(space, config=space.config.model_copy(update={"sources": fewer}))
-        (warning,) = steps.outdated_months(changed)
+        (warning,) = gaps.outdated_months(changed)
         assert "other sources or queries: 2024-12, 2025-01, 2025-02" in warning
 
     imports = file_versions(HOME)
@@ -127,23 +129,62 @@ def test_a_month_that_was_under_way_is_not_taken_for_whole(services, monkeypatch
     dg.materialize([harvest, own], resources=resources, partition_key=month)
     assert seen == [sample.OPEN.title]
     with open_workspace(services.settings) as space:
-        assert not steps.outdated_months(space)
+        assert not gaps.outdated_months(space)
         monkeypatch.setattr(months, "today", lambda: months.first_day(months.shifted(month, 1)))
-        (warning,) = steps.outdated_months(space)
+        (warning,) = gaps.outdated_months(space)
     assert f"before the month had ended: {month}" in warning
 
 
 @pytest.mark.slow
-def test_an_edited_sheet_is_kept_by_a_run_and_stops_a_deposit(services):
+def test_a_deposit_follows_decisions_and_stops_at_other_edits(services):
     sheet = Path(HOME, "review", "review.xlsx")
     oca("imports", "run", "--from", "2025-01", "--to", "2025-01")
-    for number in (1, 2):
-        book = load_workbook(sheet)
-        book.active["A2"] = f"note {number}"
-        book.save(sheet)
-        assert "does not follow edits" in oca("imports", "deposit", status=1).err
-        assert f"is kept as review-edited-{number}.xlsx" in oca("imports", "run").err
+    decide(sheet, "review", sample.OPEN.title, status="do not deposit")
+    assert "only the yellow columns" in oca("imports", "deposit", status=1).err
     assert len(services.repository.items) == 3
-    kept = sorted(sheet.parent.glob("review-edited-*"))
-    assert [load_workbook(each).active["A2"].value for each in kept] == ["note 1", "note 2"]
-    assert "sent to review" in oca("imports", "deposit").out
+    assert "only the yellow columns" in oca("imports", "run").out
+    assert "do not deposit" in str(
+        list(load_workbook(sheet.with_stem("review-edited-1")).active.values)
+    )
+    decide(sheet, "review", sample.OPEN.title, decision="reject")
+    assert "2 sent to review" in oca("imports", "deposit").out
+
+    titles = {
+        item.values("dc.title")[0]: item
+        for item in services.repository.items.values()
+        if item.values("dc.title")
+    }
+    assert sample.OPEN.title not in titles
+    oca("imports", "run")
+    del services.repository.items[titles[sample.RESTRICTED.title].uuid]  # a reviewer refuses it
+    assert "1 refused" in oca("imports", "run").out
+    assert "sent to review" not in oca("imports", "deposit").out
+    decide(sheet, "review", sample.RESTRICTED.title, decision="again")
+    assert "1 sent to review" in oca("imports", "deposit").out
+
+
+@pytest.mark.slow
+def test_a_source_that_fails_loses_nothing_and_fails_the_run_at_its_end(services):
+    january = ("imports", "run", "--from", "2025-01", "--to", "2025-01", "--again")
+    path = services.settings.imports
+    path.write_text(path.read_text().replace("[sources]", "[sources]\nby_orcid = true"))
+    oca(*january)
+    assert any(sample.ALPHA.orcid in str(request.params) for request in services.apis.requests)
+    before = catalog(HOME, "SELECT record_key FROM harvested_records ORDER BY ALL")
+
+    def refuse(request, reply):
+        if request.source == "scopus":
+            raise RefusalError(401, {"message": "no"})
+
+    services.apis.fault = refuse
+    result = oca(*january, status=1)
+    assert re.search(r"Done in part.*Missing +2025-01: Scopus: .*refused", result.out, re.S)
+    assert catalog(HOME, "SELECT record_key FROM harvested_records ORDER BY ALL") == before
+    assert load_workbook(Path(HOME, "review/review.xlsx")).sheetnames[0] == "missing"
+    with pytest.raises(dg.DagsterError, match="complete"):
+        scheduled_run(services.settings, "2025-02-20")
+    assert statuses()["duplicate"] == 1
+    assert value(HOME, "SELECT count(DISTINCT month) FROM harvested_records") == 2
+
+    services.apis.fault = lambda request, reply: None
+    assert "Missing" not in oca("imports", "run", "--from", "2024-12", "--to", "2025-02").out

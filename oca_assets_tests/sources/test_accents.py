@@ -2,7 +2,7 @@
 
 import pytest
 
-from oca_assets.imports.enrich import names
+from oca_assets.imports import same_name
 from oca_assets.imports.matching import evidence
 from oca_assets.sources.sheets import snake_case
 from oca_assets.sources.titles import normal_title
@@ -24,7 +24,7 @@ def test_every_comparison_folds_a_word_alike(written, plain):
     folded = {
         normal_title(written),
         snake_case(written),
-        *names.words(written),
+        *same_name.words(written),
         *evidence.words(written),
     }
     assert folded == {plain}

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.errors import InputError
-from oca_assets.imports.sources.exports import scopus
+from oca_assets.imports.sources.exports.producers import reading_of
 from oca_assets.imports.sources.exports.read import is_tagged, long_cells, read_export
 from oca_assets.sources.grid import Cells
 from oca_assets.sources.sheets import Names, NoHeaderError, read_lines, read_table, snake_case
@@ -79,7 +79,8 @@ def _of_table(path: Path, group: str) -> Iterator[Line]:
     except NoHeaderError:
         yield from _of_plain_lines(path, group, read_lines(path))
         return
-    if not scopus.OWN_COLUMNS.isdisjoint(sheet.columns) and _GROUP not in sheet.columns:
+    producer = reading_of("table", dict.fromkeys(sheet.columns, ())).producer
+    if producer.source == "scopus" and _GROUP not in sheet.columns:
         yield from _of_export(path, group)
         return
     naming = sorted(filter(_names_works, sheet.columns), key=lambda name: "doi" not in name)

@@ -18,6 +18,7 @@ class Input:
     types: tuple[str, ...] = ()  # the input is shown only for these values of dc.type
     visibility: str | None = None  # hidden or read-only
     relationship: str | None = None
+    vocabulary: str | None = None
 
     @property
     def fields(self) -> list[str]:
@@ -101,7 +102,7 @@ _CRIS_PUBLICATION: Forms = {
                 Input("oairecerif.editor.affiliation"),
             ),
         ),
-        Input("dc.type", required=True),
+        Input("dc.type", required=True, vocabulary="publication-coar-types"),
     ),
     "publication_indexing": (
         Input("dc.language.iso"),
@@ -120,7 +121,11 @@ _CRIS_PUBLICATION: Forms = {
         Input("oaire.citation.startPage"),
         Input("oaire.citation.endPage"),
     ),
-    "publication_references": (Input("dc.identifier.citation"), Input("dc.description")),
+    "publication_references": (
+        Input("dc.identifier.citation"),
+        Input("dc.description"),
+        Input("dc.description.sponsorship", repeatable=True),
+    ),
 }
 CRIS: dict[str | None, Forms] = {
     None: _CRIS_PUBLICATION,

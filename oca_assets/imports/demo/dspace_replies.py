@@ -125,6 +125,8 @@ class Replies(Content, Server):
         if box.field:
             names = [box.field] if box.group else box.fields
             field["selectableMetadata"] = [{"metadata": name, "closed": False} for name in names]
+            if box.vocabulary:  # SelectableMetadata.java
+                field["selectableMetadata"][0]["controlledVocabulary"] = box.vocabulary
             field["typeBind"] = list(box.types)
         if box.relationship:
             field["selectableRelationship"] = {"relationshipType": box.relationship}

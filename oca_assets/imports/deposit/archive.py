@@ -23,7 +23,7 @@ def write_archive(
 ) -> None:
     with ZipFile(path, "w") as archive:
         for publication in publications:
-            folder, name = folder_of(publication), pdf_name(publication.record)
+            folder, name = folder_of(publication), pdf_name(publication)
             pdf = pdf_of(publication, pdfs)
             files = _metadata_files(by_field(values_of(publication), repository.registered_field))
             files["collections"] = f"{bare_collection(publication.collection or '')}\n".encode()

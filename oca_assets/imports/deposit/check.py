@@ -101,9 +101,12 @@ class _Check:
         has_files, forms = bool(self._config.files.licences), destination.forms
         unplaced, unfilled = set[str](), set[str]()
         for each in types:
-            placed = place(_ANY_WORK, each, has_files, destination, self._repository, self._is_cris)
+            coar_type = self._config.coar_type(each) if each else None
+            placed = place(
+                _ANY_WORK, each, has_files, destination, self._repository, self._is_cris, coar_type
+            )
             unplaced.update(placed.unplaced)
-            unfilled.update(forms.required(each, besides=placed.values))
+            unfilled.update(forms.required(placed.type_authority or each, besides=placed.values))
             obstacles += filter(None, [placed.obstacle])
         yield "No place for", _list(sorted(unplaced))
         if obstacles:

@@ -23,6 +23,8 @@ class Describer:
             field: [{"value": each} for each in written]
             for field, written in placement.values.items()
         }
+        if placement.type_authority and (field := placement.fields.get("type")):
+            values[field][0] |= {"authority": placement.type_authority, "confidence": _CONFIRMED}
         people, unlinked = {}, {}
         if field := placement.fields.get("authors"):
             names, authors = values[field], authorships(publication)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
+from oca_assets.imports import coar
 from oca_assets.imports.dspace import replies
 from oca_assets.imports.dspace.client import DSpaceClient
 
@@ -18,6 +19,7 @@ class Input:
     only_for_types: tuple[str, ...]
     # If it is required, the fields of which one will do. One box can offer several identifiers.
     required_among: tuple[str, ...] = ()
+    vocabulary: str | None = None
 
 
 @dataclass
@@ -30,6 +32,14 @@ class Forms:
     def inputs_for(self, item_type: str | None) -> dict[str, Input]:
         """By field. The first input of a field counts."""
         return {each.field: each for each in reversed(self._shown_for(item_type))}
+
+    def type_authority(self, coar_type: str | None) -> str | None:
+        """Where the type is chosen from COAR's, the inputs are bound to this and not to its
+        name."""
+        for name in (each.vocabulary for each in self.inputs if each.field == "dc.type"):
+            if coar_type in coar.VOCABULARIES.get(name or "", {}).values():
+                return f"{name}:{coar_type}"
+        return None
 
     def required(self, item_type: str | None, besides: Collection[str] = ()) -> list[str]:
         """The fields that an item must have, and would still lack if it had those `besides`."""
@@ -86,6 +96,7 @@ def _inputs(
         rules = group or each
         fields = tuple(choice.metadata for choice in each.selectable_metadata)
         required = fields if each.mandatory and not group else ()
-        for name in fields:
-            yield Input(name, section, rules.repeatable, tuple(rules.type_bind), required)
+        for choice in each.selectable_metadata:
+            bound, vocabulary = tuple(rules.type_bind), choice.controlled_vocabulary
+            yield Input(choice.metadata, section, rules.repeatable, bound, required, vocabulary)
         yield from _inputs(each.rows, section, rules)

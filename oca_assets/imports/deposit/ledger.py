@@ -3,7 +3,7 @@
 import os
 import re
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
@@ -14,7 +14,9 @@ from pydantic import BaseModel, Field, ValidationError
 from oca_assets.core.atomic import move_into_place
 from oca_assets.core.errors import InputError
 from oca_assets.core.progress import log
+from oca_assets.imports.identity import Finder
 from oca_assets.schema.import_records import Publication
+from oca_assets.sources.titles import normal_title
 
 # "creating" and "submitting" are noted before their requests, whose replies may never arrive.
 Stage = Literal[
@@ -29,6 +31,7 @@ Stage = Literal[
     "removed",
 ]
 SETTLED: tuple[Stage, ...] = ("review", "public", "removed")
+_TELLING_TITLE = 30  # letters
 
 
 class Entry(BaseModel):
@@ -102,16 +105,27 @@ class Ledger:
             os.close(folder)
         self.entries[entry.name] = entry
 
+    def forget(self, keys: Collection[str]) -> None:
+        """So that a work which the repository has refused is deposited anew."""
+        for entry in self.entries.values():
+            if entry.is_settled and not set(entry.keys).isdisjoint(keys):
+                (self.folder / f"{entry.name}.json").unlink(missing_ok=True)
+
     def entries_of(self, publications: Sequence[Publication]) -> list[Entry | None]:
         """Where a work has since been split, its entry stays with the part that was deposited."""
-        indexes = {key: index for index, each in enumerate(publications) for key in each.keys}
+        finder = Finder([*each.keys, _by_title(each.record.title or "")] for each in publications)
         found: list[Entry | None] = [None] * len(publications)
         # Where two have been joined, the one that got further counts.
         for entry in sorted(self.entries.values(), key=_progress):
-            index = next((indexes[key] for key in entry.keys if key in indexes), None)
-            if index is not None:
+            if (index := finder.find([*entry.keys, _by_title(entry.title)])) is not None:
                 found[index] = entry
         return found
+
+
+def _by_title(title: str) -> str:
+    """The key of a record without an id changes with its citation, while a long title stays."""
+    plain = normal_title(title)
+    return f"title:{plain}" if len(plain) >= _TELLING_TITLE else ""
 
 
 def keys_of(publication: Publication) -> list[str]:
@@ -121,3 +135,11 @@ def keys_of(publication: Publication) -> list[str]:
 
 def _progress(entry: Entry) -> tuple[bool, bool, bool]:
     return entry.is_settled, not entry.is_blank, entry.item is not None
+
+
+def ledger_of(folder: Path, url: str | None) -> Ledger:
+    """As it is now. It is empty where there is no server to deposit in."""
+    ledger = Ledger(folder, url or "")
+    if url:
+        ledger.load()
+    return ledger

@@ -28,12 +28,18 @@ def local_orcids(publication: Publication) -> tuple[str, ...]:
     )
 
 
+def units_of(publication: Publication) -> tuple[str, ...]:
+    people = (each.person for each in publication.authorships if each.is_local)
+    return distinct(unit for person in people if person for unit in person.units)
+
+
 def values_of(publication: Publication) -> Values:
     """By the names in `FIELDS`. No value has a character that XML or a database refuses."""
     record, access = publication.record, publication.access
     names = sorted({*publication.keys, *record.ids})
     values: dict[str, Iterable[object]] = {
         "title": [record.title],
+        "other_titles": record.other_titles,
         "date": [record.date or record.year],
         "type": [publication.repository_type],
         "doi": [record.doi],
@@ -52,6 +58,8 @@ def values_of(publication: Publication) -> Values:
         "issns": record.issns,
         "isbns": record.isbns,
         "orcids": local_orcids(publication),
+        "units": units_of(publication),
+        "funders": record.funders,
         "licence": [access.pdf and access.licence],
         "version": [access.pdf and access.version],
     }
@@ -82,11 +90,11 @@ def pdf_of(publication: Publication, pdfs: Path) -> Path | None:
     return path
 
 
-def pdf_name(record: Record) -> str:
+def pdf_name(publication: Publication) -> str:
     """The name that readers see. It is of plain letters and digits, whatever the title holds."""
-    letters = unaccented(record.title or "").encode("ascii", "ignore").decode()
+    letters = unaccented(publication.record.title or "").encode("ascii", "ignore").decode()
     words = "-".join(re.findall("[a-z0-9]+", letters.lower())[:8])
-    return f"{words[:80] or 'full-text'}.pdf"
+    return (words[:80] or "full-text") + "".join(Path(publication.access.pdf or "").suffixes)
 
 
 def _citation(record: Record) -> str | None:

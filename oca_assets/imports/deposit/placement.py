@@ -40,6 +40,7 @@ class Placement:
     named: Values  # by the names in `FIELDS`
     fields: Mapping[str, str]  # of the values that have a place
     unplaced: tuple[str, ...]
+    type_authority: str | None = None
 
     @property
     def values(self) -> Values:
@@ -74,9 +75,11 @@ def place(
     destination: Destination,
     repository: Repository,
     is_cris: bool,
+    coar_type: str | None = None,
 ) -> Placement:
     """Raises where the forms or the configuration would spoil every item."""
-    inputs = destination.forms.inputs_for(item_type)
+    authority = destination.forms.type_authority(coar_type)
+    inputs = destination.forms.inputs_for(authority or item_type)
     if not any(field in inputs for field in repository.fields_for("title")):
         raise OcaError(
             f"the forms of {short(destination.name)} have no field "
@@ -95,6 +98,8 @@ def place(
         fitting = (f for f in wanted if f in inputs and (inputs[f].is_repeatable or not needs_list))
         if field := next(fitting, None):
             fields[name] = field
+            if name in ("units", "funders") and not inputs[field].is_repeatable:
+                named = named | {name: ["; ".join(values)]}
         # DSpace-CRIS has the ORCIDs as the authors' authorities.
         elif wanted and not (name == "orcids" and is_cris):
             unplaced.append(name)
@@ -102,7 +107,7 @@ def place(
     # The citation holds the pages and the like, which the default forms have no fields for.
     held = {"volume", "issue", "pages", "first_page", "last_page"} if "citation" in fields else ()
     left = tuple(name for name in unplaced if name not in held)
-    return Placement(destination, inputs, named, fields, left)
+    return Placement(destination, inputs, named, fields, left, authority)
 
 
 def no_field_for(collection: str, names: Iterable[str]) -> str:

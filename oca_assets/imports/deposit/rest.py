@@ -24,6 +24,7 @@ from oca_assets.imports.dspace.items import works_among
 from oca_assets.imports.dspace.search import other_items, public_items
 from oca_assets.imports.matching.groups import group_records
 from oca_assets.imports.sources.values import text
+from oca_assets.imports.statuses import NEW, REJECTED
 from oca_assets.schema.import_records import Publication, Record
 
 _RESULTS = {
@@ -159,7 +160,7 @@ class _Deposit:
                 else:
                     self._outcome.counts["held" if publication.held else "waiting"] += 1
                     self._note_unwanted(entry, publication.reason)
-            elif publication.status == "new" and publication.collection:
+            elif publication.status == NEW and publication.collection:
                 collection = self._destinations[publication.collection].uuid
                 title = text(publication.record.title) or keys[0]
                 entry = entry or Entry(title=title, keys=keys, collection=collection)
@@ -177,8 +178,9 @@ class _Deposit:
         if publication.held:
             is_wanted = publication.held.source_id == entry.item
         else:
-            is_wanted = publication.status == "new" or not entry.is_blank
-        if entry.is_settled or not is_wanted:
+            is_wanted = publication.status == NEW or not entry.is_blank
+        is_retracted = publication.record.is_retracted and publication.status != NEW
+        if entry.is_settled or not is_wanted or publication.status == REJECTED or is_retracted:
             return False
         destination = self._destinations[entry.collection]
         return (
@@ -204,6 +206,7 @@ class _Deposit:
             self._destinations[entry.collection],
             self._repository,
             self._is_cris,
+            publication.coar_type,
         )
 
     def _deposit(self, publication: Publication, entry: Entry, placement: Placement) -> str:
@@ -220,7 +223,7 @@ class _Deposit:
             lambda: self._describer.describe(publication, placement),
             placement.essentials,
             pdf_of(publication, self._pdfs),
-            pdf_name(record),
+            pdf_name(publication),
         )
         was_sent = entry.stage in ("review", "public")
         try:

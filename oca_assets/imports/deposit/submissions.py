@@ -4,6 +4,7 @@ Each step first looks at what is there already, so a deposit that was stopped an
 without making anything twice. No reply to a write is taken for success: the item is read back.
 """
 
+import mimetypes
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -77,7 +78,8 @@ class Submitter:
             self._ledger.save(entry, "linked")
         refusal = ""
         if submission.pdf and not self._has_file(submission, draft):
-            file = (submission.pdf_name, submission.pdf.read_bytes(), "application/pdf")
+            kind = mimetypes.guess_type(submission.pdf_name)[0] or "application/octet-stream"
+            file = (submission.pdf_name, submission.pdf.read_bytes(), kind)
             sent = self._client.write(
                 "POST", submission.path, replies.Submission, files={"file": file}
             )

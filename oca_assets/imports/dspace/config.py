@@ -13,6 +13,7 @@ from oca_assets.imports.institution import ConfigPath, Section, Texts
 # all is in every DSpace's registry, so the zip uses it. None stands where no such field exists.
 FIELDS: dict[str, tuple[str | None, ...]] = {
     "title": ("dc.title",),
+    "other_titles": ("dc.title.alternative",),
     "authors": ("dc.contributor.author", "dc.creator"),
     "date": ("dc.date.issued",),
     "type": ("dc.type",),
@@ -22,7 +23,7 @@ FIELDS: dict[str, tuple[str | None, ...]] = {
     "keywords": ("dc.subject",),
     "language": ("dc.language.iso",),
     "publisher": ("dc.publisher",),
-    "journal": ("dc.relation.ispartof", "dc.relation.journal"),
+    "journal": ("dc.relation.ispartof", "dc.relation.publication", "dc.relation.journal"),
     "citation": ("dc.identifier.citation",),
     "volume": (None, "oaire.citation.volume"),
     "issue": (None, "oaire.citation.issue"),
@@ -33,6 +34,8 @@ FIELDS: dict[str, tuple[str | None, ...]] = {
     "isbns": ("dc.identifier.isbn", "dc.relation.isbn"),
     # Not person.identifier.orcid: DSpace-CRIS takes any item that has it for that person.
     "orcids": (None, "dc.identifier.orcid"),
+    "units": ("dc.contributor.other", "dc.contributor.department", "dc.description"),
+    "funders": ("dc.description.sponsorship",),
     "licence": ("dc.rights",),
     "version": (None, "dc.description.version", "dc.type.version"),
 }
@@ -81,6 +84,10 @@ class Repository(Section):
         if self.oai_url and self.csv:
             raise ValueError("oai_url and csv both list the repository's items; keep one")
         return self
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self.url or self.oai_url or self.csv)
 
     def fields_for(self, name: str) -> tuple[str, ...]:
         """The fields that may hold a value, best first."""

@@ -11,6 +11,7 @@ from oca_assets.imports.sources.collect import REPEATED, collect, joined, namele
 from oca_assets.imports.sources.names import author, present
 from oca_assets.imports.sources.values import distinct, isbns, iso_date, prose, text
 from oca_assets.schema.import_records import Harvest, Record
+from oca_assets.sources.work_ids import dois_in
 
 # What DSpace-CRIS puts in the gaps of parallel fields.
 PLACEHOLDER = "#PLACEHOLDER_PARENT_METADATA_VALUE#"
@@ -19,12 +20,17 @@ _NOT_WORKS = {
     *("person", "orgunit", "project", "funding", "equipment", "event"),
     *("journal", "journalvolume", "journalissue"),
 }
-# After the fields made for it. Other relations name other works, such as the book or a reference.
+# Not dc.relation.doi, which is that of the book that a chapter is in.
+_HOLDS_THE_DOI = re.compile(r"(?i)(?<!\.relation)(?<!\.coverage)\.doi$")
+_NAMES_A_VERSION = re.compile(r"(?i)\.(?:hasversion|isversionof|publisherversion|isformatof)$")
+# Where there is no other. Most relations name other works, such as a reference.
 _MAY_HOLD_THE_DOI = (
-    *("dc.identifier", "dc.identifier.url", "dc.relation.isversionof"),
-    *("dc.relation.publisherversion", "dc.identifier.citation"),
+    *("dc.identifier", "dc.identifier.url", "dcterms.identifier", "dc.identifier.citation"),
+    *("dcterms.bibliographicCitation", "dc.relation.uri", "dc.relation", "dc.source.uri"),
+    *("dc.source", "dc.description.uri"),
 )
-_DOI = re.compile(r"(?<![\w.])10\.[0-9]{4,}(?:\.[0-9]+)*/[^\s\"]+")
+_HOLDS_A_TITLE = re.compile(r"(?i)^dc(?:terms)?\.(?:title(?!\.subtitle)|alternative)")
+_IS_A_HANDLE = re.compile(r"https?://(?:hdl\.handle\.net|.*/handle)/")
 _IDS = {
     "wos": re.compile(r"(?i)\b(?:wos|isi):\s*([0-9A-Z]{15})\b"),
     "scopus": re.compile(r"\b(2-s2\.0-[0-9]+)"),
@@ -98,30 +104,30 @@ def _as_record(item: Item, repository: Repository) -> Record:
         issue=first("issue"),
         pages=first("pages") or "-".join(pages) or None,
         publisher=first("publisher"),
-        url=item.url,
+        url=item.url or next(filter(_IS_A_HANDLE.match, item.values("dc.identifier.uri")), None),
         state=item.state,
         filled=tuple(sorted(field for field, texts in item.metadata.items() if texts)),
+        other_titles=distinct(
+            map(prose, values("other_titles", *filter(_HOLDS_A_TITLE.search, item.metadata)))
+        ),
     )
 
 
 def dois_of(item: Item, *own_fields: str) -> Sequence[str]:
     """`own_fields` are looked at before the usual ones."""
-    named = [field for field in item.metadata if field.endswith(".identifier.doi")]
+    named = [field for field in item.metadata if _HOLDS_THE_DOI.search(field)]
     texts = item.values(*own_fields, *named, "dc.identifier.uri", "dc.identifier.other")
-    return distinct(_dois(texts)) or _dois(item.values(*_MAY_HOLD_THE_DOI))[:1]
+    versions = item.values(*filter(_NAMES_A_VERSION.search, item.metadata))
+    if found := distinct(_dois([*texts, *versions])):
+        return found
+    # Several are a list of references.
+    others = (distinct(_dois(item.values(field))) for field in _MAY_HOLD_THE_DOI)
+    return next((dois for dois in others if len(dois) == 1), ())
 
 
 def _dois(texts: Iterable[str]) -> list[str]:
-    found = []
-    for written in texts:
-        for doi in _DOI.findall(unquote(re.sub(r"(?i)\bdoi(?=10\.)", "", written)).lower()):
-            doi = doi.rstrip(".,;")
-            # A bracket of the sentence around it. DOIs have brackets too, but in pairs.
-            for opening, closing in zip("([<", ")]>", strict=True):
-                if doi.count(closing) > doi.count(opening):
-                    doi = doi.removesuffix(closing).rstrip(".")
-            found.append(doi)
-    return found
+    found = (doi.lower() for written in texts for doi in dois_in(unquote(written)))
+    return [doi for doi in found if re.match(r"10\.[0-9]{4}", doi)]  # and no "vol. 10.2/3"
 
 
 def _ids(item: Item, others: list[str]) -> list[str]:

@@ -18,6 +18,10 @@ def exported_items(path: Path) -> Iterator[Item]:
     fields = {column: _field(column) for column in sheet.columns if "." in column}
     if "dc.title" not in fields.values():
         raise InputError(path, "has no dc.title column, so it is not a DSpace metadata export")
+    if not sheet.rows:  # every work would pass for new
+        raise InputError(
+            path, "lists no items; export it again, or leave out `csv` if there are none"
+        )
     for row in sheet.rows:
         if row.has_unnamed_cells:
             raise InputError(path, f"row {row.number} has more cells than the header")

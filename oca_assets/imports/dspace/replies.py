@@ -101,6 +101,7 @@ class Section(Part):
 
 class Choice(Shape):
     metadata: str
+    controlled_vocabulary: str | None = None  # only where the input has one
 
 
 class FormField(Part):

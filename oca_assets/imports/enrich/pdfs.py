@@ -1,6 +1,7 @@
-"""PDFs, fetched once each and checked."""
+"""Full texts, fetched once each and checked."""
 
 import hashlib
+import re
 import time
 from pathlib import Path
 from typing import BinaryIO
@@ -10,6 +11,7 @@ import urllib3
 
 from oca_assets.core.atomic import move_into_place, scratch_folder
 from oca_assets.imports.enrich.public_web import PrivateAddressError
+from oca_assets.schema.import_records import OwnFile
 
 _TIMEOUT_SECONDS = (10.0, 30.0)  # to connect, and of silence
 _MOST_SECONDS = 300
@@ -24,10 +26,21 @@ class NoPdfError(Exception):
         self.is_passing = is_passing
 
 
-def fetch_pdf(session: requests.Session, url: str, folder: Path, max_megabytes: float) -> str:
-    """The file's name in `folder`. A refusal is remembered for a week."""
+def fetch_pdf(
+    session: requests.Session,
+    url: str,
+    folder: Path,
+    max_megabytes: float,
+    own: OwnFile | None = None,
+) -> str:
+    """The file's name in `folder`. A refusal is remembered for a week.
+
+    A record's `own` file may be of another kind than PDF, if it has a checksum to prove it by.
+    """
+    ending = own and own.md5 and re.search(r"(?:\.tar)?\.[a-z0-9]{1,8}$", own.name.lower())
+    suffix = ending[0] if ending else ".pdf"
     stem = hashlib.sha256(url.encode(errors="replace")).hexdigest()[:32]
-    file, refusal = folder / f"{stem}.pdf", folder / f"{stem}.{max_megabytes:g}.refused"
+    file, refusal = folder / f"{stem}{suffix}", folder / f"{stem}.{max_megabytes:g}.refused"
     if file.is_file():
         _check_size(file.stat().st_size, max_megabytes)
         return file.name
@@ -37,6 +50,7 @@ def fetch_pdf(session: requests.Session, url: str, folder: Path, max_megabytes: 
         try:
             with (scratch / file.name).open("w+b") as out:
                 _download(session, url, out, max_megabytes)
+                _check_content(out, suffix, own.md5 if own else None)
         except NoPdfError as error:
             if not error.is_passing:
                 refusal.write_text(str(error), "utf-8")
@@ -65,7 +79,15 @@ def _download(session: requests.Session, url: str, out: BinaryIO, max_megabytes:
                 out.write(piece)
         except urllib3.exceptions.HTTPError:
             raise NoPdfError("the download broke off", is_passing=True) from None
+
+
+def _check_content(out: BinaryIO, suffix: str, md5: str | None) -> None:
     size = out.tell()
+    out.seek(0)
+    if md5 and hashlib.md5(out.read(), usedforsecurity=False).hexdigest() != md5:
+        raise NoPdfError("the file is not the one that the record lists", is_passing=True)
+    if suffix != ".pdf":
+        return
     out.seek(0)
     if not out.read(_SLACK).lstrip(b"\xef\xbb\xbf\0 \t\r\n").startswith(b"%PDF-"):
         raise NoPdfError("the file is not a PDF")

@@ -10,7 +10,8 @@ SELECT
     a.person.person_id AS person_id,
     coalesce(a.person.units, []) AS units,
     a.matched_by AS matched_by,
-    a.note AS note
+    a.note AS note,
+    [person.person_id FOR person IN a.candidates] AS candidates
 FROM (
     SELECT record_key, generate_subscripts(authorships, 1) AS position, unnest(authorships) AS a
     FROM {{ publications }}

@@ -4,21 +4,31 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 
 from oca_assets.core.errors import InputError
-from oca_assets.imports.enrich.authors import are_told_apart, author_of, identifiers
-from oca_assets.imports.enrich.names import NameIndex, words
+from oca_assets.imports.enrich.authors import are_told_apart, identifiers, names_of_person
+from oca_assets.imports.same_name import Fit, fit, words
 from oca_assets.imports.sources import values
-from oca_assets.schema.import_records import Person, Reject
-from oca_assets.sources.sheets import NamedCells, read_sheet, snake_case
+from oca_assets.schema.import_records import Person, Post, Reject
+from oca_assets.sources.sheets import NamedCells, Row, Sheet, read_sheet, snake_case
 
 _SPELLINGS = {
-    "id": "staff_id person_id employee_id staff_number employee_number sciper",
-    "family_name": "family surname last_name lastname familyname",
+    "id": "staff_id person_id employee_id staff_number employee_number sciper matricula",
+    "family_name": "family surname surnames last_name lastname familyname apellidos apellido"
+    " primer_apellido sobrenome",
+    "second_surname": "segundo_apellido",
     "given_name": "given given_names first_name first_names firstname givenname forename",
-    "name": "full_name",
-    "unit": "units department lab laboratory",
+    "middle_name": "middle_names",
+    "suffix": "name_suffix",
+    "name": "full_name nombre nombres nombre_completo nome nome_completo",
+    "former_names": "former_name former_surname former_family_name previous_name previous_names"
+    " previous_surname maiden_name birth_name",
+    "other_names": "other_name alternative_names name_variants alias aliases also_known_as",
+    "unit": "units department lab laboratory departamento unidad unidade",
+    "start_date": "start from start_year employed_from employment_start date_from hire_date joined",
+    "end_date": "end to until end_year employed_to employed_until employment_end date_to left",
     "orcid": "orcid_id",
     "scopus_id": "scopus scopus_author_id scopus_ids",
     "researcher_id": "researcherid wos_id",
@@ -31,6 +41,7 @@ _ID_FORMS = {
     "openalex_id": ("openalex", r"(?:.*/)?(A[0-9]+)"),
 }
 _BLANKS = ("", "-", "n/a", "#n/a", "na", "none", "null")
+_STILL_HERE = re.compile(r"(?i)present|current|ongoing|actual|atual|\b(?:9999|2999)\b")
 
 
 @dataclass
@@ -63,6 +74,9 @@ def _read(file: Path) -> StaffList:
         except InputError:
             raise error from None
     staff, people = StaffList(read=len(sheet.rows)), dict[str, Person]()
+    filled = {column for row in sheet.rows for column in row.cells}
+    if unread := [sheet.headings[c] for c in sheet.columns if c in filled - _SPELLINGS.keys()]:
+        staff.warnings.append(f"{file.name}: not read: {', '.join(unread)}")
     for row in sheet.rows:
         family, given = _name(row.cells)
         if not words(family) or row.has_unnamed_cells:
@@ -79,17 +93,21 @@ def _read(file: Path) -> StaffList:
                     address = sheet.address(row, column)
                     staff.warnings.append(f"{file.name}, {address}: {typed!r} is not valid")
         orcid = next((each[6:] for each in ids if each.startswith("orcid:")), None)
+        units = tuple(_values(row.cells["unit"], r"[;|\n]"))
+        years = (_year(sheet, row, column, staff.warnings) for column in ("start_date", "end_date"))
         person = Person(
             row.cells["id"] or orcid or f"row {row.number}",
             family,
             given or None,
             orcid,
             tuple(each for each in ids if each != f"orcid:{orcid}"),
-            tuple(_values(row.cells["unit"], r"[;|\n]")),
+            units,
+            other_names=_other_names(row.cells, given),
+            posts=(Post(units, *years),),
         )
         if known := people.get(person.person_id):
-            names = NameIndex([(author_of(known), known)])
-            is_same = author_of(known) == author_of(person) or names.find(author_of(person))
+            pairs = product(names_of_person(person), names_of_person(known))
+            is_same = any(max(fit(a, b), fit(b, a)) >= Fit.PARTLY for a, b in pairs)
             if not is_same or are_told_apart(known, person):
                 cause = f"{person.person_id} is also the id of another person"
                 raise InputError(file, f"row {row.number}: {cause}")
@@ -98,12 +116,42 @@ def _read(file: Path) -> StaffList:
         people[person.person_id] = person
     if not people:
         raise InputError(file, "lists nobody")
-    return replace(staff, people=list(people.values()))
+    return replace(staff, people=list(map(_without_undated_posts, people.values())))
+
+
+def _without_undated_posts(person: Person) -> Person:
+    has_dates = any(post.first_year or post.last_year for post in person.posts)
+    return person if has_dates else replace(person, posts=())
+
+
+def _year(sheet: Sheet, row: Row, column: str, warnings: list[str]) -> int | None:
+    """Only the year counts, so it does not matter whether the day or the month comes first."""
+    typed = row.cells[column]
+    year = values.year(re.sub(r"^([0-9]{4})[0-9]{4}$", r"\1", typed))
+    if not year and typed.lower() not in _BLANKS and not _STILL_HERE.search(typed):
+        warnings.append(f"{sheet.path.name}, {sheet.address(row, column)}: {typed!r} has no year")
+    return year
+
+
+def _other_names(cells: NamedCells, given: str) -> tuple[str, ...]:
+    """One without a comma may be a former surname, or a whole name."""
+    typed = _values(f"{cells['former_names']};{cells['other_names']}", r"[;|]")
+    with_given = [
+        f"{n}, {given}" for n in typed if "," not in n and words(n)[:1] != words(given)[:1]
+    ]
+    is_unparted = not cells["family_name"] and "," not in cells["name"] and " " in given
+    whole = [name for name in typed if len(words(name)) > 1]
+    return values.distinct([*with_given, *whole, cells["name"] if is_unparted else None])
 
 
 def _name(cells: NamedCells) -> tuple[str, str]:
     if cells["family_name"] or cells["given_name"]:
-        return cells["family_name"] or cells["name"], cells["given_name"]
+        family = cells["family_name"] or cells["name"]
+        # Beside `apellidos`, `nombre` has the given names.
+        others = "" if set(words(family)) <= set(words(cells["name"])) else cells["name"]
+        more = _values(f"{cells['second_surname']};{cells['suffix']}", ";")
+        given = " ".join([cells["given_name"] or others, *_values(cells["middle_name"], ";")])
+        return " ".join([family, *more]).strip(), given.strip()
     if "," in cells["name"]:
         family, _, given = cells["name"].partition(",")
     else:
@@ -131,6 +179,14 @@ def _joined(person: Person, other: Person) -> Person:
         orcid=person.orcid or other.orcid,
         ids=tuple(dict.fromkeys(person.ids + other.ids)),
         units=tuple(dict.fromkeys(person.units + other.units)),
+        other_names=values.distinct(
+            [
+                *person.other_names,
+                *other.other_names,
+                other.name if other.posts and other.name != person.name else None,
+            ]
+        ),
+        posts=person.posts + other.posts,
         uuid=person.uuid or other.uuid,
         item_lacks_orcid=person.item_lacks_orcid or other.item_lacks_orcid,
     )

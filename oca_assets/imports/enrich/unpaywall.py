@@ -41,14 +41,21 @@ def explain_refusal(reply: requests.Response) -> str | None:
     return refuses if reply.status_code == 422 else None
 
 
-def look_up(client: Client, doi: str, email: str, replies: Path) -> Reply | None:
-    """None for a DOI that Unpaywall does not know. Replies are kept in `replies`."""
+def look_up(
+    client: Client, doi: str, email: str, replies: Path, failure: HttpError | None = None
+) -> Reply | None:
+    """None for a DOI that Unpaywall does not know. Replies are kept in `replies`.
+
+    With a `failure`, the server is not asked again, and only a kept reply will do.
+    """
     kept = replies / f"{hashlib.sha256(doi.encode()).hexdigest()[:32]}.json"
     request = request_name("GET", doi)  # without the e-mail address
     with suppress(FileNotFoundError, HttpError):
         if time.time() - kept.stat().st_mtime < _ASK_AGAIN_SECONDS:
             body = kept.read_bytes()
             return None if body == _UNKNOWN else _parsed(client, body, doi, request)
+    if failure:
+        raise failure
     answer = client.send(
         "GET",
         quote(doi),

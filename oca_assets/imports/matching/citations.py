@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from oca_assets.imports.matching.authors import Names, read_names
 from oca_assets.imports.matching.places import Place, read_place
 from oca_assets.imports.matching.titles import Title, read_title
+from oca_assets.imports.sources.values import letters
 from oca_assets.linking.titles import is_stock_title
 from oca_assets.schema.import_records import Record
 
 # Their ids are a file's own numbering, or made from the record, so two files can share one.
-_SOURCES_WITHOUT_IDS = ("csv", "ris")
+SOURCES_WITHOUT_IDS = ("csv", "ris", "bibtex")
 # Kinds of work that often have the title and authors of an article. Sources name them freely.
 _KINDS = {
     "preprint": re.compile("preprint|posted.content|working.?paper"),
@@ -39,6 +40,7 @@ class Citation:
     ids: frozenset[str]  # that a database gave to this work alone
     dois: frozenset[str]  # with that of all its versions
     kinds: frozenset[str]
+    is_item: bool  # of the repository
     has_generic_title: bool = False
     has_shared_doi: bool = False  # as of a supplement, or a book
 
@@ -64,9 +66,8 @@ def read_citations(records: Sequence[Record]) -> list[Citation]:
         text = citation.title.text
         recurs = len(years[text, citation.place.journal]) >= _RECURS_IN
         recurs = recurs or len(dois[text]) >= _RECURS_UNDER
-        citation.has_generic_title = (
-            recurs or is_stock_title(text) or citation.title.names_a_section
-        )
+        is_stock = is_stock_title(text.ljust(letters(text)))  # an ideograph says more than a letter
+        citation.has_generic_title = recurs or is_stock or citation.title.names_a_section
         citation.has_shared_doi = len(titles[citation.doi]) >= _SHARED_BY
     return citations
 
@@ -74,12 +75,12 @@ def read_citations(records: Sequence[Record]) -> list[Citation]:
 def _citation(record: Record) -> Citation:
     ids = {name for name in record.ids if not name.startswith("doi:")}
     dois = {name.removeprefix("doi:") for name in record.ids if name not in ids}
-    if record.source not in _SOURCES_WITHOUT_IDS:
+    if record.source not in SOURCES_WITHOUT_IDS:
         ids.add(record.key)
     doi = (record.doi or "").rstrip("/),;")  # left over from a link or a sentence
     kind = (record.type or "").lower()
     return Citation(
-        read_title(record.title),
+        read_title(record.title, record.other_titles),
         read_names(record.authors),
         record.year or 0,
         read_place(record),
@@ -87,4 +88,5 @@ def _citation(record: Record) -> Citation:
         frozenset(ids),
         frozenset(dois | {doi} if doi else dois),
         frozenset(name for name, pattern in _KINDS.items() if kind and pattern.search(kind)),
+        record.source == "repository",
     )

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 
 from oca_assets.imports.matching.citations import Citation, read_citations
 from oca_assets.imports.matching.pairs import Pair, tagged_pairs
-from oca_assets.imports.matching.rules import LOOSE_RULES, RULES, contradict
+from oca_assets.imports.matching.rules import IDENTICAL, LOOSE_RULES, RULES, contradict
 from oca_assets.linking.clusters import Clusters
 from oca_assets.schema.import_records import Record
 
@@ -32,11 +32,12 @@ def group_records(records: Sequence[Record], decisions: Decisions) -> Grouping:
         range(len(records)), key=lambda n: (citations[n].order(), records[n].key, repr(records[n]))
     )
     citations = [citations[n] for n in order]
-    same, apart = _decided([records[n] for n in order], decisions)
+    in_order = [records[n] for n in order]
+    same, apart = _decided(in_order, decisions)
     matches, doubts = tagged_pairs(citations)
 
     clusters = Clusters((pair.a, pair.b) for pair in apart)
-    joins, refused = _join(clusters, citations, same + matches)
+    joins, refused = _join(clusters, citations, same + matches + _identical(in_order))
     groups = defaultdict(list)
     for member, position in enumerate(order):
         groups[clusters.find(member)].append(position)
@@ -46,6 +47,12 @@ def group_records(records: Sequence[Record], decisions: Decisions) -> Grouping:
 
     still_open = list(_open_doubts(clusters, refused + doubts, apart))
     return Grouping(list(groups.values()), as_given(joins), as_given(still_open))
+
+
+def _identical(records: Sequence[Record]) -> list[Pair]:
+    """Those that are equal in every field, which the order has put side by side."""
+    pairs = enumerate(pairwise(records))
+    return [Pair(at, at + 1, IDENTICAL) for at, (one, other) in pairs if one == other]
 
 
 def _decided(records: Sequence[Record], decisions: Decisions) -> tuple[list[Pair], list[Pair]]:

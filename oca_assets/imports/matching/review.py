@@ -3,7 +3,9 @@
 import csv
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from oca_assets.core.atomic import move_into_place, temporary_folder
 from oca_assets.core.errors import InputError
@@ -18,53 +20,65 @@ _COLUMNS = (
     *("decision", "note", "reason", "title", "other_title"),
     *("details", "other_details", "key", "other_key"),
 )
-_IS_SAME = {"same": True, "yes": True, "different": False, "no": False}
+IS_SAME = {"same": True, "yes": True, "different": False, "no": False}
 
 Keys = tuple[str, str]
 
 
-def decision_files(folder: Path) -> list[Path]:
-    """The one saved last comes last. A spreadsheet may have saved either as a workbook."""
-    paths = (
-        (folder / name).with_suffix(suffix)
-        for name in (DECISIONS, QUESTIONS)
-        for suffix in (".csv", ".xlsx")
-    )
-    saved = (path for path in paths if path.exists() and path.stat().st_size)
-    return sorted(saved, key=lambda path: path.stat().st_mtime_ns)
+@dataclass(frozen=True)
+class Pairs:
+    folder: Path  # where the questions are asked
+    answers: Path  # the file that keeps the answers
 
+    @classmethod
+    def inside(cls, folder: Path) -> Self:
+        return cls(folder, folder / DECISIONS)
 
-def read_decisions(folder: Path) -> dict[Keys, bool]:
-    """Whether two records, by their keys in sorted order, are one work."""
-    rows = sorted(_saved_rows(folder).items())
-    return {keys: _IS_SAME[row["decision"]] for keys, row in rows if row["decision"]}
+    def decisions(self) -> dict[Keys, bool]:
+        """Whether two records, by their keys in sorted order, are one work."""
+        rows = sorted(self.rows().items())
+        return {keys: IS_SAME[row["decision"]] for keys, row in rows if row["decision"]}
 
+    def rows(self) -> dict[Keys, NamedCells]:
+        """The questions and the answers. Of two files that answer one, that saved last counts."""
+        names = (self.answers, self.folder / DECISIONS, self.folder / QUESTIONS)
+        # A spreadsheet may have saved any of them as a workbook.
+        paths = dict.fromkeys(path.with_suffix(end) for path in names for end in (".csv", ".xlsx"))
+        saved = (path for path in paths if path.exists() and path.stat().st_size)
+        rows: dict[Keys, NamedCells] = {}
+        for path in sorted(saved, key=lambda path: path.stat().st_mtime_ns):
+            for keys, row in _rows(path).items():
+                if row["decision"] or keys not in rows:
+                    rows[keys] = row
+        return rows
 
-def write_review(folder: Path, doubts: Iterable[tuple[Record, Record, str]]) -> None:
-    """Move the answers that were given to the decisions, and ask what is open now."""
-    saved = _saved_rows(folder)  # again, for what was saved while the records were compared
-    decided = {keys: row for keys, row in sorted(saved.items()) if row["decision"]}
-    questions = []
-    for a, b, reason in doubts:
-        if (keys := _keys(a.key, b.key)) not in decided:
-            note = saved.get(keys, NamedCells())["note"]
-            questions.append({"note": note, "reason": reason} | _side(a) | _side(b, "other_"))
-    if decided:  # first, so that a kill between the two loses no answer
-        _write(folder / DECISIONS, decided.values())
-    _write(folder / QUESTIONS, questions)
+    def ask(self, doubts: Iterable[tuple[Record, Record, str]]) -> None:
+        """Keep the answers that were given, and ask what is open now."""
+        saved = self.rows()  # again, for what was saved while the records were compared
+        questions = {}
+        for a, b, reason in doubts:
+            note = saved.get(keys := _keys(a.key, b.key), NamedCells())["note"]
+            row = NamedCells({"note": note, "reason": reason} | _side(a) | _side(b, "other_"))
+            questions[keys] = row
+        self._save(questions | {keys: row for keys, row in saved.items() if row["decision"]})
+
+    def answer(self, changes: Iterable[Mapping[str, str]]) -> None:
+        """Each has two keys, and a new `decision` or `note`. An empty decision withdraws one."""
+        rows = self.rows()
+        for change in changes:
+            rows.setdefault(_keys(change["key"], change["other_key"]), NamedCells()).update(change)
+        self._save(rows)
+
+    def _save(self, rows: Mapping[Keys, NamedCells]) -> None:
+        decided = [row for _, row in sorted(rows.items()) if row["decision"]]
+        # First, so that a kill between the two loses no answer.
+        if decided or self.answers.exists():
+            _write(self.answers, decided)
+        _write(self.folder / QUESTIONS, [row for row in rows.values() if not row["decision"]])
 
 
 def _keys(one: str, other: str) -> Keys:
     return min(one, other), max(one, other)
-
-
-def _saved_rows(folder: Path) -> dict[Keys, NamedCells]:
-    rows: dict[Keys, NamedCells] = {}
-    for path in decision_files(folder):
-        for keys, row in _rows(path).items():
-            if row["decision"] or keys not in rows:
-                rows[keys] = row
-    return rows
 
 
 def _rows(path: Path) -> dict[Keys, NamedCells]:
@@ -76,7 +90,7 @@ def _rows(path: Path) -> dict[Keys, NamedCells]:
         if not typed:
             rows.setdefault(keys, cells)
             continue
-        if (is_same := _IS_SAME.get(typed.lower())) is None:
+        if (is_same := IS_SAME.get(typed.lower())) is None:
             fault = f"{short(typed)!r} is no decision; write same or different"
             raise InputError(path, f"{sheet.address(row, 'decision')}: {fault}")
         for column in ("key", "other_key"):

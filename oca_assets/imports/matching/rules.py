@@ -13,7 +13,8 @@ from oca_assets.imports.matching.titles import Likeness, compare_titles
 FIRM_RULES = ("decision", "same_id", "doi_and_title", "title_and_pages", "doi_and_authors")
 # These rest on what a record leaves unsaid, so one record can meet them with two different works.
 LOOSE_RULES = ("doi_and_generic_title", "authors_and_pages", "title_and_authors", "title_and_year")
-RULES = FIRM_RULES + LOOSE_RULES
+IDENTICAL = "identical"
+RULES = (*FIRM_RULES, *LOOSE_RULES, IDENTICAL)
 
 _FIRST_YEAR = 1900
 _LONG_TITLE = 30  # letters
@@ -110,7 +111,16 @@ def judge(a: Citation, b: Citation) -> Verdict:
     if fields.doi is DIFFERS and verdict != Verdict():
         is_close = verdict.rule and title >= Likeness.PART
         return Verdict(doubt="their DOIs differ" if is_close else None)
+    if verdict == Verdict() and (a.is_item or b.is_item) and _may_be_held(a, b, fields):
+        return Verdict(doubt="the same title and authors, but the years or the places differ")
     return verdict
+
+
+def _may_be_held(a: Citation, b: Citation, fields: Comparison) -> bool:
+    """People type an item's year and journal by hand, and a miss deposits the work again."""
+    is_one_title = fields.title >= Likeness.PART and a.title.is_notice == b.title.is_notice
+    is_telling = is_one_title and not (a.has_generic_title or b.has_generic_title)
+    return is_telling and fields.authors is AGREES and DIFFERS not in (fields.doi, fields.pages)
 
 
 def _are_plainly_apart(a: Citation, b: Citation, title: Likeness) -> bool:

@@ -5,16 +5,20 @@ from dataclasses import fields, replace
 from typing import Any
 
 from oca_assets.schema.import_records import Record
+from oca_assets.sources.titles import normal_title
 
-_FIELDS = [field.name for field in fields(Record) if field.name != "authors_cut"]
+_FIELDS = [
+    field.name for field in fields(Record) if field.name not in ("authors_cut", "is_from_copy")
+]
 
 
 def by_preference(records: Iterable[Record], preference: Sequence[str]) -> tuple[Record, ...]:
     """Sources that are not listed come last. Within a source, the fullest record is first."""
 
-    def rank(record: Record) -> tuple[int, int, str]:
+    def rank(record: Record) -> tuple[int, bool, int, str]:
         index = preference.index(record.source) if record.source in preference else len(preference)
-        return index, sum(not getattr(record, name) for name in _FIELDS), record.key
+        blanks = sum(not getattr(record, name) for name in _FIELDS)
+        return index, record.is_from_copy, blanks, record.key
 
     return tuple(sorted(records, key=rank))
 
@@ -41,9 +45,19 @@ def survivor(members: Sequence[Record]) -> Record:
     return replace(
         record,
         date=first.date or next(dates, None),
+        other_titles=_other_titles(record, members),
+        open_access="open" if any(m.open_access == "open" for m in members) else record.open_access,
         authors=listing.authors,
         authors_cut=listing.authors_cut,
         ids=tuple(sorted(names - {record.key, f"doi:{record.doi}"})),
+    )
+
+
+def _other_titles(record: Record, members: Sequence[Record]) -> tuple[str, ...]:
+    """The others' own titles are left out, since most are this one in another spelling."""
+    by_letters = {normal_title(title): title for each in members for title in each.other_titles}
+    return tuple(
+        title for key, title in by_letters.items() if key != normal_title(record.title or "")
     )
 
 

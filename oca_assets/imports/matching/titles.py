@@ -1,6 +1,7 @@
 """How alike two titles are."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -10,6 +11,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, Indel
 
 from oca_assets.imports.matching.evidence import words
+from oca_assets.imports.sources.values import letters
 from oca_assets.sources.titles import plain_title
 
 _PART_WORDS = ("part", "parte", "partie", "teil", "deel", "pt", "часть")
@@ -105,12 +107,16 @@ def _section_words() -> frozenset[str]:
     return frozenset(word for line in lines if not line.startswith("#") for word in words(line))
 
 
-def read_title(title: str | None) -> Title:
+def read_title(title: str | None, others: Sequence[str] = ()) -> Title:
     text = _STATUS.sub("", plain_title(title or "")[:1000])
-    translations = []
+    translations = [_title_words(each) for each in others if letters(each) >= _SHORTEST_PART]
     while (note := _NOTE.search(text)) and words(text[: note.start()]):
         text = text[: note.start()]
-        if note[1] and len(note[1]) >= _SHORTEST_TRANSLATION and not re.search(r"\d{4}", note[1]):
+        if (
+            note[1]
+            and letters(note[1]) >= _SHORTEST_TRANSLATION
+            and not re.search(r"\d{4}", note[1])
+        ):
             translations.append(_title_words(note[1]))
     text, is_erratum = _CITED.subn("", text)
     main = _title_words(text)

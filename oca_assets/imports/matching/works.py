@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
 
 from oca_assets.imports.matching.groups import Grouping, group_records
-from oca_assets.imports.matching.review import QUESTIONS, read_decisions, write_review
+from oca_assets.imports.matching.review import Pairs
 from oca_assets.imports.matching.survivor import by_preference, survivor
 from oca_assets.schema.import_records import Record, Work
 
@@ -27,23 +26,23 @@ def find_works(
     records: Sequence[Record],
     held: Sequence[Record],
     preference: Sequence[str],
-    review_folder: Path,
+    pairs: Pairs,
 ) -> Matched:
-    """`held` is what the repository has. Doubts and decisions are kept in `review_folder`."""
+    """`held` is what the repository has."""
     every = [*records, *held]
-    grouping = group_records(every, read_decisions(review_folder))
+    grouping = group_records(every, pairs.decisions())
     group_of = {n: number for number, group in enumerate(grouping.groups) for n in group}
     is_new = [max(group) < len(records) for group in grouping.groups]
     # Where the repository has both, no answer would change what is deposited.
     doubts = [
         pair for pair in grouping.doubts if is_new[group_of[pair.a]] or is_new[group_of[pair.b]]
     ]
-    write_review(review_folder, ((every[a], every[b], reason) for a, b, reason in doubts))
+    pairs.ask((every[a], every[b], reason) for a, b, reason in doubts)
 
     waiting: dict[int, str] = {}
     for a, b, reason in doubts:
         for ours, theirs in ((a, b), (b, a)):
-            doubt = f"may be {every[theirs].key} ({reason}); decide in {QUESTIONS}"
+            doubt = f"may be {every[theirs].key} ({reason}); answer on the sheet `pairs`"
             waiting.setdefault(group_of[ours], doubt)
     rules = joining_rules(grouping)
     works = []

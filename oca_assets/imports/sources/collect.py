@@ -8,6 +8,7 @@ from oca_assets.core.database import scratch_database
 from oca_assets.core.errors import InputError
 from oca_assets.core.files import digest
 from oca_assets.core.settings import Settings
+from oca_assets.imports.sources.tidy import tidy
 from oca_assets.imports.sources.values import distinct
 from oca_assets.schema.import_records import Harvest, Record, Reject
 from oca_assets.sources.accounting import MAX_REJECTED_SHARE, MAX_REJECTS
@@ -30,7 +31,8 @@ def collect(source: object, entries: Iterable[T], parse: Callable[[T], Record]) 
             harvest.records.append(parse(entry))
         except UnusableError as error:
             harvest.rejects.append(Reject(str(source), harvest.read, str(error)))
-    harvest.records = _with_normal_ids(harvest.records)
+    # In this order, so that a key does not depend on what is tidied away.
+    harvest.records = list(map(tidy, _with_normal_ids(harvest.records)))
     return harvest
 
 
@@ -59,6 +61,7 @@ def joined(
         whole.read += harvest.read
         whole.rejects += harvest.rejects
         whole.warnings += harvest.warnings
+        whole.failures |= harvest.failures
         for filtered in harvest.filtered.items():
             count(*filtered)
         for record in harvest.records:
@@ -66,7 +69,9 @@ def joined(
                 count(reason)
             elif earlier := by_key.get(record.key):
                 count(REPEATED)
-                by_key[record.key] = max(record, earlier, key=_fullness)
+                is_retracted = record.is_retracted or earlier.is_retracted
+                fullest = max(record, earlier, key=_fullness)
+                by_key[record.key] = replace(fullest, is_retracted=is_retracted)
             else:
                 by_key[record.key] = record
     whole.records = list(by_key.values())
@@ -80,6 +85,7 @@ def nameless(record: Record) -> str | None:
 
 def _fullness(record: Record) -> tuple[bool, bool, int]:
     filled = sum(bool(getattr(record, field.name)) for field in fields(record))
+    filled -= record.is_from_copy
     has_addresses = any(author.affiliations for author in record.authors)
     return not record.authors_cut, has_addresses, filled
 

@@ -8,12 +8,17 @@ from oca_assets.core.settings import WebUrl
 from oca_assets.core.text import suggestion
 from oca_assets.imports.institution import ONE_OR_MORE, ConfigPath, Section
 
-_PREFERENCE = ("wos", "scopus", "crossref", "openalex", "zenodo", "ris", "csv")
+_PREFERENCE = ("wos", "scopus", "crossref", "openalex", "pubmed", "zenodo", "ris", "bibtex", "csv")
+
+
+def source_of(section: str) -> str:
+    """Both of Clarivate's APIs give the records of one database."""
+    return section.replace("wos_starter", "wos")
 
 
 def _preference(typed: tuple[str, ...]) -> tuple[str, ...]:
     """Sources that are left out follow those that are named."""
-    names = [name.lower().replace("wos_starter", "wos") for name in typed]
+    names = [source_of(name.lower()) for name in typed]
     for name in names:
         if name not in _PREFERENCE:
             raise ValueError(f"{name} is not a source; {suggestion(name, _PREFERENCE)}")
@@ -37,6 +42,8 @@ class Sources(Section):
 
     preference: Annotated[tuple[str, ...], ONE_OR_MORE, AfterValidator(_preference)] = _PREFERENCE
     files: Annotated[tuple[ConfigPath, ...], ONE_OR_MORE] = ()
+    by_orcid: bool = False  # the APIs are also asked for the works of each member of staff
+    first_year: int | None = Field(None, ge=1000, le=9999)  # of the works that are wanted
     wos: ApiOptions | None = None
     wos_starter: ApiOptions | None = None
     scopus: ScopusOptions | None = None

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from oca_assets.imports.same_name import Fit, NameIndex, best_of, words
 from oca_assets.imports.sources.values import distinct, parts, text
 from oca_assets.schema.import_records import Affiliation, Author
-from oca_assets.sources.titles import normal_title
 
 _NOBODY = re.compile(r"(?i)\[?(?:anonymous|anon\.?|no author.*|et al\.?|others)\]?,?")
 _INITIALS = re.compile(r"(?:-?[^\W\d_]\.)+[^\W\d_]?|[^\W\d_]{1,3}|[^\W\d_]-[^\W\d_]\.?")
 _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd)\.?")
 # After an initial's full stop, a word that is no initial: "Adeli K.Lewis G. F."
 _RUN_TOGETHER = re.compile(r"(?<=[\s.-][^\W\d_]\.)(?=[^\W\d_][\w'’])")
+_PREFIX = re.compile(r" (?:Mc|Mac|De|Di|Du|La|Van|Fitz)$")
+_DEGREES = re.compile(r"^(?:(?:Prof|Dr|Assoc|Asst|Ing|Mr|Mrs|Ms)\.[ -]*)+")
 
 
 def author(
@@ -65,30 +67,56 @@ def split_names(cell: str) -> list[str]:
     return [name for piece in pieces for name in _split_at_commas(piece)]
 
 
+def names_on_a_line(line: str) -> list[str]:
+    """A line is meant for one name, which may be a body's. Some producers put all on one."""
+    has_several = ";" in line or re.search(r",.+ (?:and|&) .+,", line)
+    pieces = [piece.strip() for piece in line.split(",")]
+    initialled = [p for p in pieces if p and _are_initials(p.split()[-1]) and not _SUFFIX.match(p)]
+    return split_names(line) if has_several or len(initialled) > 1 else [line]
+
+
+def names_run_together(cell: str) -> list[str]:
+    """Springer writes "Dr. Bruno McMockAna Testwood"."""
+    names: list[str] = []
+    for piece in re.sub(r"(?<=[^\W\d_]{2})(?=[^\W\d_])", _at_capital, cell).split("\n"):
+        is_cut = names and (" " not in names[-1] or _PREFIX.search(names[-1]))
+        names[-1:] = [names[-1] + piece] if is_cut else [*names[-1:], piece]
+    return [_DEGREES.sub("", name) for name in names]
+
+
+def _at_capital(gap: re.Match[str]) -> str:
+    before, after = gap.string[gap.start() - 1], gap.string[gap.start()]
+    return "\n" if before.islower() and after.isupper() else ""
+
+
 def with_identifiers(
     authors: Sequence[Author], claims: Iterable[tuple[str, str]], scheme: str
 ) -> tuple[Author, ...]:
-    """Each claim is a name, in its own spelling, and an id. It must fit one author alone."""
-    by_family = defaultdict(list)
-    for index, each in enumerate(authors):
-        by_family[normal_title(each.family or each.name)].append(index)
-    found = defaultdict(set)
-    for name, identifier in claims:
-        family, given = _family_and_given(name)
-        indexes = by_family[normal_title(family or name)]
-        same = [p for p in indexes if normal_title(authors[p].name) == normal_title(name)]
-        fitting = same or [p for p in indexes if _may_be_same(authors[p].given, given)]
-        if len(fitting) == 1:
-            found[fitting[0]].add(identifier)
+    """Each claim is a name, in its own spelling, and an id. It must fit one author best."""
+    claimed = [(found, value) for name, value in claims if (found := author(name))]
+    if not claimed:
+        return tuple(authors)
+    index = NameIndex((each, at) for at, each in enumerate(authors))
+    fits: dict[int, dict[str, Fit]] = defaultdict(dict)
+    for name, identifier in claimed:
+        fitting = index.fits(name)
+        same = [at for at in fitting if words(authors[at].name) == words(name.name)]
+        if len(best := same or best_of(fitting)) == 1:
+            fits[best[0]][identifier] = fitting[best[0]]
     known = list(authors)
-    for index, values in found.items():
-        each = known[index]
+    for at, values in fits.items():
+        each, best_ids = known[at], best_of(values)
         if scheme != "orcid":
-            more = {f"{scheme}:{value}" for value in values}
-            known[index] = replace(each, ids=tuple(sorted({*each.ids, *more})))
-        elif len(values) == 1 and not any(other.orcid in values for other in known):
-            known[index] = replace(each, orcid=each.orcid or min(values))
+            more = {f"{scheme}:{value}" for value in best_ids}
+            known[at] = replace(each, ids=tuple(sorted({*each.ids, *more})))
+        elif len(best_ids) == 1 and not any(other.orcid in best_ids for other in known):
+            known[at] = replace(each, orcid=each.orcid or best_ids[0])
     return tuple(known)
+
+
+def untied_orcids(claims: Iterable[tuple[str, str]], authors: Iterable[Author]) -> tuple[str, ...]:
+    tied = {each.orcid for each in authors}
+    return distinct(orcid for _, orcid in claims if orcid not in tied)
 
 
 def _are_initials(words: str) -> bool:
@@ -100,6 +128,9 @@ def _family_and_given(name: str) -> tuple[str | None, str | None]:
     if comma:
         return family.strip() or None, given.strip(" ,") or None
     words = name.split()
+    if len(words) > 2 and _SUFFIX.fullmatch(words[-1]):
+        last, first = _family_and_given(" ".join(words[:-1]))
+        return last, first and f"{first}, {words[-1]}"
     end = len(words)
     while end > 1 and _are_initials(words[end - 1]):
         end -= 1
@@ -124,12 +155,3 @@ def _split_at_commas(names: str) -> list[str]:
     if len(pieces) == 2 or any(" " not in piece for piece in pieces):
         return [", ".join(pieces[start : start + 2]) for start in range(0, len(pieces), 2)]
     return pieces
-
-
-def _may_be_same(given: str | None, other: str | None) -> bool:
-    if not given or not other:
-        return False
-    first, second = (normal_title(name.split()[0]) for name in (given, other))
-    if _are_initials(given.split()[0]) or _are_initials(other.split()[0]):
-        return first[:1] == second[:1]
-    return first == second

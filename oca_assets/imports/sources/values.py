@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _BLOCK_END = re.compile(r"(?i)</(?:jats:)?(?:p|title|div|li|h[1-6])>|<br\s*/?>")
+_SYLLABLE = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
@@ -59,6 +60,21 @@ def parts(value: str | None) -> list[str]:
     return [part for each in (value or "").split(";") if (part := each.strip())]
 
 
+def funder(name: object, grants: object = None) -> str | None:
+    """As Web of Science writes one: "Name [grant, grant]"."""
+    numbers = ", ".join(each for each in texts(listed(grants)) if each != "undefined")
+    return prose(name) and f"{prose(name)} [{numbers}]".removesuffix(" []")
+
+
+def open_access(is_open: object) -> str | None:
+    return None if is_open is None else "open" if is_open else "closed"
+
+
+def letters(written: str) -> int:
+    """Its length, where an ideograph or a syllable says as much as three letters."""
+    return len(written) + (0 if written.isascii() else 2 * len(_SYLLABLE.findall(written)))
+
+
 def ids(**by_scheme: object) -> tuple[str, ...]:
     return tuple(
         f"{scheme}:{found}" for scheme, value in by_scheme.items() if (found := text(value))
@@ -67,7 +83,10 @@ def ids(**by_scheme: object) -> tuple[str, ...]:
 
 def pmid(value: object) -> str | None:
     """An id joins records by itself, so a 0, a dash or a rounded 3.1E+07 must not pass for one."""
-    found = re.fullmatch(r"(?i)(?:pmid:? ?)?([1-9][0-9]*)(?:\.0)?", text(value) or "")
+    found = re.fullmatch(
+        r"(?i)(?:(?:pmid|pubmed|medline):? ?|\S*pubmed\S*/)?([1-9][0-9]*)(?:\.0|/)?",
+        text(value) or "",
+    )
     return found[1] if found else None
 
 

@@ -8,13 +8,20 @@ from openpyxl import load_workbook
 
 from oca_assets.imports.deposit.package import write_package
 from oca_assets.imports.dspace.config import Repository
+from oca_assets.imports.review.workbook import Extras
 from oca_assets.schema.import_records import Author, Authorship, Person, Record
 from oca_assets_tests.support.dspace_stand_in import ORCID, PDF, publication
 
 
 def package(*publications, **repository):
     paths = write_package(
-        publications, Repository(**repository), Path(), Path("ledger"), Path("out")
+        publications,
+        Repository(**repository),
+        Path(),
+        Path("ledger"),
+        Path("out"),
+        ("2025-01", 1),
+        Extras(),
     )
     assert paths == sorted(Path("out").glob("[!.]*"))
     return [path.name for path in paths]
@@ -49,7 +56,8 @@ def test_the_zip_has_the_new_works_and_the_sheet_has_all():
     title = "=1+1 </dcvalue> & ../../é\x0b\ud800 ]]>"
     new = publication(
         people=[Person("1", "Local", "Lea", ORCID, units=("Geology",))],
-        record={"title": title, "source_id": "../x", "abstract": "a" * 40_000},
+        record={"title": title, "source_id": "../x", "abstract": "a" * 40_000}
+        | {"funders": ("A Fund [1]",), "other_titles": ("Outro título",)},
     )
     others = [
         publication(number, status=status, reason=f"why {number}")
@@ -57,11 +65,11 @@ def test_the_zip_has_the_new_works_and_the_sheet_has_all():
     ]
     assert package(*others, new) == ["new-items.zip", "review.xlsx"]
 
-    first, *rest = sheet()
+    untyped, first, *rest = sheet()
+    assert untyped["to do"] == "choose the type"
     shown = "=1+1 </dcvalue> & ../../é ]]>"
     assert (first["title"], first["year"], first["units"]) == (shown, 2025, "Geology")
     assert [(row["status"], row["reason"]) for row in rest] == [
-        ("no collection", "why 4"),
         ("no local author", "why 3"),
         ("duplicate", "why 2"),
     ]
@@ -77,10 +85,13 @@ def test_the_zip_has_the_new_works_and_the_sheet_has_all():
 
     assert sorted(values("dublin_core.xml")) == [
         *[("dc.contributor.author", name) for name in ("First, A.", "Last, Z.", "Local, L.")],
+        ("dc.contributor.other", "Geology"),
         ("dc.date.issued", "2025"),
         ("dc.description.abstract", "a" * 40_000),
+        ("dc.description.sponsorship", "A Fund [1]"),
         ("dc.identifier.doi", "10.1234/work.1"),
         ("dc.rights.none", "cc-by"),
+        ("dc.title.alternative", "Outro título"),
         ("dc.title.none", shown),
         ("dc.type.none", "Article"),
     ]
@@ -96,7 +107,8 @@ def test_what_was_deposited_leaves_the_zip_of_that_server_only(dspace, send):
     send(publication())
     assert package(publication(), url=dspace.url) == ["review.xlsx"]
     (row,) = sheet()
-    assert (row["deposit"], row["repository item"]) == ("sent to review", dspace.deposited[0].uuid)
+    page = dspace.url.replace("/server/api", f"/items/{dspace.deposited[0].uuid}")
+    assert (row["deposit"], row["repository item"]) == ("sent to review", page)
     assert "new-items.zip" in package(publication(), url="https://other.example.org")
 
 

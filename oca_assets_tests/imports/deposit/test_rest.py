@@ -373,3 +373,42 @@ def test_credentials_go_nowhere_else(dspace, send, caplog):
         with pytest.raises(OcaError, match="redirects to another address"):
             send(publication())
         assert not other.requests
+
+
+@in_cris
+def test_the_coar_type_opens_the_inputs_that_are_bound_to_it(dspace, send):
+    chapter = {"journal": "A Book of Rivers", "funders": ("Fund A", "Fund B")}
+    send(
+        publication(1, record=chapter, repository_type="Book chapter", coar_type="c_3248"),
+        publication(2, record=chapter, coar_type="c_6501"),
+        publication(3, record=chapter, repository_type="Dataset", coar_type="c_ddb1"),
+    )
+    part, article, data = dspace.deposited
+    assert part.metadata["dc.type"][0]["authority"] == "publication-coar-types:c_3248"
+    assert (
+        part.values("dc.relation.publication")
+        == article.values("dc.relation.journal")
+        == ["A Book of Rivers"]
+    )
+    assert part.values("dc.description.sponsorship") == ["Fund A", "Fund B"]
+    assert "authority" not in data.metadata["dc.type"][0]  # it is not of that form's vocabulary
+
+
+def test_an_input_for_one_value_gets_all_the_units_and_funders(dspace, send):
+    people = [Person("1", "Local", "Lea", units=("Geology", "Library"))]
+    send(publication(people=people, record={"funders": ("Fund A", "Fund B")}))
+    (item,) = dspace.deposited
+    assert item.values("dc.description") == ["Geology; Library"]
+    assert item.values("dc.description.sponsorship") == ["Fund A; Fund B"]
+
+
+def test_a_draft_is_not_completed_once_its_work_is_rejected(dspace, send):
+    send(publication(pdf=None))
+    send(publication(status="rejected"))
+    assert [(item.state, item.files) for item in dspace.deposited] == [("workspace", [])]
+
+
+def test_a_work_whose_key_has_changed_is_known_by_its_title(dspace, send):
+    send(publication())
+    dspace.items.pop(dspace.deposited[0].uuid)  # a reviewer has refused it
+    assert send(publication(record={"source": "ris"})).summary == "1 deposited before"

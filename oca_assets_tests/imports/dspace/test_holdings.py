@@ -161,3 +161,17 @@ def test_the_section_takes_addresses_as_people_give_them():
         with pytest.raises(ValidationError, match=message) as error:
             Repository(**typed)
         assert "secret" not in str(error.value)
+
+
+def test_an_items_other_titles_and_the_dois_of_its_versions_are_read():
+    own, version, references = from_csv(
+        "id,dc.title[pt],dc.title[en],dc.title.alternative,dc.identifier.doi,dcterms.hasVersion,dc.relation\n"
+        "1,Um,One,Uno,10.1234/ours,https://doi.org/10.5555/A,\n"
+        "2,Two,,,,doi:10.5555/b,\n"
+        "3,Three,,,,,10.5555/c||10.5555/d\n"
+    ).records
+    assert (own.title, own.other_titles) == ("Um", ("Uno", "One"))
+    assert (own.doi, own.ids) == ("10.1234/ours", ("doi:10.5555/a",))
+    assert (version.doi, references.doi) == ("10.5555/b", None)
+    with pytest.raises(OcaError, match=r"export\.csv: lists no items"):
+        from_csv("id,dc.title\n")

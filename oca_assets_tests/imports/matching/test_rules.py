@@ -78,6 +78,16 @@ CASES = {
     "a slip in the issue": ({}, {"issue": "4"}, "title_and_pages"),
     "a correction": (NOWHERE, {"title": f"Correction to: {TITLE}"}, "apart"),
     "an erratum": (NOWHERE, {"title": f"{TITLE} (vol 12, pg 1260, 2024)"}, "apart"),
+    "a short title in Chinese": (
+        {"title": f"{TITLE}; [冰川退缩与夏季径流]"} | NOWHERE,
+        {"title": "冰川退缩与夏季径流"},
+        "title_and_authors",
+    ),
+    "another title": (
+        NOWHERE,
+        {"title": TRANSLATION, "other_titles": (TITLE,)},
+        "title_and_authors",
+    ),
     "a later edition": (NOWHERE, NOWHERE | {"year": 2019}, "apart"),
     "its data": (DOI, NOWHERE | {"doi": "10.5555/b", "type": "dataset"} | OTHERS, "apart"),
     "companions": (ONE_PAGE, ONE_PAGE | {"title": TITLE.replace("summer", "winter")}, "doubt"),
@@ -123,3 +133,9 @@ def test_a_pair(case):
 def test_titles_that_do_not_show_two_works_of_the_same_authors_to_be_one(one, other):
     records = [paper("wos:1", title=one, issue=None, pages=None), paper("scopus:2", title=other)]
     assert not group_records(records, {}).joins
+
+
+@pytest.mark.parametrize("item", [{"year": 2022}, {"year": 2019, "journal": "Our Working Papers"}])
+def test_an_item_of_that_title_and_those_authors_is_always_asked_about(item):
+    grouping = group_records([paper("wos:1"), paper("repository:2", **NOWHERE | item)], {})
+    assert (len(grouping.joins), len(grouping.doubts)) == (0, 1)

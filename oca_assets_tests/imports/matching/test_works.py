@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from oca_assets.core.errors import InputError
+from oca_assets.imports.matching.review import Pairs
 from oca_assets.imports.matching.works import find_works
 from oca_assets_tests.imports.matching.records import NOWHERE, paper, people
 
@@ -30,7 +31,7 @@ def test_the_preferred_record_survives_and_the_others_fill_its_blanks(tmp_path):
         paper("wos:1", abstract="Second.", doi="10.5555/a", year=2023, date="2023-12"),
         paper("scopus:2", issue=None, authors=people("Müller, A."), authors_cut=True),
     ]
-    matched = find_works(records, [], PREFERENCE, tmp_path)
+    matched = find_works(records, [], PREFERENCE, Pairs.inside(tmp_path))
     (work,) = matched.works
     assert [member.key for member in work.members] == ["scopus:2", "wos:1", "zenodo:3"]
     assert work.record == paper(
@@ -42,7 +43,10 @@ def test_the_preferred_record_survives_and_the_others_fill_its_blanks(tmp_path):
         ids=("wos:1", "zenodo:3"),
     )
     assert [rule for *_, rule in matched.pairs] == ["title_and_pages"] * 2
-    assert matched.group_ids == find_works(records[1:2], [], PREFERENCE, tmp_path).group_ids
+    assert (
+        matched.group_ids
+        == find_works(records[1:2], [], PREFERENCE, Pairs.inside(tmp_path)).group_ids
+    )
 
 
 def test_what_the_repository_has_is_set_aside_and_a_doubt_waits(tmp_path):
@@ -54,7 +58,7 @@ def test_what_the_repository_has_is_set_aside_and_a_doubt_waits(tmp_path):
         paper("repository:unsure", **NOWHERE, title=snow, year=2023),
         paper("repository:unrelated", **NOWHERE, title="A history of the library"),
     ]
-    matched = find_works(records, held, PREFERENCE, tmp_path)
+    matched = find_works(records, held, PREFERENCE, Pairs.inside(tmp_path))
     works = {work.record.key: work for work in matched.works}
     assert (works["wos:1"].held, works["wos:1"].held_rule) == (held[0], "title_and_authors")
     assert works["wos:1"].members == (records[0],)
@@ -64,7 +68,7 @@ def test_what_the_repository_has_is_set_aside_and_a_doubt_waits(tmp_path):
     assert (len(works), matched.doubtful) == (3, 1)
 
     answer(tmp_path / "doubtful_pairs.csv", "same")
-    works = find_works(records, held, PREFERENCE, tmp_path).works
+    works = find_works(records, held, PREFERENCE, Pairs.inside(tmp_path)).works
     assert [work.held for work in works if work.held_rule == "decision"] == [held[1]]
 
 
@@ -77,25 +81,27 @@ def test_what_the_repository_has_is_set_aside_and_a_doubt_waits(tmp_path):
 )
 def test_a_decision_lasts(tmp_path, typed, works, saved):
     questions = tmp_path / "doubtful_pairs.csv"
-    assert all(work.doubt for work in find_works(DOUBTFUL, [], PREFERENCE, tmp_path).works)
+    assert all(
+        work.doubt for work in find_works(DOUBTFUL, [], PREFERENCE, Pairs.inside(tmp_path)).works
+    )
     answer(questions, typed, **saved)
-    find_works([], [], PREFERENCE, tmp_path)  # a run without these records
+    find_works([], [], PREFERENCE, Pairs.inside(tmp_path))  # a run without these records
     questions.unlink()
 
     later = [paper("crossref:3", doi="10.5555/b"), *DOUBTFUL]
-    matched = find_works(later, [], PREFERENCE, tmp_path)
+    matched = find_works(later, [], PREFERENCE, Pairs.inside(tmp_path))
     assert (len(matched.works), matched.doubtful, rows(questions)) == (works, 0, [])
     assert [row["note"] for row in rows(tmp_path / "decisions.csv")] == ["vérifié"]
 
 
 def test_a_decision_saved_as_a_workbook_counts(tmp_path):
-    find_works(DOUBTFUL, [], PREFERENCE, tmp_path)
+    find_works(DOUBTFUL, [], PREFERENCE, Pairs.inside(tmp_path))
     (row,) = rows(tmp_path / "doubtful_pairs.csv")
     book = openpyxl.Workbook()
     book.active.append(list(row))
     book.active.append(list((row | {"decision": "same"}).values()))
     book.save(tmp_path / "doubtful_pairs.xlsx")
-    assert len(find_works(DOUBTFUL, [], PREFERENCE, tmp_path).works) == 1
+    assert len(find_works(DOUBTFUL, [], PREFERENCE, Pairs.inside(tmp_path)).works) == 1
 
 
 @pytest.mark.parametrize(
@@ -104,15 +110,15 @@ def test_a_decision_saved_as_a_workbook_counts(tmp_path):
 )
 def test_an_unclear_decision_stops_the_run_and_is_left_as_typed(tmp_path, typed, fault):
     questions = tmp_path / "doubtful_pairs.csv"
-    find_works(DOUBTFUL, [], PREFERENCE, tmp_path)
+    find_works(DOUBTFUL, [], PREFERENCE, Pairs.inside(tmp_path))
     answer(questions, *typed)
     with pytest.raises(InputError, match=fault):
-        find_works(DOUBTFUL, [], PREFERENCE, tmp_path)
+        find_works(DOUBTFUL, [], PREFERENCE, Pairs.inside(tmp_path))
     assert [row["decision"] for row in rows(questions)] == typed
 
 
 def test_a_title_is_no_formula_in_the_review(tmp_path):
     title = "=SUM(A1) and other formulas in teaching"
     records = [paper(f"wos:{n}", title=title, doi=f"10.5555/{n}") for n in (1, 2)]
-    find_works(records, [], PREFERENCE, tmp_path)
+    find_works(records, [], PREFERENCE, Pairs.inside(tmp_path))
     assert rows(tmp_path / "doubtful_pairs.csv")[0]["title"] == f"'{title}"

@@ -76,11 +76,15 @@ def apis(monkeypatch):
         yield stand_in
 
 
-def harvest(apis, *names, institution=OURS, not_before=LONG_AGO, keys=None, **options):
+def harvest(apis, *names, institution=OURS, not_before=LONG_AGO, keys=None, orcids=(), **options):
     sources = Sources(**{name: {"url": apis.url_of(name), **options} for name in names})
     settings = Settings(**apis.keys if keys is None else keys)
     days = date(2026, 3, 1), date(2026, 3, 31)
-    return harvest_apis(sources, institution, settings, *days, Path("replies"), not_before)
+    found = harvest_apis(sources, institution, settings, *days, Path("replies"), not_before, orcids)
+    for failure in found.failures.values():
+        assert not found.records
+        raise OcaError(failure)
+    return found
 
 
 def ids(records):
@@ -348,3 +352,24 @@ def test_the_template_switches_nothing_on_and_its_comments_are_valid():
     assert Sources(preference="Zenodo").preference[:2] == ("zenodo", "wos")
     with pytest.raises(ValidationError, match="did you mean scopus"):
         Sources(preference=["scopos"])
+
+
+@pytest.mark.parametrize(
+    ("api", "parameter", "query"),
+    [
+        ("wos", "usrQuery", "AI=({} OR {})"),
+        ("wos_starter", "q", "AI=({} OR {})"),
+        ("scopus", "query", "(ORCID({}) OR ORCID({})) AND"),
+        ("crossref", "filter", "orcid:{},orcid:{},from"),
+        ("openalex", "filter", "authorships.author.orcid:{}|{},"),
+        ("zenodo", "q", 'identifiers.identifier:("{}" OR "{}")'),
+    ],
+)
+def test_orcids_are_asked_for_in_batches(apis, api, parameter, query):
+    orcids = [*(f"0000-0000-0000-{n:04}" for n in range(41)), ORCID]
+    elsewhere = Author("Ñandú, Zoë", "Ñandú", "Zoë", ORCID, affiliations=(Affiliation("Other"),))
+    apis.records = {api: [work(api, 1, authors=(elsewhere,))]}
+    assert len(harvest(apis, api, orcids=orcids).records) == 1
+    asked = [request.params.get(parameter, "") for request in apis.requests]
+    assert any(query.format(*orcids[-2:]) in each for each in asked)
+    assert all(any(orcid in each for each in asked) for orcid in orcids)

@@ -7,8 +7,8 @@ from openpyxl import Workbook
 
 from oca_assets.core.errors import InputError
 from oca_assets.imports.sources import values
-from oca_assets.imports.sources.config import Sources
-from oca_assets.imports.sources.harvest import read_export, read_exports
+from oca_assets.imports.sources.exports.folder import read_exports
+from oca_assets.imports.sources.exports.read import read_export
 from oca_assets.imports.sources.names import author, split_names, typed_author
 
 PLAIN = """\
@@ -38,6 +38,10 @@ RIS = "TY  - JOUR\nT1  - A title\nA1  - Doe, J.\nY1  - 2020/03//\nJO  - J\nSN  -
 def read(content, encoding="utf-8"):
     Path("export").write_bytes(content.encode(encoding))
     return read_export(Path("export"))
+
+
+def in_folder(name="exports"):
+    return read_exports([Path(name)], Path("copies"))
 
 
 def test_plain_text_even_joined_and_in_utf_16():
@@ -74,7 +78,9 @@ def test_ris_with_older_tags():
         (PLAIN.replace("ER\nEF\n", "") + PLAIN, "cut short"),
         (RIS + RIS.removesuffix("ER  -\n"), "cut short"),
         (RIS.removesuffix("ER  -\n") + RIS, "cut short"),
-        ("@article{a, title={BibTeX}}", "is not a Web of Science, Scopus or RIS export"),
+        ("@article{a, title={One}}\n@article{b, title={Cut", "line 2: the entry is cut short"),
+        ("%PDF-1.7 and so on", "is a PDF"),
+        ("Autori,Titolo,Anno,EID\nA,B,2020,2-s2.0-1\n", "switch Scopus to English"),
         ("", "is not a Web of Science"),
         ('title,year\n"Open,2020\nNext,2021\n', "row 2: a quote is not closed"),
         ("title,year\nOne, two,2020\n", "more cells than the header"),
@@ -116,7 +122,7 @@ def test_a_table_reads_the_same_from_csv_and_xlsx():
     for row in rows:
         book.active.append(row)
     book.save("library.xlsx")
-    assert read_export(Path("library.xlsx")) == found
+    assert read_export(Path("library.xlsx")).records == found.records
 
 
 def test_a_folder_of_overlapping_exports_gives_each_record_once():
@@ -124,11 +130,10 @@ def test_a_folder_of_overlapping_exports_gives_each_record_once():
     Path("exports/.DS_Store").write_bytes(b"\0\1")
     Path("exports/2026/full.txt").write_text(PLAIN, "utf-8")
     Path("exports/short.txt").write_text("PT\tTI\tUT\nJ\tShort\tWOS:000000000000001\nJ\t\tWOS:2\n")
-    found = read_exports(Sources(files="exports"))
+    found = in_folder()
     assert [len(record.authors) for record in found.records] == [3]
     assert (found.read, found.filtered) == (3, {"read before": 1, "no title and no DOI": 1})
-    with pytest.raises(InputError, match="exprots: there is no such file"):
-        read_exports(Sources(files="exprots"))
+    assert "exprots: there is no such file" in in_folder("exprots").failures["exprots"]
 
 
 @pytest.mark.parametrize(
@@ -170,8 +175,7 @@ def test_only_a_pubmed_id_is_taken_for_one():
 
 def test_a_folder_without_exports_is_warned_of():
     Path("exports").mkdir()
-    sources = Sources.model_validate({"files": ["exports"]}, context={"folder": Path.cwd()})
-    (warning,) = read_exports(sources).warnings
+    (warning,) = in_folder().warnings
     assert warning.endswith("exports holds no export files")
     Path("exports/one.ris").write_text(RIS)
-    assert not read_exports(sources).warnings
+    assert not in_folder().warnings

@@ -11,7 +11,8 @@ from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
 from oca_assets.imports.institution import Institution
 from oca_assets.imports.sources.config import Sources
-from oca_assets.imports.sources.harvest import harvest_apis, read_export
+from oca_assets.imports.sources.exports.read import read_export
+from oca_assets.imports.sources.harvest import harvest_apis
 from oca_assets_tests.support.web import Reply, Scripted, serving
 
 KEYS = {f"{api}_api_key": "a-made-up-key" for api in ("wos", "wos_starter", "scopus", "openalex")}
@@ -37,6 +38,8 @@ def replay(api, *replies, **options):
         found = harvest_apis(
             sources, Institution(name="X"), Settings(**KEYS), day, day, Path(), now
         )
+    for failure in found.failures.values():
+        raise OcaError(failure)
     assert found.rejects == []
     return found
 
@@ -47,7 +50,7 @@ def test_the_three_older_wos_files_hold_the_same_records(real_data):
         for name in ("plain", "tab_utf8", "tab_utf16")
     )
     assert len({record.key for record in plain.records}) == 50
-    assert plain == utf8 == utf16
+    assert plain.records == utf8.records == utf16.records
     assert plain.records[0].affiliations[1].name == "Stanford Univ, Stanford, CA 94305 USA"
 
 

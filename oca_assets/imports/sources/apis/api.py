@@ -1,6 +1,7 @@
 """What every API source has: queries, a list of entries for each, and a record for each entry."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property, partial
@@ -29,6 +30,7 @@ from oca_assets.imports.sources.config import ApiOptions
 from oca_assets.schema.import_records import Harvest, Record
 
 Json = dict[str, Any]
+_ORCIDS_IN_A_QUERY = 40  # which keeps its address short
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,10 @@ class Api(ABC):
 
     @abstractmethod
     def default_queries(self, replies: KeptReplies) -> list[str]: ...
+
+    @abstractmethod
+    def by_orcids(self, orcids: Sequence[str]) -> str:
+        """The query for the works of any of these authors."""
 
     @abstractmethod
     def entries(self, query: str, days: Days, replies: KeptReplies) -> list[Any]:
@@ -94,13 +100,17 @@ class Api(ABC):
             explain=self.explain,
         )
 
-    def harvest(self, days: Days, folder: Path, not_before: datetime) -> Harvest:
+    def harvest(
+        self, days: Days, folder: Path, not_before: datetime, orcids: Sequence[str] = ()
+    ) -> Harvest:
         replies = KeptReplies(
             folder / self.name / f"{days.first}_{days.last}_{digest(self.client.name)[:8]}",
             not_before,
             secrets=[value.split()[-1] for value in self.secret_headers().values()],
         )
-        queries = self.options.query or self.default_queries(replies)
+        queries = list(self.options.query or self.default_queries(replies))
+        starts = range(0, len(orcids), _ORCIDS_IN_A_QUERY)
+        queries += [self.by_orcids(orcids[at : at + _ORCIDS_IN_A_QUERY]) for at in starts]
         if not queries:
             raise OcaError(
                 f"{self.title} cannot be searched for this institution: give a `ror`, a name "

@@ -1,6 +1,7 @@
 """Crossref, by the day on which a DOI was registered."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from oca_assets.core.http import Params, found_at
@@ -42,6 +43,9 @@ class Crossref(PagedApi):
         words = v.distinct(word for name in self.institution.names for word in _telling_word(name))
         by_id = [f"ror-id:{self.institution.ror}"] if self.institution.ror else []
         return by_id + ([_BY_AFFILIATION + " ".join(words)] if words else [])
+
+    def by_orcids(self, orcids: Sequence[str]) -> str:
+        return ",".join(f"orcid:{orcid}" for orcid in orcids)  # a filter that repeats means "or"
 
     def is_loose(self, query: str) -> bool:
         return query.startswith(_BY_AFFILIATION)
@@ -86,6 +90,20 @@ class Crossref(PagedApi):
             publisher=first("publisher"),
             language=v.language(entry.get("language")),
             abstract=v.prose(_HEADING.sub("", v.text(entry.get("abstract")) or "")),
+            other_titles=v.distinct(
+                map(
+                    v.prose,
+                    [*v.listed(entry.get("title"))[1:], *v.listed(entry.get("original-title"))],
+                )
+            ),
+            funders=v.distinct(
+                v.funder(each.get("name"), each.get("award"))
+                for each in v.listed(entry.get("funder"))
+            ),
+            is_retracted=any(
+                each.get("type") in ("retraction", "withdrawal", "removal")
+                for each in v.listed(entry.get("updated-by"))
+            ),
         )
 
 

@@ -1,5 +1,6 @@
 """OpenAlex, by day of publication: searching by the day on which a work was added is paid for."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -38,6 +39,9 @@ class OpenAlexWorks(Api):
         ids = map(short_id, self._find_own_ids(replies))
         return [f"authorships.institutions.lineage:{some}" for some in any_of(ids)]
 
+    def by_orcids(self, orcids: Sequence[str]) -> str:
+        return f"authorships.author.orcid:{'|'.join(orcids)}"
+
     def is_loose(self, query: str) -> bool:
         return query.startswith(_BY_NAME) and has_wildcard(self.institution)
 
@@ -75,6 +79,15 @@ class OpenAlexWorks(Api):
             language=v.language(entry.get("language")),
             abstract=v.prose(" ".join(word for _, word in words)),
             url=v.text(v.at(entry, "primary_location", "landing_page_url")),
+            funders=v.distinct(
+                v.funder(
+                    each.get("display_name") or each.get("funder_display_name"),
+                    each.get("award_id"),
+                )
+                for each in v.listed(entry.get("funders") or entry.get("grants"))
+            ),
+            open_access=v.open_access(v.at(entry, "open_access", "is_oa")),
+            is_retracted=bool(entry.get("is_retracted")),
         )
 
     def _find_own_ids(self, replies: KeptReplies) -> list[str]:

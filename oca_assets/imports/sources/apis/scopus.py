@@ -1,5 +1,6 @@
 """Scopus Search, by the day on which a record entered the database."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -73,6 +74,9 @@ class Scopus(PagedApi):
         by_name = [f"AFFIL({quoted(name)})" for name in self.institution.names]
         return [" OR ".join(v.distinct(by_id + by_name))]
 
+    def by_orcids(self, orcids: Sequence[str]) -> str:
+        return " OR ".join(f"ORCID({orcid})" for orcid in orcids)
+
     def params(self, query: str, days: Days, position: Position) -> Params:
         after, before = days.first - timedelta(1), days.last + timedelta(1)  # both are exclusive
         loaded = f"ORIG-LOAD-DATE AFT {after:%Y%m%d} AND ORIG-LOAD-DATE BEF {before:%Y%m%d}"
@@ -109,6 +113,9 @@ class Scopus(PagedApi):
             article_number=v.text(entry.get("article-number")),
             abstract=v.prose(entry.get("dc:description")),
             keywords=v.texts((v.text(entry.get("authkeywords")) or "").split("|")),
+            funders=v.distinct([v.funder(entry.get("fund-sponsor"), entry.get("fund-no"))]),
+            # The flag is only for what is open at the publisher's.
+            open_access=v.open_access(entry.get("freetoread") or entry.get("openaccessFlag")),
         )
 
 

@@ -1,5 +1,6 @@
 """Web of Science Expanded, by the day on which a record entered the database."""
 
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -13,7 +14,14 @@ from oca_assets.imports.sources.apis.api import Days, Json
 from oca_assets.imports.sources.apis.paged import Page, PagedApi, Position
 from oca_assets.imports.sources.apis.patterns import quoted
 from oca_assets.imports.sources.apis.replies import KeptReplies
-from oca_assets.imports.sources.names import author, group_author, present, untied, with_identifiers
+from oca_assets.imports.sources.names import (
+    author,
+    group_author,
+    present,
+    untied,
+    untied_orcids,
+    with_identifiers,
+)
 from oca_assets.imports.sources.vendor_ids import wos_id
 from oca_assets.schema.import_records import Affiliation, Author, Record
 
@@ -36,6 +44,9 @@ class Clarivate(PagedApi):
             401: f"{key} was refused",
             403: f"{key} is not for {self.title}; Expanded and Starter each have their own",
         }.get(refusal.status_code)
+
+    def by_orcids(self, orcids: Sequence[str]) -> str:
+        return f"AI=({' OR '.join(orcids)})"
 
     def any_name(self) -> str:
         return " OR ".join(v.distinct(map(quoted, self.institution.names)))
@@ -109,6 +120,12 @@ class WosExpanded(Clarivate):
                 " ".join(v.texts(map(_content, _each(abstracts[:1], "abstract_text", "p"))))
             ),
             keywords=v.texts(map(_content, _each(full, "keywords", "keyword"))),
+            other_titles=v.distinct([v.prose(titles.get("foreign"))]),
+            funders=v.distinct(
+                v.funder(_content(each.get("grant_agency")), _each(each, "grant_ids", "grant_id"))
+                for each in _each(full, "fund_ack", "grants", "grant")
+            ),
+            orcids=untied_orcids(_claims(entry["static_data"], "orcid_id", v.orcid), authors),
         )
 
 
@@ -152,8 +169,11 @@ def _authors(data: Json) -> tuple[tuple[Author, ...], tuple[Affiliation, ...]]:
 
     names = _each(data, "summary", "names", "name")
     authors = present(of(name) for name in names if name.get("role") in ("author", "corp"))
-    contributors = _each(data, "contributors", "contributor", "name")
-    for scheme, field, read in (("orcid", "orcid_id", v.orcid), ("researcherid", "r_id", v.text)):
-        claims = [(str(each.get("full_name")), read(each.get(field))) for each in contributors]
-        authors = with_identifiers(authors, [(who, id) for who, id in claims if id], scheme)
+    authors = with_identifiers(authors, _claims(data, "orcid_id", v.orcid), "orcid")
+    authors = with_identifiers(authors, _claims(data, "r_id", v.text), "researcherid")
     return authors, untied(chain(*addresses.values()), authors)
+
+
+def _claims(data: Json, field: str, read: Callable[[object], str | None]) -> list[tuple[str, str]]:
+    contributors = _each(data, "contributors", "contributor", "name")
+    return [(str(c.get("full_name")), id) for c in contributors if (id := read(c.get(field)))]

@@ -1,6 +1,9 @@
 """Zenodo, or another InvenioRDM repository, by the day on which a record was created."""
 
+import re
+from collections.abc import Sequence
 from typing import Any
+from urllib.parse import quote
 
 import requests
 
@@ -14,10 +17,13 @@ from oca_assets.imports.sources.apis.patterns import all_phrases, has_wildcard
 from oca_assets.imports.sources.apis.replies import KeptReplies
 from oca_assets.imports.sources.config import ApiOptions
 from oca_assets.imports.sources.names import author, group_author, present, typed_author
-from oca_assets.schema.import_records import Affiliation, Author, Record
+from oca_assets.schema.import_records import Affiliation, Author, OwnFile, Record
 from oca_assets.sources.accents import unaccented
 
 _AFFILIATION = "metadata.creators.affiliations"
+_IDENTIFIER = "metadata.creators.person_or_org.identifiers.identifier"
+_LICENCES = {"cc-zero": "cc0", "mit-license": "mit", "apache": "apache-2-0", "other-pd": "pd"}
+_ARE_TEXTS = ("publication", "poster", "presentation")
 
 
 class _Page(Page):
@@ -55,6 +61,9 @@ class Zenodo(PagedApi):
         by_id = [f"{_AFFILIATION}.id:{self.institution.ror}"] if self.institution.ror else []
         return by_id + ([f"{_AFFILIATION}.name:({names})"] if names else [])
 
+    def by_orcids(self, orcids: Sequence[str]) -> str:
+        return "{}:({})".format(_IDENTIFIER, " OR ".join(f'"{orcid}"' for orcid in orcids))
+
     def is_loose(self, query: str) -> bool:
         return query.startswith(f"{_AFFILIATION}.name:") and has_wildcard(self.institution)
 
@@ -73,6 +82,7 @@ class Zenodo(PagedApi):
         all_versions = entry.get("conceptdoi") or v.at(entry, "parent", "pids", "doi", "identifier")
         languages = [about.get("language"), *(each["id"] for each in about.get("languages", ()))]
         subjects = (each.get("subject") for each in v.listed(about.get("subjects")))
+        access = about.get("access_right") or v.at(entry, "access", "status")
         return Record(
             "zenodo",
             v.text(entry.get("id")) or "",
@@ -93,7 +103,51 @@ class Zenodo(PagedApi):
             abstract=v.prose(about.get("description")),
             keywords=v.texts([*v.listed(about.get("keywords")), *subjects]),
             url=v.text(v.at(entry, "links", "self_html") or v.at(entry, "links", "html")),
+            other_titles=v.distinct(
+                v.prose(each.get("title"))
+                for each in v.listed(about.get("additional_titles"))
+                if v.at(each, "type", "id") == "translated-title"
+            ),
+            funders=v.distinct(
+                v.funder(
+                    v.at(each, "funder", "name"), each.get("code") or v.at(each, "award", "number")
+                )
+                for each in v.listed(about.get("grants") or about.get("funding"))
+            ),
+            open_access=v.open_access(
+                None if access in (None, "metadata-only") else access == "open"
+            ),
+            file=_own_file(entry, str(kind.get("id") or kind.get("type")))
+            if access == "open"
+            else None,
         )
+
+
+def _own_file(entry: Json, kind: str) -> OwnFile | None:
+    """Its only file, or the only PDF of a text. One of a dataset's files is not the dataset."""
+    files = entry.get("files")
+    files = (
+        list((files.get("entries") or {}).values()) if isinstance(files, dict) else v.listed(files)
+    )
+    if len(files) > 1 and kind.startswith(_ARE_TEXTS):
+        files = [each for each in files if each["key"].lower().endswith(".pdf")]
+    if len(files) != 1:
+        return None
+    (file,), about = files, entry["metadata"]
+    listed = v.at(entry, "links", "files")
+    usual = listed and f"{listed}/{quote(file['key'], safe='')}/content"
+    # In InvenioRDM's form, `self` is the file's description.
+    is_described = isinstance(entry["files"], dict)
+    url = v.at(file, "links", "content") or (usual if is_described else v.at(file, "links", "self"))
+    rights = v.listed(about.get("rights") or about.get("license"))
+    licence = (
+        re.sub(r"-[0-9]\.[0-9].*", "", str(v.at(rights[0], "id")).lower())
+        if len(rights) == 1
+        else None
+    )
+    md5 = re.fullmatch("md5:(.+)", str(file.get("checksum")))
+    licence = _LICENCES.get(licence or "", licence)
+    return OwnFile(url, file["key"], md5[1] if md5 else None, licence) if url else None
 
 
 def _author(creator: Json) -> Author | None:

@@ -1,0 +1,1 @@
+"""The workbook in which the librarian reads and decides, and her decisions."""
