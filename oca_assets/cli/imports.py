@@ -110,7 +110,7 @@ def _handover(arguments: argparse.Namespace) -> None:
     if not zips:
         raise OcaError("no zip waits to be handed over")
     for path, count in zips:
-        print(f"{path}: {count:,} works, which will not be offered again")
+        print(f"{path}: its works ({count:,}) will not be offered again")
     unchanged = IMPORT_TABLES[: IMPORT_TABLES.index(RECORD_GROUPS) + 1]
     prepare(settings, None, leaving_out=[table.name for table in unchanged])
 

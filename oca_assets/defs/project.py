@@ -1,6 +1,5 @@
 """The assets and resources, for one set of settings."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from graphlib import TopologicalSorter
@@ -22,10 +21,6 @@ from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.run_settings import run_settings
 from oca_assets.storage.home import CATALOG, Home
 from oca_assets.storage.origins import periods_of
-
-# Partitioned checks and table metadata are marked as such. A user can do nothing about that.
-warnings.filterwarnings("ignore", category=dg.BetaWarning)
-warnings.filterwarnings("ignore", category=dg.PreviewWarning)
 
 # The modules of `assets/`, by group. A group that has a setting of its name is loaded only if it is
 # on.

@@ -28,6 +28,9 @@ _LICENCES = (
     *("public-domain", "pd", "mit", "isc", "apache-2-0", "gpl-v2", "gpl-v3"),
     *("publisher-specific-oa", "other-oa", "unspecified-oa", "implied-oa"),
 )
+# Such a type prevails over the others that a record has: "Journal Article; Published Erratum".
+_NOTICE = re.compile(r"(?i)erratum|correction|retraction|expression of concern")
+
 Version = Literal["publishedVersion", "acceptedVersion", "submittedVersion"]
 
 
@@ -93,7 +96,8 @@ class Config(Section):
         names = {
             each.casefold(): n for n, target in self.types.items() for each in target.source_types
         }
-        for part in (typed, *typed.split(";")):
+        parts = typed.split(";")
+        for part in (typed, *(list(filter(_NOTICE.search, parts)) or parts)):
             for key in (f"{source}:{part.strip()}", part.strip()):
                 if name := names.get(key.casefold()):
                     return name

@@ -36,7 +36,7 @@ def summarise(space: Workspace, warnings: Sequence[str], missing: Sequence[str])
     authors = space.rows(tables.PUBLICATION_AUTHORS).filter("is_local")
     local, known = authors.aggregate("count(*), count(person_id)").fetchall()[0]
     zips = Counter(each.packed_in for each in load_offers(space.ledger).works if each.packed_in)
-    earlier = " of earlier months; if it has gone, say so with `oca imports handover ZIP`"
+    earlier = "; if that has gone, say so with `oca imports handover ZIP`"
     lines = [
         ("Months", span),
         ("APIs", accounts(tables.HARVESTED_RECORDS)),
@@ -53,7 +53,7 @@ def summarise(space: Workspace, warnings: Sequence[str], missing: Sequence[str])
         ("PDFs", f"{files:,} of the {statuses[NEW]:,} new works"),
         ("To review", str(space.review)),
         *(
-            ("Zip", f"{name} has {count:,} works{'' if name == ARCHIVE else earlier}")
+            ("Zip", f"{count:,} in {name}{'' if name == ARCHIVE else earlier}")
             for name, count in sorted(zips.items(), reverse=True)
         ),
         *(("Warning", short(warning)) for warning in warnings),

@@ -125,6 +125,7 @@ def test_every_record_adds_what_it_knows_of_an_author():
         ([record(author("X, Y"), type="Article; Early Access")], {}, "new", "1/2"),
         ([record(author("X, Y"), type="Article; Book Chapter")], {}, "new", "1/3"),
         ([record(author("X, Y"), source="zenodo", type="other")], {}, "new", "1/2"),
+        ([record(author("X, Y"), type="Article; Published Erratum")], {}, "no collection", None),
         ([record(author("X, Y"), type="other")], {}, "no collection", None),
         ([record(author("X, Y"), type="Book")], {}, "no collection", None),
         ([record(author("X, Y"), type="Editorial"), record()], {}, "no collection", None),
@@ -197,7 +198,7 @@ def matched(staff, *authors, **more):
 
 MOVED = f"""id,surname,first name,maiden name,unit,start date,end date,orcid
 1,Casada,Ana,Soltera,Lab A,01/09/2010,2015-08-31,{ORCID}
-1,Casada,Ana,,Lab B,2016,31.12.2020,
+1,Casada,Ana,,Lab B,42370,31.12.2020,
 2,Casada,Alba,,Lab C,1 March 2024,present,
 """
 

@@ -1,6 +1,7 @@
 """All four steps, on the synthetic institution."""
 
 import re
+import tarfile
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -188,3 +189,14 @@ def test_a_source_that_fails_loses_nothing_and_fails_the_run_at_its_end(services
 
     services.apis.fault = lambda request, reply: None
     assert "Missing" not in oca("imports", "run", "--from", "2024-12", "--to", "2025-02").out
+
+
+@pytest.mark.slow
+def test_the_imports_of_a_released_home_go_on(services):
+    """Commit aef1c88 harvested the synthetic institution's two months, from all but OpenAlex."""
+    with tarfile.open(Path(__file__).with_name("released_imports.tar.xz")) as archive:
+        archive.extractall("home", filter="data")
+    assert "3 sent to review, 1 left as drafts" in oca("imports", "deposit").out
+    assert value(HOME, "SELECT count(*) FROM harvested_records") == 10
+    oca("imports", "run", "--from", "2025-02", "--to", "2025-02")
+    assert statuses() == {"duplicate": 6, "no collection": 2, "no local author": 1}

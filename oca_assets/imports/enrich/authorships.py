@@ -98,15 +98,17 @@ class Us:
         addresses = own or work.addresses
         if addresses == {False}:
             return Authorship(author)
-        fits = {
-            p: f for p, f in self._by_name.fits(author).items() if not are_told_apart(author, p)
-        }
+        namesakes = self._by_name.fits(author)
+        fits = {p: fit for p, fit in namesakes.items() if not are_told_apart(author, p)}
         employed = {p: fit for p, fit in fits.items() if _posts_in(p, work.year, _YEARS_IN_PRESS)}
         best = best_of(employed)
         if not best:
             if addresses and (former := best_of(fits, Fit.PARTLY)):
                 return self._unmatched(author, f"not employed in {work.year}", former)
-            return self._unmatched(author, "not among the staff" if own and self._staff else None)
+            note = "not among the staff"
+            if others := best_of(namesakes, Fit.PARTLY):
+                note = f"its ORCID is not that of {others[0].name}" if author.orcid else note
+            return self._unmatched(author, note if own and self._staff else None)
         if len(best) > 1:
             note = f"{len(best)} of the staff fit this name"
         elif not addresses:

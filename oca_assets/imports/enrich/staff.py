@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
 from itertools import product
 from pathlib import Path
 
@@ -127,6 +128,8 @@ def _without_undated_posts(person: Person) -> Person:
 def _year(sheet: Sheet, row: Row, column: str, warnings: list[str]) -> int | None:
     """Only the year counts, so it does not matter whether the day or the month comes first."""
     typed = row.cells[column]
+    if re.fullmatch(r"[1-6][0-9]{4}", typed):  # a spreadsheet's date that has lost its format
+        return (date(1899, 12, 30) + timedelta(int(typed))).year
     year = values.year(re.sub(r"^([0-9]{4})[0-9]{4}$", r"\1", typed))
     if not year and typed.lower() not in _BLANKS and not _STILL_HERE.search(typed):
         warnings.append(f"{sheet.path.name}, {sheet.address(row, column)}: {typed!r} has no year")

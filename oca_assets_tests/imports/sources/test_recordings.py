@@ -13,6 +13,7 @@ from oca_assets.imports.institution import Institution
 from oca_assets.imports.sources.config import Sources
 from oca_assets.imports.sources.exports.read import read_export
 from oca_assets.imports.sources.harvest import harvest_apis
+from oca_assets.schema.import_records import OwnFile
 from oca_assets_tests.support.web import Reply, Scripted, serving
 
 KEYS = {f"{api}_api_key": "a-made-up-key" for api in ("wos", "wos_starter", "scopus", "openalex")}
@@ -162,3 +163,33 @@ def test_zenodo_old_and_new_and_another_inveniordm(recorded):
         ("dataset", ("doi:10.5281/zenodo.3723939",), "Banda"),
         ("publication-blogpost", ("doi:10.64000/2vyah-dc583",), "Bowman"),
     ]
+
+
+def test_which_of_a_zenodo_records_files_is_its_own():
+    def own(kind, *names, access="open"):
+        files = [
+            {"key": n, "checksum": "md5:0a", "links": {"self": f"https://z/{n}"}} for n in names
+        ]
+        about = {"title": "T", "resource_type": {"type": kind}, "access_right": access}
+        about |= {
+            "license": {"id": "CC-BY-4.0"},
+            "grants": [{"code": "7", "funder": {"name": "F"}}],
+        }
+        hits = [{"id": 1, "files": files, "metadata": about}]
+        (record,) = replay("zenodo", {"hits": {"total": 1, "hits": hits}}).records
+        assert record.funders == ("F [7]",)
+        return record.file
+
+    assert own("poster", "a.pdf", "a.pptx") == OwnFile("https://z/a.pdf", "a.pdf", "0a", "cc-by")
+    assert own("dataset", "a.csv").name == "a.csv"
+    assert own("dataset", "a.csv", "readme.pdf") is None
+    assert own("publication", "a.pdf", "b.pdf") is None
+    assert own("publication", "a.pdf", access="restricted") is None
+
+
+def test_inveniordm_lists_a_file_by_its_name():
+    entry = {"id": "a", "links": {"files": "https://z/files"}, "access": {"status": "open"}}
+    entry["metadata"] = {"title": "T", "rights": [{"id": "cc0-1.0"}]}
+    entry["files"] = {"entries": {"a b.pdf": {"key": "a b.pdf", "checksum": "md5:0a"}}}
+    (record,) = replay("zenodo", {"hits": {"total": 1, "hits": [entry]}}).records
+    assert record.file == OwnFile("https://z/files/a%20b.pdf/content", "a b.pdf", "0a", "cc0")

@@ -33,7 +33,7 @@ def entries(path: Path, text: str) -> list[dict[str, list[str]]]:
         logging.getLogger(library).setLevel(logging.CRITICAL)
     decode, found = LatexNodes2Text().latex_to_text, []
     # Files that were joined repeat a key, and the parser does not expand such an entry's strings.
-    numbered = _KEY.sub(lambda key: f"{key[1]}{key.start()},", text)
+    numbered = _KEY.sub(lambda key: f"{key[1]}{key.start()},", text.replace("\xa0", " "))
     for block in parse_string(numbered).blocks:
         if isinstance(block, ParsingFailedBlock):
             # An entry that repeats a field is sound for all that.

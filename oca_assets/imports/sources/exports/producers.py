@@ -33,7 +33,8 @@ _SPECIAL_VALUES = {
     "last_page": "where `pages` is only the first",
     "numbers": "ISSNs and ISBNs",
     "grants": "PubMed's number/agency/country",
-    "remarks": "a second type, which may say that the work was retracted",
+    "subtype": "a finer type, which goes before `type`",
+    "remarks": "any other text, which may say that the work was retracted",
     "retracted": "true or false",
 }
 _PLAIN_VALUES = (

@@ -39,7 +39,7 @@ def record_of(reading: Reading, marks_open: bool = False) -> Record:
         title=v.prose(first("title")),
         doi=next(dois, None),
         ids=v.ids(pmid=v.pmid(first("pmid"))),
-        type="; ".join(v.texts(reading.values("type"))) or None,
+        type="; ".join(v.texts([*every("subtype"), *reading.values("type")])) or None,
         year=year,
         date=v.iso_date(first("date"), year),
         authors=people.authors,
