@@ -171,11 +171,13 @@ def _write(step: Step, batch: Batch) -> list[StoredPartition]:
         return [writer.write_input(table, rows, origin, partitions[0])]
     with ExitStack() as afterwards:
         if not isinstance(rows, Relation):
-            whole = writer.write_parts(table, partitions[0], rows, origin)
-            if len(partitions) == 1 and not leaves_units_out(table, origin):
-                return [_with_rows_before(step, whole)]
-            rows = batch.db.parquet(path := writer.home.path / whole.file.path)
-            afterwards.callback(path.unlink)
+            written = writer.write_parts(table, partitions, rows, origin)
+            if not leaves_units_out(table, origin):
+                return [_with_rows_before(step, stored) for stored in written]
+            paths = [writer.home.path / stored.file.path for stored in written]
+            rows = batch.db.parquet(*paths)
+            for path in paths:
+                afterwards.callback(path.unlink)
         afterwards.enter_context(batch.db.scope())
         rows = whole_units(
             batch.db, table, table.cast(rows, batch.periods), origin, step.builder.settings

@@ -4,8 +4,11 @@ DuckDB copies and hashes a text for each row that it writes. Arrow can keep it o
 in each row, and writes those several times faster.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -46,9 +49,12 @@ def _coded(column: pa.Array) -> pa.Array:
 
 
 def write_parts(
-    parts: Iterable[pa.Table], schema: pa.Schema, path: Path, filtered_by: Collection[str]
-) -> int:
-    """Writes the columns of `schema`, and returns the number of rows.
+    parts: Iterable[pa.Table],
+    schema: pa.Schema,
+    paths: Mapping[int, Path],
+    filtered_by: Collection[str],
+) -> Counter[int]:
+    """Writes the columns of `schema` to each year's file, and returns each one's number of rows.
 
     The texts that the first part has only once are kept so throughout. Only the columns
     `filtered_by` get the statistics by which a reader skips a part.
@@ -57,9 +63,9 @@ def write_parts(
     first = next(parts, schema.empty_table())
     texts = [name for name in schema.names if first[name].type == _CODED]
     schema = pa.schema(f.with_type(_CODED) if f.name in texts else f for f in schema)
-    file = pq.ParquetWriter(
-        path,
-        schema,
+    new_file = partial(
+        pq.ParquetWriter,
+        schema=schema,
         compression="zstd",
         compression_level=1,
         use_dictionary=texts,
@@ -68,16 +74,52 @@ def write_parts(
         write_statistics=[name for name in schema.names if name in filtered_by],
         store_schema=False,  # or Arrow's readers would give the texts another type
     )
-
-    # Each part is written while the next one is worked out.
-    with file, ThreadPoolExecutor(1) as thread:
-        count, writing = 0, None
-        for part in chain([first], parts):
-            typed, count = part.select(schema.names).cast(schema), count + len(part)
+    typed = (part.select(schema.names).cast(schema) for part in chain([first], parts))
+    counts: Counter[int] = Counter()
+    with ExitStack() as stack:
+        files = {year: stack.enter_context(new_file(path)) for year, path in paths.items()}
+        # Each part is written while the next one is worked out.
+        thread, writing = stack.enter_context(ThreadPoolExecutor(1)), None
+        for year, rows in _by_year(typed, list(paths)):
+            counts[year] += len(rows)
             if writing:
                 writing.result()
             # As one row group, since each group has its own copy of the texts.
-            writing = thread.submit(file.write_table, typed, len(typed) or 1)
-        assert writing
-        writing.result()
-    return count
+            writing = thread.submit(files[year].write_table, rows, len(rows))
+        if writing:
+            writing.result()
+    return counts
+
+
+def _by_year(parts: Parts, years: Sequence[int]) -> Iterator[tuple[int, pa.Table]]:
+    """A year's rows are gathered until they are enough to be worth a row group."""
+    gathered: dict[int, list[pa.Table]] = {year: [] for year in years}
+
+    def taken(year: int) -> tuple[int, pa.Table]:
+        rows, gathered[year] = pa.concat_tables(gathered[year]), []
+        return year, rows.unify_dictionaries()
+
+    for part in parts:
+        for year in years:
+            if len(own := _of_year(part, year)):
+                gathered[year].append(own)
+                if sum(map(len, gathered[year])) >= _ROWS_AT_ONCE / 4:
+                    yield taken(year)
+    yield from (taken(year) for year in years if gathered[year])
+
+
+def _of_year(rows: pa.Table, year: int) -> pa.Table:
+    is_own = pc.equal(rows["publication_year"], year)
+    if pc.all(is_own).as_py():
+        return rows
+    own = rows.filter(is_own).combine_chunks()
+    return pa.table([*map(_without_unused, own.columns)], schema=own.schema) if len(own) else own
+
+
+def _without_unused(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
+    """Or each year's file would have the texts of all years."""
+    if column.type != _CODED:
+        return column
+    coded = column.combine_chunks()
+    used = coded.indices.dictionary_encode()
+    return pa.DictionaryArray.from_arrays(used.indices, coded.dictionary.take(used.dictionary))

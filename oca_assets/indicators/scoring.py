@@ -27,19 +27,22 @@ def score_units(
     percents: Sequence[int] = (10,),
     countings: Mapping[str, Sql] = IN_FULL,
     has_interval: Sql = Sql("true"),  # noqa: B008
+    fewest_resampled: int = 1,
 ) -> Relation:
     """Each unit's `mncs_{span}` and `pp_top_{q}pct_{span}`, with `_lower` and `_upper` for 10%.
 
     `rows` has the `unit` columns, the scores and top weights of `score_columns.sql`, and `member`,
     which tells a unit's rows apart. Each of the `countings` gives a prefix for its figures' names,
-    and SQL for a row's weight, which is null where the row does not count.
+    and SQL for a row's weight, which is null where the row does not count. Only the rows that
+    meet `has_interval` get intervals, in a counting that has at least `fewest_resampled` of them.
     """
     bounded = {f"mncs_{span.name}": Sql(f"score_{span.name}") for span in spans} | {
         f"pp_top_10pct_{span.name}": Sql(f"100 * top_10pct_{span.name}_weight") for span in spans
     }
     columns = [*unit, "member", *(f"({w})::DOUBLE AS {p}weight" for p, w in countings.items())]
     columns += [f"({value})::DOUBLE AS {name}" for name, value in bounded.items()]
-    resampled = rows.filter(has_interval).select(", ".join(columns))
+    counts = " OR ".join(f"({weight}) IS NOT NULL" for weight in countings.values())
+    resampled = rows.filter(has_interval).filter(counts).select(", ".join(columns))
     sizes = db.store(resampled.aggregate(", ".join([*unit, "count(*) AS size"])))
     huge = sizes.filter(f"size > {MOST_RESAMPLED}")
     of_huge = []
@@ -53,13 +56,12 @@ def score_units(
         of_huge = [
             db.store(db.query("indicators/normal_ends.sql", rows=own, decimals=_DECIMALS, **given))
         ]
-        resampled = resampled.join(huge, ", ".join(unit), "anti")
-    ((count,),) = (
-        sizes.filter(f"size <= {MOST_RESAMPLED}").aggregate("coalesce(sum(size), 0)").fetchall()
-    )
+    sizes = sizes.filter(f"size BETWEEN {fewest_resampled} AND {MOST_RESAMPLED}")
+    resampled = resampled.join(sizes, ", ".join(unit), "semi")
+    ((count,),) = sizes.aggregate("coalesce(sum(size), 0)").fetchall()
     shards = count_shards(db, count * len(columns) * _BYTES_A_VALUE)
     ends = [
-        db.store_arrow(_interval_ends(db, shard, unit, list(countings), list(bounded)))
+        db.store_arrow(_interval_ends(db, shard, unit, [*countings], [*bounded], fewest_resampled))
         for shard in in_shards(resampled, ", ".join(unit), shards)
     ]
     return db.query(
@@ -75,7 +77,12 @@ def score_units(
 
 
 def _interval_ends(
-    db: Database, rows: Relation, unit: Sequence[str], prefixes: list[str], figures: list[str]
+    db: Database,
+    rows: Relation,
+    unit: Sequence[str],
+    prefixes: list[str],
+    figures: list[str],
+    fewest: int,
 ) -> pa.Table:
     # This order makes the draws independent of the order of the input.
     table = rows.order(", ".join([*unit, "member"])).to_arrow_table()
@@ -88,8 +95,10 @@ def _interval_ends(
         weights = table[f"{prefix}weight"].to_numpy()
         counts = weights > 0
         sizes = np.bincount(units[counts], minlength=len(found))
+        has_enough = sizes >= fewest
+        counts &= has_enough[units]
         ends = np.full((len(found), len(figures), 2), np.nan)
-        ends[sizes > 0] = intervals(values[counts], weights[counts], sizes[sizes > 0], db.threads)
+        ends[has_enough] = intervals(values[counts], weights[counts], sizes[has_enough], db.threads)
         for name, own in zip(figures, ends.round(_DECIMALS).transpose(1, 2, 0), strict=True):
             for side, column in zip(("lower", "upper"), own, strict=True):
                 as_nulls = pa.array(column, from_pandas=True)

@@ -59,7 +59,9 @@ def collaborations(of: Entities, organisations: Relation) -> Parts:
     of_outputs = (of_outputs + members(in_journals, partners)).T.tocsr()
 
     for some in of.shards(_BYTES_A_ROW, _BYTES_AN_ENTITY):
-        entities = indexed(db, some.entity_keys.select(f"entity_number, {_AS_ENTITY}"))
+        # By year, so that few parts have to be divided among the years' files.
+        keys = some.entity_keys.select(f"entity_number, {_AS_ENTITY}")
+        entities = indexed(db, keys, by="publication_year")
         names, own = in_order(entities, _AS_ENTITY), members(some.output_entities, entities)
         relatives = step(
             "family", organisations=organisations, entities=entities, partners=partners

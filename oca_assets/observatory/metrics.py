@@ -35,13 +35,16 @@ def entity_metrics(
         for some in of.shards(_BYTES_A_ROW, _BYTES_AN_ENTITY):
             rows = db.query("observatory/entity_outputs.sql", facts=facts, of=some)
             unit, percents = ("entity_number", "publication_year"), tables.LEADING_PERCENTS
-            scores = score_units(db, rows, unit, periods.spans, percents, _COUNTINGS, _HAS_INTERVAL)
+            fewest = settings.min_publications
+            scores = score_units(
+                db, rows, unit, periods.spans, percents, _COUNTINGS, _HAS_INTERVAL, fewest
+            )
             metrics = db.query(
                 "observatory/entity_metrics.sql",
                 rows=rows,
                 scores=db.store(scores),
                 entity_keys=some.entity_keys,
-                min_publications=settings.min_publications,
+                min_publications=fewest,
                 reference_set=reference_set_of(of.outputs),
                 **common,
             )

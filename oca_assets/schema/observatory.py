@@ -235,7 +235,7 @@ _INTERVALS = tuple(
         f"{counting}{figure}_{{span}}_{side}",
         c.REAL,
         f"The {side} end of the 95% stability interval of `{counting}{figure}_{{span}}`, "
-        f"for {who}.",
+        f"for comparable {who}.",
     )
     for counting, who in (
         ("fractional_", "countries and institutions"),

@@ -1,6 +1,7 @@
 """Rows to files. Nobody sees such a file until it is published."""
 
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,12 +36,17 @@ class Writer:
         return _stored(table, partition, origin, *self._write(table, rows))
 
     def write_parts(
-        self, table: Table, partition: Partition, parts: Parts, origin: Origin
-    ) -> StoredPartition:
+        self, table: Table, partitions: Sequence[Partition], parts: Parts, origin: Origin
+    ) -> list[StoredPartition]:
+        """The partitions are years, and the parts may have rows of any of them."""
         schema = self.db.empty(table.types(periods_of(origin))).to_arrow_table().schema
-        path = self.scratch / f"{uuid.uuid4().hex}.parquet"
-        count = write_parts(parts, schema, path, _FILTERED_BY)
-        return _stored(table, partition, origin, self._file(path), count)
+        of_year = {partition.year: partition for partition in partitions if partition.year}
+        paths = {year: self.scratch / f"{uuid.uuid4().hex}.parquet" for year in of_year}
+        counts = write_parts(parts, schema, paths, _FILTERED_BY)
+        return [
+            _stored(table, of_year[year], origin, self._file(path), counts[year])
+            for year, path in paths.items()
+        ]
 
     def write_input(
         self, table: Table, loaded: Loaded, origin: Origin, partition: Partition = WHOLE

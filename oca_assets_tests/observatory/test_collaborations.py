@@ -10,7 +10,7 @@ from oca_assets.observatory import collaborations
 from oca_assets.observatory.entities import Entities
 from oca_assets.schema.observatory import ENTITY_COLLABORATIONS, ENTITY_KEYS, OUTPUT_ENTITIES
 from oca_assets.storage.home import Home
-from oca_assets.storage.partitions import WHOLE
+from oca_assets.storage.partitions import Partition
 from oca_assets.storage.writer import Writer
 
 KINDS = {"author": 90, "institution": 12, "country": 3, "language": 1}
@@ -80,9 +80,10 @@ def test_the_files_hold_the_plain_count_however_many_pairs_are_made_at_once(
     )
 
     writer = Writer(Home(tmp_path, is_synthetic=False), db, tmp_path)
-    stored = writer.write_parts(ENTITY_COLLABORATIONS, WHOLE, pairs_of(db, outputs), {})
+    years = [Partition("2020"), Partition("2021")]
+    stored = writer.write_parts(ENTITY_COLLABORATIONS, years, pairs_of(db, outputs), {})
 
-    written = db.parquet(path := tmp_path / stored.file.path)
+    written = db.parquet(path := tmp_path / stored[0].file.path, tmp_path / stored[1].file.path)
     assert Counter(written.fetchall()) == Counter((*pair, n) for pair, n in expected.items())
     assert dict(zip(written.columns, map(str, written.types), strict=True)) == (
         ENTITY_COLLABORATIONS.types()

@@ -39,7 +39,7 @@ def test_kinds_parents_and_international_outputs(db):
         record("B", "10.1/w2", v40="en"),
     ]
     registry = [ror_record(10, "BR"), ror_record(11, "BR", 10), ror_record(12, "BR", 11)]
-    found = Observatory(db, works, dump, {"ror": registry})
+    found = Observatory(db, works, dump, {"ror": registry}, min_publications=2)
 
     def of(kind, *names, year=2020):
         rows = found.entity_metrics.filter(f"entity_type = '{kind}' AND publication_year = {year}")
@@ -67,7 +67,8 @@ def test_kinds_parents_and_international_outputs(db):
     # Chile has scores of 2 and 0, and a quarter of the resamples draw either one twice.
     ends = [f"{c}mncs_all_time_{side}" for c in ("", "fractional_") for side in ("lower", "upper")]
     assert of("country", *ends)["CL"] == (0, 2, 0, 2)
-    assert of("institution", *ends)["I2"] == (2, 2, 2, 2)
+    # With one output, it is not comparable.
+    assert of("institution", "is_comparable", *ends)["I2"] == (0, None, None, None, None)
     assert of("collection", *ends)["scl"] == (0, 2, None, None)
     assert set(of("author", *ends).values()) == {(None,) * 4}
 

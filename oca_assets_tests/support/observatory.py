@@ -20,7 +20,7 @@ from oca_assets.schema.people import PEOPLE
 from oca_assets.sources.inputs import Inputs
 from oca_assets.sources.workbook import load_workbook
 from oca_assets.storage.home import Home
-from oca_assets.storage.partitions import WHOLE
+from oca_assets.storage.partitions import Partition
 from oca_assets.storage.writer import Writer
 from oca_assets_tests.support.inputs import URL, write
 from oca_assets_tests.support.method import Method
@@ -81,8 +81,9 @@ class Observatory(Method):
 
     def written(self, table, rows):
         writer = Writer(Home(self.folder, is_synthetic=False), self.db, self.folder)
-        stored = writer.write_parts(table, WHOLE, rows, {"windows": self.periods.windows})
-        return self.db.parquet(self.folder / stored.file.path)
+        years = [Partition(str(year)) for year in self.settings.years]
+        written = writer.write_parts(table, years, rows, {"windows": self.periods.windows})
+        return self.db.parquet(*(self.folder / stored.file.path for stored in written))
 
     @cached_property
     def dumps(self):
