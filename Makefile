@@ -28,7 +28,7 @@ $(BIN)/python:
 test: dev
 	$(BIN)/pytest -q -n auto --dist worksteal -m 'not slow'
 
-# These start servers or real processes, or build many homes.
+# These start servers, a browser or real processes, or build homes of their own.
 test-slow: dev
 	$(BIN)/pytest -q -n 3 --dist loadgroup -m slow
 

@@ -15,6 +15,8 @@ from oca_assets.core.database import records
 from oca_assets_tests.support.commands import catalog, file_versions
 from oca_assets_tests.support.inputs import URL, cohort, write_snapshot
 
+pytestmark = pytest.mark.slow
+
 PAGE = Path(__file__).parents[1] / "docs/python.md"
 
 

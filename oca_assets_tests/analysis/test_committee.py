@@ -15,6 +15,8 @@ from oca_assets_tests.support import evaluation_reference as plain
 from oca_assets_tests.support.commands import oca, small_run
 from oca_assets_tests.support.inputs import URL, record, topic, work, write, write_snapshot
 
+pytestmark = pytest.mark.slow
+
 YEARS = range(2020, 2023)
 # Journal 6 is new, 7 has ceased, 8 has a gap, and 9 has one at the period's start.
 WORKS = [

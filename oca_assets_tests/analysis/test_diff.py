@@ -12,6 +12,8 @@ from oca_assets_tests.support.commands import oca, small_run
 from oca_assets_tests.support.inputs import URL, cohort, issn_of, source, work, write_snapshot
 from oca_assets_tests.support.observatory import by_, institution
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group(__name__)]
+
 COUNTRIES = {1: "BR", 2: "CL", 3: "AR", 4: "MX"}
 
 

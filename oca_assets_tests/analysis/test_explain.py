@@ -63,6 +63,7 @@ def test_explain_arrives_at_the_published_figures(demo, level, span):
     assert "BUT" not in text
 
 
+@pytest.mark.slow
 def test_a_journal_is_found_by_issn_id_or_part_of_its_title(demo):
     def heading(subject, status=0):
         result = oca(
@@ -84,6 +85,7 @@ def test_a_journal_is_found_by_issn_id_or_part_of_its_title(demo):
     assert "no journal" in heading("x' OR '1'='1", 1)
 
 
+@pytest.mark.slow
 def test_explain_follows_one_article_and_notices_a_wrong_figure(monkeypatch):
     snapshot, dump = small_world()
     oca(*small_run("home", snapshot, "--scielo", dump))
@@ -111,6 +113,7 @@ def test_explain_follows_one_article_and_notices_a_wrong_figure(monkeypatch):
     assert "IS PUBLISHED" in explain("S1", "--year", 2020)
 
 
+@pytest.mark.slow
 def test_a_window_without_data_is_explained_and_compared_as_having_no_scores():
     works = [work(n, cited=n, updated_date="2020-03-01") for n in range(1, 4)]
     oca(*small_run("home", write_snapshot("s", works, date="2020-06-30")))

@@ -1,9 +1,12 @@
 """`oca explain` and the summary say where SciELO's records and a journal's other ids decided."""
 
+import pytest
+
 from oca_assets_tests.support.commands import oca, small_run
 from oca_assets_tests.support.inputs import TITLE, record, work, write, write_snapshot
 
 
+@pytest.mark.slow
 def test_explain_names_each_rule_and_the_summary_a_workbook_id_that_matches_nothing():
     works = [work(1, title=TITLE), work(2, 1970), work(3), work(4), work(5, 2021)]
     snapshot = write_snapshot("s", works)

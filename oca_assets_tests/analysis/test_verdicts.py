@@ -12,6 +12,8 @@ from oca_assets_tests.support.commands import catalog, oca, small_run
 from oca_assets_tests.support.inputs import URL, issn_of, record, work, write, write_snapshot
 from oca_assets_tests.support.method import by, pick
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group(__name__)]
+
 # Journals 1 to 3 have twelve sound articles, cited 1, 2 and 3 times. Some are typed as reviews.
 SOUND = [
     work(100 * journal + n, 2020 + n % 2, journal, journal, type="review" if n < 4 else "article")
@@ -150,7 +152,6 @@ def test_one_word_never_matches_across_a_space(demo, home):
     assert "need `oca run --observatory`" in oca("explain", "AL", "--home", home, status=1).err
 
 
-@pytest.mark.slow
 def test_a_moved_article_takes_no_names_along_and_every_reader_refuses_the_old_years(home, caplog):
     shutil.copytree(home, "before")
     build(".", years=(2020, 2021))

@@ -24,6 +24,7 @@ def test_a_column_of_another_type_fails_the_schema_check(run, monkeypatch):
     assert all_rows("home") == before
 
 
+@pytest.mark.slow
 def test_a_reader_that_loses_a_record_fails_the_accounts_check(run, monkeypatch):
     before, load = all_rows("home"), workbook.load_workbook
 

@@ -15,6 +15,7 @@ from oca_assets_tests.support.commands import file_versions
 from oca_assets_tests.support.inputs import work, write, write_manifest, write_parquet
 
 
+@pytest.mark.slow
 def test_a_run_says_what_it_reads_and_stops_if_the_disk_lacks_room(run, monkeypatch):
     part = write("openalex/data/jsonl/works/updated_date=2026-03-01/part_0001.gz", [work(99)])
     write_manifest(part.parents[1])

@@ -48,6 +48,7 @@ def test_a_repeated_run_builds_only_a_damaged_file_again(run):
     assert all_rows("home") == rows
 
 
+@pytest.mark.slow
 def test_a_new_release_under_the_same_names(run):
     old_cache, old_rows = file_versions("home/cache/openalex_scan"), all_rows("home")
     small_world(citations=3, date="2027-01-15")
@@ -58,6 +59,7 @@ def test_a_new_release_under_the_same_names(run):
     assert not old_cache.keys() & new_cache.keys()
 
 
+@pytest.mark.slow
 def test_a_rewrite_that_keeps_size_and_time_is_noticed():
     path = write("w.jsonl", [work(1, cited=1)])
     oca(*small_run("home", path))
@@ -68,6 +70,7 @@ def test_a_rewrite_that_keeps_size_and_time_is_noticed():
     assert value("home", "SELECT journal_citations_total FROM metrics") == 2
 
 
+@pytest.mark.slow
 def test_only_the_changed_file_is_read_again_and_a_fall_in_rows_warns(run):
     old_cache = file_versions("home/cache/openalex_scan")
     part = write("openalex/data/jsonl/works/updated_date=2026-03-01/part_0001.gz", [work(99)])
@@ -96,6 +99,7 @@ def test_a_changed_dump_setting_and_year_range(run, monkeypatch):
     assert file_versions("home/cache") == scan | parsed
 
 
+@pytest.mark.slow
 def test_a_refresh_of_some_years_is_never_mixed_with_the_others(run):
     small_world(citations=2, date="2026-10-14")
     summary = run("home", years=(2021, 2021)).out
@@ -152,6 +156,7 @@ def test_a_dump_that_is_cut_spoils_nothing(run):
     assert all_rows("home") == rows
 
 
+@pytest.mark.slow
 def test_a_run_without_any_indicator_says_why_and_publishes_nothing(run):
     rows = all_rows("home")
     error = run("home", years=(2025, 2025), status=1).err
@@ -203,6 +208,7 @@ def test_the_observatory_can_be_left_off_even_with_the_cache_gone(run):
     assert all_rows("home")["outputs"] == rows["outputs"]
 
 
+@pytest.mark.slow
 def test_a_workbooks_columns_can_have_any_name(run):
     names = ["Records", "records count", "times", "n", "position", "page", "size", "own", "mean"]
     write("j.csv", f"journal_id,year,{','.join(names)}\nS1,2020,{','.join('x' * len(names))}\n")

@@ -124,6 +124,7 @@ def test_switching_it_on_and_off_leaves_other_tables_alone_and_a_subset_is_refus
     assert set(Path("home/cache/citation_links").iterdir()) <= cache.keys()
 
 
+@pytest.mark.slow
 def test_years_that_are_not_built_have_a_network_and_a_subset_says_what_it_counts():
     works = [citing(n, 1 + n % 3, year=2015, journal=n, cited=1) for n in (1, 2, 3)]
     run = small_run("home", write("works.jsonl", [*works, citing(4)]), "--citations")

@@ -12,6 +12,8 @@ from oca_assets_tests.publishing.report.reading import data_of
 from oca_assets_tests.support.commands import catalog, oca, small_run, value
 from oca_assets_tests.support.inputs import URL, cohort, topic, work, write, write_snapshot
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group(__name__)]
+
 AUTHOR = {"author": {"id": f"{URL}A1", "display_name": "Ana"}, "countries": ["BR"]}
 # The mean of the whole is 3. Journal 1 has an MNCS of 2 there, and of 1 among its own works.
 WORKS = [w | {"authorships": [AUTHOR]} for w in cohort([4, 8] * 6, [0] * 12)]
@@ -43,7 +45,6 @@ def texts(home):
     }
 
 
-@pytest.mark.slow
 def test_a_subset_is_scored_against_an_exported_release(whole):
     file = whole / "export/baselines.parquet"
     run = ["run", "--openalex", write("works.jsonl", [*SUBSET, NEW_FIELD]), "--home", "home"]
@@ -82,7 +83,6 @@ def test_a_subset_is_scored_against_an_exported_release(whole):
     assert "--without baselines" in oca(*run, status=1).err
 
 
-@pytest.mark.slow
 def test_a_subset_alone_never_passes_for_the_world(whole):
     summary = oca(*small_run("home", write("works.jsonl", SUBSET), "--observatory")).out
     assert catalog("home", "SELECT mncs_all_time, reference_set FROM journal_scores") == [
@@ -102,7 +102,6 @@ def test_an_export_leaves_out_the_level_of_an_observatory_that_is_out_of_date(wh
     assert read_baselines(Path("export/baselines.parquet")).levels() == ("field",)
 
 
-@pytest.mark.slow
 def test_an_unfit_file_is_refused_before_the_scan_where_the_date_is_known(whole, monkeypatch):
     def refusal(works):
         file = whole / "export/baselines.parquet"

@@ -76,6 +76,7 @@ def test_one_line_and_no_leftovers(busy_with):
     assert not list(Path().glob("out/*"))
 
 
+@pytest.mark.slow
 def test_a_run_inside_dagster():
     module, function = tomllib.loads(PROJECT.read_text())["project"]["scripts"]["oca"].split(":")
     snapshot, dump = small_world()

@@ -19,6 +19,8 @@ from oca_assets_tests.support.commands import (
 )
 from oca_assets_tests.support.inputs import record, small_world, work, write, write_snapshot
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_demo_shows_the_method_at_work(demo):
     summary, progress = (Path(demo.parent, name).read_text() for name in ("stdout", "stderr"))
@@ -37,7 +39,6 @@ def test_the_demo_shows_the_method_at_work(demo):
         assert catalog(demo, f"DESCRIBE {table.name}")
 
 
-@pytest.mark.slow
 def test_synthetic_and_real_results_never_share_a_home(demo):
     snapshot, _ = small_world()
     assert "holds the synthetic sample" in oca(*small_run(demo, snapshot), status=1).err
@@ -62,7 +63,6 @@ def test_a_run_without_a_dump_and_with_an_empty_year(db):
 
 
 @pytest.mark.parametrize("flag", ["--openalex", "--scielo", "--journals"])
-@pytest.mark.slow
 def test_a_missing_or_empty_input_is_one_line_and_changes_nothing(flag):
     snapshot, dump = small_world()
     run = small_run("home", snapshot, "--scielo", dump)
@@ -141,7 +141,6 @@ def test_a_manifest_with_files_struck_out_is_no_releases(form):
     assert "so the folder is not a whole release" in summary
 
 
-@pytest.mark.slow
 def test_a_file_outside_the_manifest_is_named_for_as_long_as_it_is_there():
     run = small_run("home", write_snapshot("s", [work(1)]))
     assert "Warning" not in oca(*run).out

@@ -175,6 +175,7 @@ def test_a_passing_year_does_not_hide_anothers_failed_check(run):
     assert "not 2020. 2020: OpenAlex has 0 of 100" in latest.description
 
 
+@pytest.mark.slow
 def test_a_step_that_scores_computes_the_baselines_that_it_lacks_and_stores_none(run):
     small_world(citations=2, date="2026-10-14")
     deployment = Deployment()

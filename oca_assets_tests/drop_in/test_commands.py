@@ -15,6 +15,8 @@ from oca_assets_tests.support.commands import all_rows, command, file_versions, 
 from oca_assets_tests.support.inputs import URL, small_world, work, write, write_snapshot
 from oca_assets_tests.support.method import by, pick
 
+pytestmark = pytest.mark.slow
+
 YEARS = ("--start-year", 2019, "--end-year", 2020)
 
 

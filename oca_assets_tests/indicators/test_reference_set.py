@@ -41,6 +41,7 @@ def findings(method, level="field", year=2020, metrics=None, scores=None):
     ]
 
 
+@pytest.mark.slow
 def test_ten_journals_alone_get_the_figures_that_they_have_in_the_whole(db):
     works = random_works(5, 600)
     for number, each in enumerate(works):
@@ -132,6 +133,7 @@ def test_a_window_that_began_after_the_file_was_counted_has_no_baseline(db):
     assert pick(row, "mncs_all_time", "mncs_window_2y") == (4, None)
 
 
+@pytest.mark.slow
 def test_the_checks_still_catch_errors_against_a_file(db):
     works = cohort([0, 3, 9], [1, 1], [4, 0])
     whole = Method(db, works)

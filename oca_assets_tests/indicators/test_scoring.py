@@ -28,10 +28,10 @@ ROWS = st.lists(
 )
 
 
-def scored(db, numbered):
+def scored(db, numbered, **options):
     given = db.from_records((dict(zip(TYPES, (*r, n), strict=True)) for n, r in numbered), TYPES)
     countings = {"": Sql("1"), "fractional_": Sql("part")}
-    found = score_units(db, given, ["unit"], Periods(()).spans, countings=countings)
+    found = score_units(db, given, ["unit"], Periods(()).spans, countings=countings, **options)
     return {row["unit"]: row for row in records(found)}
 
 
@@ -60,6 +60,19 @@ def test_a_figure_is_the_weighted_mean_and_lies_in_an_interval_within_its_rows(d
                 assert (
                     scale * min(values) - margin <= lower <= upper <= scale * max(values) + margin
                 )
+
+
+def test_each_way_of_counting_needs_its_own_number_of_rows_for_an_interval(db):
+    # Unit 0 has two rows, unit 1 has three of which two have a part, and unit 2 three with a part.
+    parts = {0: [1, 1], 1: [1, 1, None], 2: [1, 1, 1]}
+    rows = [(unit, part, n, 0) for unit, own in parts.items() for n, part in enumerate(own)]
+    found = scored(db, enumerate(rows), fewest_resampled=3)
+    upper = {
+        unit: (row["mncs_all_time_upper"], row["fractional_mncs_all_time_upper"])
+        for unit, row in found.items()
+    }
+    assert upper == {0: (None, None), 1: (2, None), 2: (2, 2)}
+    assert found[0]["mncs_all_time"] == 0.5
 
 
 @settings(max_examples=15)

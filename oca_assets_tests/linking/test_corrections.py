@@ -202,6 +202,7 @@ def test_the_real_desacatos_becomes_one_journal(db, real_data):
         assert len({known[f"S430650778{n}"]["journal_id"] for n in (0, 1)}) == journals
 
 
+@pytest.mark.slow
 def test_an_accepted_row_leaves_the_review_and_nothing_else_changes():
     titles = {n: f"A long and telling title about dengue, number {n}" for n in (1, 2, 3)}
     snapshot = write_snapshot("s", [work(n, title=title) for n, title in titles.items()])

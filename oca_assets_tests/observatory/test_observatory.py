@@ -17,6 +17,8 @@ from oca_assets_tests.support.inputs import URL, record, source, work, write, wr
 from oca_assets_tests.support.method import pick, short
 from oca_assets_tests.support.observatory import by_, institution, ror, ror_record
 
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group(__name__)]
+
 UNIVERSITY, HOSPITAL, ABROAD = institution(1, "BR"), institution(2, "BR", 1), institution(3, "NA")
 
 
@@ -291,7 +293,6 @@ def test_checks_catch_what_they_are_for(db, plain):
     assert rates == [True, True, False]
 
 
-@pytest.mark.slow
 def test_switching_it_off_costs_nothing_and_loses_no_scan(tmp_path):
     without = small_run("home", write_snapshot("s", world()))
     oca(*without)

@@ -18,6 +18,8 @@ from oca_assets.publishing.xlsx import write_xlsx
 from oca_assets_tests.support.commands import oca, process, small_run
 from oca_assets_tests.support.inputs import record, small_world, source, work, write, write_snapshot
 
+pytestmark = pytest.mark.slow
+
 TITLES = ['=HYPERLINK("x")', "+1", "-2", "@cmd", 'Ação, "já"\nlinha']
 
 
@@ -82,7 +84,6 @@ def invalid(folder):
     return frictionless.validate(str(folder / "datapackage.json")).flatten(["type", "message"])
 
 
-@pytest.mark.slow
 def test_the_data_package_is_valid_with_the_observatory_and_with_empty_tables(demo):
     export(demo, "--end-year", 2020)
     assert invalid(Path("out")) == []

@@ -20,6 +20,8 @@ from oca_assets_tests.support.commands import all_rows, catalog, oca, process, v
 from oca_assets_tests.support.inputs import work, write, write_snapshot
 from oca_assets_tests.support.servers import needed
 
+pytestmark = pytest.mark.slow
+
 TOKEN = "eyJhbGci.c2VjcmV0.dG9rZW4"
 
 
@@ -172,7 +174,6 @@ def test_a_table_of_the_users_is_never_replaced(run):
     assert copied("cloud") == {"Journals": [{"n": 1}]}
 
 
-@pytest.mark.slow
 def test_a_group_that_is_out_of_date_is_left_out(run):
     run("home", "--observatory")
     run("home", "--openalex", write_snapshot("next", [work(1)], date="2026-09-30"))
@@ -206,7 +207,6 @@ def test_no_target_but_a_url_needs_the_extra_search(run, monkeypatch):
     assert "needs the extra `search`" in publish(to="http://127.0.0.1:1", status=1).err
 
 
-@pytest.mark.slow
 def test_a_kill_or_a_full_disk_leaves_the_last_release(run):
     publish("--table", "coverage", "--table", "metrics")
     before = copied("cloud")

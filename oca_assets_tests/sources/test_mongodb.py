@@ -59,6 +59,7 @@ def port(request):
         yield port
 
 
+@pytest.mark.slow
 def test_a_database_gives_the_articles_of_a_dump_from_the_needed_fields(db, port):
     uri = f"mongodb://127.0.0.1:{port}"
     assert by("article_id", Method(db, dump=uri).articles) == by(
@@ -71,6 +72,7 @@ def test_a_database_gives_the_articles_of_a_dump_from_the_needed_fields(db, port
     assert " 0 built" in oca(*run).out
 
 
+@pytest.mark.slow
 def test_a_refused_password_reaches_no_log_or_metadata(port):
     env = {
         "OCA_OPENALEX": small_world()[0],

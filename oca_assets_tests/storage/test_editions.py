@@ -15,6 +15,8 @@ from oca_assets.storage import commits
 from oca_assets_tests.support.commands import catalog, oca, value
 from oca_assets_tests.support.inputs import small_world, write
 
+pytestmark = pytest.mark.slow
+
 CORRECTION = "action,pid,other_pid,work_id,journal_id\nunlink,D,,W16\n"
 
 
@@ -65,7 +67,6 @@ def test_an_edition_is_whole_after_later_runs_and_without_the_inputs(run):
     assert results_id(edition="june") in Path("site/index.html").read_text()
 
 
-@pytest.mark.slow
 def test_removing_one_frees_its_files_and_harms_no_other_even_if_it_is_killed(run, monkeypatch):
     first = tables()
     for name in ("a", "b"):
@@ -92,7 +93,6 @@ def test_removing_one_frees_its_files_and_harms_no_other_even_if_it_is_killed(ru
     assert tables() == present
 
 
-@pytest.mark.slow
 def test_a_refresh_keeps_what_it_replaces_until_the_next_one(run):
     assert "once it has replaced some results" in oca("diff", "--home", "home", status=1).err
     first, metrics = results_id(), tables()["metrics"]
@@ -107,7 +107,6 @@ def test_a_refresh_keeps_what_it_replaces_until_the_next_one(run):
     assert results_id(edition="previous") == second != first
 
 
-@pytest.mark.slow
 def test_the_id_follows_the_content_of_the_inputs_and_the_method(run, monkeypatch):
     own = results_id()
     assert own.startswith("2026-06-30-")

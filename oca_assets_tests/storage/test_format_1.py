@@ -24,6 +24,8 @@ from oca_assets.storage.results import Selection, open_results
 from oca_assets_tests.support.commands import all_rows, file_versions, oca, small_run
 from oca_assets_tests.support.inputs import small_world
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def stored():

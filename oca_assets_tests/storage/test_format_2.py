@@ -18,6 +18,8 @@ from oca_assets_tests.cli.test_dedupe import RIS, TABLE
 from oca_assets_tests.support.commands import catalog, oca, small_run
 from oca_assets_tests.support.inputs import small_world, work, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _unpacked():

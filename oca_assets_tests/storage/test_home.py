@@ -17,6 +17,8 @@ from oca_assets_tests.support.commands import all_rows, file_versions, oca, smal
 from oca_assets_tests.support.inputs import small_world, write
 from oca_assets_tests.support.servers import needed
 
+pytestmark = pytest.mark.slow
+
 METRICS = Path("home/tables/metrics/field-2020.parquet")
 CITATIONS = "SELECT sum(journal_citations_total) FROM metrics"
 EXPLAIN = ("explain", "S1", "--year", 2020, "--home")

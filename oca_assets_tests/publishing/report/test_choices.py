@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from oca_assets_tests.publishing.report.reading import journal_page, titles
 
+pytestmark = pytest.mark.slow
+
 
 def chosen(page):
     return dict(parse_qsl(urlsplit(page.url).fragment))

@@ -17,6 +17,8 @@ from oca_assets_tests.publishing.report.reading import (
 from oca_assets_tests.support.commands import catalog, oca, small_run
 from oca_assets_tests.support.inputs import source, work, write
 
+pytestmark = pytest.mark.slow
+
 
 def downloaded(page, button):
     with page.expect_download() as download:

@@ -14,6 +14,8 @@ from oca_assets_tests.support.commands import catalog, oca, small_run, value
 from oca_assets_tests.support.inputs import cohort, topic, work, write
 from oca_assets_tests.support.method import Method
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_ranking_is_sorted_narrowed_and_drawn(demo, page, visit):
     assert Path(demo.parent, "stdout").read_text().split()[-1] == str(demo / "report/index.html")

@@ -17,6 +17,8 @@ from oca_assets_tests.publishing.report.reading import (
 from oca_assets_tests.support.commands import catalog, oca, small_run, value
 from oca_assets_tests.support.inputs import record, source, topic, work, write, write_snapshot
 
+pytestmark = pytest.mark.slow
+
 YEARS = [str(year) for year in range(2018, 2027)]
 
 
@@ -125,7 +127,6 @@ def test_collections_and_languages_are_compared(demo, page, visit, in_portuguese
     )  # it has no authors' weights
 
 
-@pytest.mark.slow
 def test_a_home_of_the_first_release_shows_what_it_has(page, visit):
     with tarfile.open(Path(__file__).parents[2] / "storage/format-1-home.tar.xz") as archive:
         archive.extractall(filter="data")
@@ -151,7 +152,6 @@ def test_a_home_of_the_first_release_shows_what_it_has(page, visit):
     expect(column(page, "open", "access").first).to_have_text(re.compile(r"^\d"))
 
 
-@pytest.mark.slow
 def test_every_kind_of_page_fits_a_phone(page, visit, in_portuguese):
     page.set_viewport_size({"width": 360, "height": 740})
     views = ("ranking", "quartiles", "citations", "coverage", "scielo", "countries", "institutions")
@@ -177,7 +177,6 @@ def test_the_fullest_pages_print_on_one_sheet(page, visit):
         assert sheets(page) == [1, 1], path
 
 
-@pytest.mark.slow
 def test_titles_are_text_and_a_long_history_prints_on_one_sheet(page):
     hostile = '</script><img src=x onerror=alert(1)> "Ação" {{ 7 * 7 }} \u2028' + " e pesquisa" * 12
     years, location = range(2012, 2027), {"source": source(1, display_name=hostile)}

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from oca_assets_tests.publishing.report.reading import (
@@ -14,6 +15,8 @@ from oca_assets_tests.publishing.report.reading import (
 from oca_assets_tests.support.commands import oca, small_run
 from oca_assets_tests.support.inputs import URL, topic, work, write
 from oca_assets_tests.support.observatory import by_, institution
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_journal_is_found_by_any_of_its_names(demo, page, visit):

@@ -38,6 +38,7 @@ def next_command(result):
     return arguments
 
 
+@pytest.mark.slow
 def test_from_an_issn_to_a_report_with_the_mncs_of_the_whole_corpus(serve, db):
     works = [
         *world(),
@@ -243,6 +244,7 @@ def test_the_next_command_overrides_variables_that_the_fetch_overrode(serve, mon
     )
 
 
+@pytest.mark.slow
 def test_from_a_pasted_list_to_the_scores_of_the_whole_corpus(serve):
     works = [each | authored() for each in world()]
     works[2] |= authored(institution(1))
