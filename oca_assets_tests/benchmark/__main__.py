@@ -4,7 +4,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from oca_assets_tests.benchmark import duplicates, ratios, scale
+from oca_assets_tests.benchmark import duplicates, ratios, rival, scale
 from oca_assets_tests.benchmark.full_size import write_full_size_corpus
 
 
@@ -28,7 +28,20 @@ parser.add_argument(
     metavar="DIR",
     help="measure oca dedupe instead, on the labelled sets (dedup_*.csv) in this folder",
 )
+parser.add_argument(
+    "--world",
+    type=absolute,
+    metavar="DIR",
+    help="time whole runs instead, on this Parquet snapshot with references, for 2013 to 2025",
+)
+parser.add_argument(
+    "--rival",
+    metavar="COMMAND",
+    help="with --world: `COMMAND SNAPSHOT DATA build` runs openalex-metrics; use absolute paths",
+)
 arguments = parser.parse_args()
+if arguments.rival and not arguments.world:
+    parser.error("--rival needs --world")
 
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
 print("| Case | Measured | Target | Detail |\n|---|---|---|---|", flush=True)
@@ -38,6 +51,8 @@ with tempfile.TemporaryDirectory(prefix="oca-bench-") as name:
     if arguments.dedupe:
         duplicates.accuracy(arguments.dedupe, work)
         duplicates.speed(work)
+    elif arguments.world:
+        rival.against_the_rival(arguments.world, work, arguments.rival)
     elif arguments.scale is not None:
         for case in arguments.scale or scale.CASES:
             scale.CASES[case](work)

@@ -5,24 +5,30 @@ import shutil
 from oca_assets_tests.benchmark.measure import disk_use, report, run_watching_the_disk
 from oca_assets_tests.benchmark.slim import write_slim_corpus
 
-_YEAR = 2020
+YEAR = 2020
 
 
-def _run(work, works, *flags):
-    corpus = work / f"teams-{works}"
+def teams_of(work, works):
+    return work / f"teams-{works}"
+
+
+def run_on_teams(work, works, *flags):
+    corpus = teams_of(work, works)
     if not (corpus / "articles.jsonl").exists():
         shutil.rmtree(corpus, ignore_errors=True)
-        write_slim_corpus(corpus, works, [_YEAR], with_teams=True)
+        write_slim_corpus(corpus, works, [YEAR], with_teams=True)
     home = corpus / "home"
     shutil.rmtree(home, ignore_errors=True)
     sources = ("--openalex", corpus / "openalex", "--scielo", corpus / "articles.jsonl")
-    span = ("--start-year", _YEAR, "--end-year", _YEAR)
+    span = ("--start-year", YEAR, "--end-year", YEAR)
     return run_watching_the_disk(home, *sources, *span, *flags)
 
 
 def observatory(work):
     # In turns, so that a slow spell of the machine does not fall on one side alone.
-    turns = [[_run(work, 1_000_000, *f)[0] for f in ((), ("--observatory",))] for _ in range(3)]
+    turns = [
+        [run_on_teams(work, 1_000_000, *f)[0] for f in ((), ("--observatory",))] for _ in range(3)
+    ]
     without, run = (min(runs, key=lambda run: run.seconds) for runs in zip(*turns, strict=True))
     report(
         "`--observatory` on a year of 1,000,000",
@@ -35,8 +41,8 @@ def observatory(work):
 
 
 def observatory_year(work):
-    run, spilled, on_disk = _run(work, 10_000_000, "--observatory")
-    home = disk_use(work / "teams-10000000/home") / 1e9
+    run, spilled, on_disk = run_on_teams(work, 10_000_000, "--observatory")
+    home = disk_use(teams_of(work, 10_000_000) / "home") / 1e9
     report(
         "`--observatory` on a year of 10,000,000",
         f"{run}, {spilled:.1f} GB of spill",

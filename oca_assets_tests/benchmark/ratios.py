@@ -71,16 +71,23 @@ def against_the_floor(corpus, work):
         "at least 4 ×",
         f"{columns.seconds:.2f} s",
     )
+    _bytes_from_s3(parquet)
+
+
+def _bytes_from_s3(parquet):
+    size = size_of(parquet)
     with s3_server() as s3:
         s3.upload(parquet, "openalex")
-        step("scan", "s3://openalex", env=s3.environment | {"OCA_S3_ANONYMOUS": "1"})
-    size = size_of(parquet)
-    report(
-        "Parquet over S3",
-        f"{s3.bytes_sent / size:.0%} of the bytes",
-        "under 25%",
-        f"of {size / 1e6:.0f} MB",
-    )
+        for groups in ((), ("observatory",), ("citations",), ("observatory", "citations")):
+            s3.bytes_sent = 0
+            on = {f"OCA_{name.upper()}": "1" for name in (*groups, "s3_anonymous")}
+            step("scan", "s3://openalex", env=s3.environment | on)
+            report(
+                " ".join(("Parquet over S3", *(f"`--{group}`" for group in groups))),
+                f"{s3.bytes_sent / size:.0%} of the bytes",
+                "" if groups else "under 25%",
+                f"of {size / 1e6:.0f} MB",
+            )
 
 
 def _one_correction(home, path):

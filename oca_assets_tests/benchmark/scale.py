@@ -8,6 +8,7 @@ import duckdb
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets_tests.benchmark.authors import authors
 from oca_assets_tests.benchmark.citations import citations, citations_growth
+from oca_assets_tests.benchmark.commands import commands
 from oca_assets_tests.benchmark.evaluation import evaluation
 from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step
 from oca_assets_tests.benchmark.observatory import observatory, observatory_year
@@ -109,3 +110,4 @@ CASES = {
     for case in (growth, real_year, observatory, scielo, ids, orcid, authors, evaluation)
 }
 CASES |= {case.__name__: case for case in (citations, citations_growth, tenth, observatory_year)}
+CASES["commands"] = commands  # last, since it reuses the home of observatory_year
