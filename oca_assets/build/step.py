@@ -170,26 +170,25 @@ def _write(step: Step, batch: Batch) -> list[StoredPartition]:
     if isinstance(rows, Loaded):
         return [writer.write_input(table, rows, origin, partitions[0])]
     with ExitStack() as afterwards:
-        if not isinstance(rows, Relation):
-            written = writer.write_parts(table, partitions, rows, origin)
-            if not leaves_units_out(table, origin):
-                return [_with_rows_before(step, stored) for stored in written]
-            paths = [writer.home.path / stored.file.path for stored in written]
+        afterwards.enter_context(batch.db.scope())
+        if not isinstance(rows, Relation) and leaves_units_out(table, origin):
+            all_units = writer.write_years(table, partitions, rows, origin)
+            paths = [writer.home.path / stored.file.path for stored in all_units]
             rows = batch.db.parquet(*paths)
             for path in paths:
                 afterwards.callback(path.unlink)
-        afterwards.enter_context(batch.db.scope())
-        rows = whole_units(
-            batch.db, table, table.cast(rows, batch.periods), origin, step.builder.settings
-        )
-        rows = batch.db.store(batch.own_years(rows)) if len(partitions) > 1 else rows
-        written = []
-        for partition in partitions:
-            own = (
-                rows if partition == WHOLE else rows.filter(f"publication_year = {partition.year}")
-            )
-            written.append(_with_rows_before(step, writer.write(table, partition, own, origin)))
-        return written
+        if isinstance(rows, Relation):
+            typed = table.cast(rows, batch.periods)
+            rows = whole_units(batch.db, table, typed, origin, step.builder.settings)
+        if isinstance(rows, Relation) and (table.format == "jsonl" or not batch.years):
+            written = [writer.write(table, p, _own(rows, p), origin) for p in partitions]
+        else:
+            written = writer.write_years(table, partitions, rows, origin)
+    return [_with_rows_before(step, stored) for stored in written]
+
+
+def _own(rows: Relation, partition: Partition) -> Relation:
+    return rows if partition == WHOLE else rows.filter(f"publication_year = {partition.year}")
 
 
 def _with_rows_before(step: Step, stored: StoredPartition) -> StoredPartition:

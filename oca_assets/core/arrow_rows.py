@@ -1,14 +1,13 @@
-"""Large tables that come in parts, and are written by Arrow.
+"""Tables that have years come in parts, and Arrow writes each year's file.
 
-DuckDB copies and hashes a text for each row that it writes. Arrow can keep it once, with a number
-in each row, and writes those several times faster.
+DuckDB would read all the rows again for each file, and it copies and hashes a text for each row
+that it writes. Arrow can keep a text once, with a number in each row.
 """
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -25,11 +24,13 @@ Parts = Iterator[pa.Table]
 
 _ROWS_AT_ONCE = 120_000
 _CODED = pa.dictionary(pa.int32(), pa.string())
+# Only these columns get the statistics by which a reader skips a part.
+_FILTERED_BY = ("publication_year", "entity_type", "entity_number")
 
 
 def in_parts(rows: Relation) -> Parts:
-    """The rows of a query, which is running until the last is taken."""
-    return map(pa.table, rows.to_arrow_reader(_ROWS_AT_ONCE))
+    """The rows of a query, which runs from when the first is taken until the last is."""
+    yield from map(pa.table, rows.to_arrow_reader(_ROWS_AT_ONCE))
 
 
 def repeat(rows: pa.Table, indexes: NDArray[np.int32]) -> dict[str, pa.Array]:
@@ -49,35 +50,19 @@ def _coded(column: pa.Array) -> pa.Array:
 
 
 def write_parts(
-    parts: Iterable[pa.Table],
-    schema: pa.Schema,
-    paths: Mapping[int, Path],
-    filtered_by: Collection[str],
+    parts: Iterable[pa.Table], schema: pa.Schema, paths: Mapping[int, Path]
 ) -> Counter[int]:
     """Writes the columns of `schema` to each year's file, and returns each one's number of rows.
 
-    The texts that the first part has only once are kept so throughout. Only the columns
-    `filtered_by` get the statistics by which a reader skips a part.
+    The texts that the first part has only once are kept so throughout.
     """
     parts = filter(len, parts)
     first = next(parts, schema.empty_table())
-    texts = [name for name in schema.names if first[name].type == _CODED]
-    schema = pa.schema(f.with_type(_CODED) if f.name in texts else f for f in schema)
-    new_file = partial(
-        pq.ParquetWriter,
-        schema=schema,
-        compression="zstd",
-        compression_level=1,
-        use_dictionary=texts,
-        dictionary_pagesize_limit=1 << 30,
-        write_batch_size=1 << 16,
-        write_statistics=[name for name in schema.names if name in filtered_by],
-        store_schema=False,  # or Arrow's readers would give the texts another type
-    )
+    schema = _with_coded(schema, [name for name in schema.names if first[name].type == _CODED])
     typed = (part.select(schema.names).cast(schema) for part in chain([first], parts))
     counts: Counter[int] = Counter()
     with ExitStack() as stack:
-        files = {year: stack.enter_context(new_file(path)) for year, path in paths.items()}
+        files = {year: stack.enter_context(_new_file(path, schema)) for year, path in paths.items()}
         # Each part is written while the next one is worked out.
         thread, writing = stack.enter_context(ThreadPoolExecutor(1)), None
         for year, rows in _by_year(typed, list(paths)):
@@ -91,6 +76,41 @@ def write_parts(
     return counts
 
 
+def join_files(files: Sequence[Path], schema: pa.Schema, path: Path) -> None:
+    """Their rows as they lie, in one file. A column that a file lacks is null."""
+    texts = [field.name for field in schema if field.type == pa.string()]
+    schema = _with_coded(schema, texts)
+    with _new_file(path, schema) as joined:
+        for file in files:
+            own = [name for name in pq.read_schema(file).names if name in texts]
+            with pq.ParquetFile(file, read_dictionary=own) as parquet:
+                for rows in filter(len, map(parquet.read_row_group, range(parquet.num_row_groups))):
+                    columns = dict.fromkeys(schema.names, pa.nulls(len(rows)))
+                    columns |= zip(rows.column_names, rows.columns, strict=True)
+                    typed = pa.table(columns).select(schema.names).cast(schema)
+                    joined.write_table(typed, len(rows))
+
+
+def _with_coded(schema: pa.Schema, texts: Collection[str]) -> pa.Schema:
+    return pa.schema(f.with_type(_CODED) if f.name in texts else f for f in schema)
+
+
+def _new_file(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    coded = [field.name for field in schema if field.type == _CODED]
+    return pq.ParquetWriter(
+        path,
+        schema,
+        compression="zstd",
+        compression_level=1,
+        use_dictionary=coded or [field.name for field in schema if field.type == pa.string()],
+        # Texts that come in full are looked up row by row, which pays only while few are different.
+        dictionary_pagesize_limit=1 << (30 if coded else 18),
+        write_batch_size=1 << 16,
+        write_statistics=[name for name in schema.names if name in _FILTERED_BY],
+        store_schema=False,  # or Arrow's readers would give the texts another type
+    )
+
+
 def _by_year(parts: Parts, years: Sequence[int]) -> Iterator[tuple[int, pa.Table]]:
     """A year's rows are gathered until they are enough to be worth a row group."""
     gathered: dict[int, list[pa.Table]] = {year: [] for year in years}
@@ -99,21 +119,23 @@ def _by_year(parts: Parts, years: Sequence[int]) -> Iterator[tuple[int, pa.Table
         rows, gathered[year] = pa.concat_tables(gathered[year]), []
         return year, rows.unify_dictionaries()
 
-    for part in parts:
-        for year in years:
-            if len(own := _of_year(part, year)):
+    for part in filter(len, parts):
+        for year, own in _split(part):
+            if year in gathered:
                 gathered[year].append(own)
                 if sum(map(len, gathered[year])) >= _ROWS_AT_ONCE / 4:
                     yield taken(year)
     yield from (taken(year) for year in years if gathered[year])
 
 
-def _of_year(rows: pa.Table, year: int) -> pa.Table:
-    is_own = pc.equal(rows["publication_year"], year)
-    if pc.all(is_own).as_py():
-        return rows
-    own = rows.filter(is_own).combine_chunks()
-    return pa.table([*map(_without_unused, own.columns)], schema=own.schema) if len(own) else own
+def _split(rows: pa.Table) -> Iterator[tuple[int, pa.Table]]:
+    years = rows["publication_year"].fill_null(0).to_numpy()
+    if years.min() == years.max():
+        yield int(years[0]), rows
+        return
+    for year in np.unique(years):
+        own = rows.take(np.flatnonzero(years == year)).combine_chunks()
+        yield int(year), pa.table([*map(_without_unused, own.columns)], schema=own.schema)
 
 
 def _without_unused(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:

@@ -38,12 +38,13 @@ def machine_errors() -> Iterator[None]:
     """A full disk or too little memory is no bug, so it gets a message and not a traceback."""
     try:
         yield
-    except duckdb.OutOfMemoryException as error:
-        advice = "Raise OCA_MEMORY, lower OCA_THREADS, or free disk space for spilling"
-        raise OcaError(f"{first_line(error)}. {advice}") from None
     except BrokenPipeError:
         raise
-    except (OSError, duckdb.IOException) as error:
+    except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
+        # Where Arrow takes a query's rows, it passes on DuckDB's error as an OSError.
+        if str(error).startswith("Out of Memory Error"):
+            advice = "Raise OCA_MEMORY, lower OCA_THREADS, or free disk space for spilling"
+            raise OcaError(f"{first_line(error)}. {advice}") from None
         # DuckDB wraps the message of a background write in JSON.
         wrapped = re.search(r'"exception_message":("(?:[^"\\]|\\.)*")', str(error))
         raise OcaError(first_line(json.loads(wrapped[1]) if wrapped else error)) from None

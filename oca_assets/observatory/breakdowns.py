@@ -17,6 +17,8 @@ def breakdown(
     """By the column `by`, whose values the column `name` names. `rows` can stand for the outputs,
     with each once for each value. Their column `amount` is added up, in place of the open outputs
     and the citations."""
+    if rows is not None and not of.db.count(rows):
+        return
     for some in of.shards(_BYTES_A_ROW, _BYTES_AN_ENTITY):
         counted = of.db.query(
             "observatory/breakdown.sql",

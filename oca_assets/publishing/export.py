@@ -5,6 +5,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from oca_assets.core.arrow_rows import join_files
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.outputs import Output
@@ -156,7 +157,9 @@ def _write(
 ) -> None:
     order = ", ".join([_year(table), *table.key])
     rows = rows.order(order)
-    if path.suffix == ".parquet":
+    if table in _OBSERVATORY:  # sorting these would take most of an export's time
+        join_files(results.files(table), rows.limit(0).to_arrow_table().schema, path)
+    elif path.suffix == ".parquet":
         years = [results.rows(table, year=year).order(order) for year in results.years(table)]
         write_ordered_parquet(years or [rows], path)
     elif path.suffix == ".jsonl":

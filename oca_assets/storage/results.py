@@ -162,6 +162,11 @@ class Results:
         rows = read(self.db, self.home, stored)
         return table.declared(rows, periods_of(stored[0].origin), with_workbook_columns)
 
+    def files(self, table: Table) -> list[Path]:
+        """Those that `rows` reads, in the order of the years."""
+        stored = (self.tables.get(table.name, each) for each in sorted(self._required[table.name]))
+        return [path for each in stored if each for path in self.home.verified(each, [each.file])]
+
     def history(self, table: Table) -> Relation:
         """One of the views over the saved editions. An edition has none but itself, so no rows."""
         for file in self.home.damaged(history_files(self.manifest, table)):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from oca_assets.core.arrow_rows import Parts, write_parts
+from oca_assets.core.arrow_rows import Parts, in_parts, write_parts
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.files import digest
 from oca_assets.core.sql import identifier, literal
@@ -21,8 +21,6 @@ from oca_assets.storage.origins import Origin, periods_of
 from oca_assets.storage.partitions import WHOLE, Partition
 from oca_assets.storage.queries import select
 
-_FILTERED_BY = ("publication_year", "entity_type", "entity_number")
-
 
 @dataclass(frozen=True)
 class Writer:
@@ -35,14 +33,19 @@ class Writer:
     ) -> StoredPartition:
         return _stored(table, partition, origin, *self._write(table, rows))
 
-    def write_parts(
-        self, table: Table, partitions: Sequence[Partition], parts: Parts, origin: Origin
+    def write_years(
+        self, table: Table, partitions: Sequence[Partition], rows: Relation | Parts, origin: Origin
     ) -> list[StoredPartition]:
-        """The partitions are years, and the parts may have rows of any of them."""
-        schema = self.db.empty(table.types(periods_of(origin))).to_arrow_table().schema
+        """The partitions are years, and the rows may be of any of them."""
+        if isinstance(rows, Relation):
+            types = dict(zip(rows.columns, map(str, rows.types), strict=True))
+            parts = in_parts(rows)
+        else:
+            types, parts = table.types(periods_of(origin)), rows
+        schema = self.db.empty(types).to_arrow_table().schema
         of_year = {partition.year: partition for partition in partitions if partition.year}
         paths = {year: self.scratch / f"{uuid.uuid4().hex}.parquet" for year in of_year}
-        counts = write_parts(parts, schema, paths, _FILTERED_BY)
+        counts = write_parts(parts, schema, paths)
         return [
             _stored(table, of_year[year], origin, self._file(path), counts[year])
             for year, path in paths.items()

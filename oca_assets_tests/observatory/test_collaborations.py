@@ -81,7 +81,7 @@ def test_the_files_hold_the_plain_count_however_many_pairs_are_made_at_once(
 
     writer = Writer(Home(tmp_path, is_synthetic=False), db, tmp_path)
     years = [Partition("2020"), Partition("2021")]
-    stored = writer.write_parts(ENTITY_COLLABORATIONS, years, pairs_of(db, outputs), {})
+    stored = writer.write_years(ENTITY_COLLABORATIONS, years, pairs_of(db, outputs), {})
 
     written = db.parquet(path := tmp_path / stored[0].file.path, tmp_path / stored[1].file.path)
     assert Counter(written.fetchall()) == Counter((*pair, n) for pair, n in expected.items())

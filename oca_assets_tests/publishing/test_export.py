@@ -15,7 +15,7 @@ import pytest
 
 from oca_assets.publishing.files import write_ordered_parquet
 from oca_assets.publishing.xlsx import write_xlsx
-from oca_assets_tests.support.commands import oca, process, small_run
+from oca_assets_tests.support.commands import catalog, oca, process, small_run
 from oca_assets_tests.support.inputs import record, small_world, source, work, write, write_snapshot
 
 pytestmark = pytest.mark.slow
@@ -144,6 +144,14 @@ def test_two_exports_are_equal_byte_for_byte(demo, monkeypatch):
     keys = [(row["publication_year"], row["work_id"]) for row in rows]
     assert keys == sorted(keys)
     assert {year for year, _ in keys} == {2020, 2021}
+
+
+def test_the_observatorys_files_have_the_rows_of_the_chosen_years(demo):
+    export(demo, "--start-year", 2021)
+    for name in ("outputs", "entity_metrics", "entity_collaborations"):
+        stored = catalog(demo, f"FROM {name} WHERE publication_year = 2021 ORDER BY ALL")
+        assert stored
+        assert catalog(demo, f"FROM 'out/{name}.parquet' ORDER BY ALL") == stored
 
 
 def test_ordered_parquet_keeps_its_order_and_types_over_many_row_groups(db):

@@ -82,7 +82,7 @@ class Observatory(Method):
     def written(self, table, rows):
         writer = Writer(Home(self.folder, is_synthetic=False), self.db, self.folder)
         years = [Partition(str(year)) for year in self.settings.years]
-        written = writer.write_parts(table, years, rows, {"windows": self.periods.windows})
+        written = writer.write_years(table, years, rows, {"windows": self.periods.windows})
         return self.db.parquet(*(self.folder / stored.file.path for stored in written))
 
     @cached_property
