@@ -8,13 +8,13 @@ import duckdb
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets_tests.benchmark.authors import authors
 from oca_assets_tests.benchmark.citations import citations, citations_growth
-from oca_assets_tests.benchmark.commands import commands
+from oca_assets_tests.benchmark.commands import commands, exports
 from oca_assets_tests.benchmark.evaluation import evaluation
 from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step
 from oca_assets_tests.benchmark.observatory import observatory, observatory_year
 from oca_assets_tests.benchmark.orcid import orcid
 from oca_assets_tests.benchmark.slim import write_dump, write_ids, write_slim_corpus
-from oca_assets_tests.benchmark.tenth import tenth
+from oca_assets_tests.benchmark.tenth import tenth, tenth_with_groups
 
 CAP = {"OCA_MEMORY": "4GB"}
 
@@ -110,4 +110,4 @@ CASES = {
     for case in (growth, real_year, observatory, scielo, ids, orcid, authors, evaluation)
 }
 CASES |= {case.__name__: case for case in (citations, citations_growth, tenth, observatory_year)}
-CASES["commands"] = commands  # last, since it reuses the home of observatory_year
+CASES |= {case.__name__: case for case in (tenth_with_groups, commands, exports)}

@@ -3,7 +3,9 @@
 import shutil
 
 from oca_assets_tests.benchmark import slim
+from oca_assets_tests.benchmark.authors import write_authors
 from oca_assets_tests.benchmark.measure import report, run_watching_the_disk, size_of
+from oca_assets_tests.benchmark.teams import WITH_TEAMS
 
 YEARS = range(2018, 2026)
 _WORKS_IN_A_FILE = 400_000  # as in the snapshot
@@ -12,8 +14,9 @@ _WORKS_IN_A_FILE = 400_000  # as in the snapshot
 # Every file has all years, as a file of one updated_date has. Half are articles in journals.
 _FACTS = """
 CREATE MACRO draw(n, salt) AS (hash(n * 64 + salt) % 1000003 + 1) / 1000004;
+CREATE MACRO year_of(n) AS 2026 - floor(-ln(draw(n, 0)) * 21)::INTEGER;
 CREATE MACRO facts(first, last, journals) AS TABLE
-SELECT range AS n, 2026 - floor(-ln(draw(n, 0)) * 21)::INTEGER AS year,
+SELECT range AS n, year_of(n) AS year,
     floor(draw(n, 1) ** 2 * journals)::INTEGER AS journal, hash(n * 64 + 2) % 10 AS kind,
     (journal * 7 + floor(draw(n, 3) ** 2 * 60)::INTEGER) % 4516 AS topic,
     0.25 / draw(n, 4) ** 0.7 AS rate
@@ -21,6 +24,7 @@ FROM range(first, last);
 """
 _WORKS = """
 SELECT
+    n, journal, kind, year, NULL AS authorships,
     'https://openalex.org/W' || n AS id, 'https://doi.org/10.5555/' || n AS doi, title_of(n) AS title,
     CASE WHEN kind < 6 THEN 'article' WHEN kind < 8 THEN 'book-chapter' ELSE 'dataset' END AS type,
     'en' AS language, year AS publication_year, TIMESTAMP '2026-06-01' AS updated_date,
@@ -40,6 +44,20 @@ SELECT
     coalesce(list_sum([entry.cited_by_count FOR entry IN counts_by_year]), 0)::INTEGER AS cited_by_count
 FROM facts($first, $last, $journals)
 """  # noqa: E501
+_PLAIN = "* EXCLUDE (n, journal, kind, year, authorships)"
+# As in a release, there is an author for every four works, and 6.5 references for each work.
+# An article in a journal draws 26 works, the lower numbers more often, and cites those not later.
+_WITH_GROUPS = (
+    WITH_TEAMS.replace("(n, journal)", "(n, journal, kind, year)").replace(
+        "$works // 3", "$works // 64"
+    )
+    + """, [
+        'https://openalex.org/W' || cited
+        FOR cited IN [floor(draw(n, 32 + k) ** 2 * $works)::BIGINT FOR k IN range(if(kind < 5, 26, 0))]
+        IF year_of(cited) <= year
+    ] AS referenced_works
+    """  # noqa: E501
+)
 # A tenth stand in two collections. One in 25 has a DOI that OpenAlex lacks, and is found by title.
 _RECORDS = """
 SELECT unnest(record(
@@ -53,19 +71,23 @@ FROM (
 """
 
 
-def write_tenth(out, works):
+def write_tenth(out, works, with_groups=False):
     connection, journals = slim._connect(), works // 2000
     connection.execute(_FACTS)
-    (out / "openalex").mkdir(parents=True)
+    (out / "openalex/works").mkdir(parents=True)
+    query = f"SELECT {_WITH_GROUPS if with_groups else _PLAIN} FROM ({_WORKS})"
+    if with_groups:
+        write_authors(out / "openalex/authors", works // 4)
     for part, first in enumerate(range(0, works, _WORKS_IN_A_FILE)):
         connection.execute(
-            f"COPY ({_WORKS}) TO $path (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)",
+            f"COPY ({query}) TO $path (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1)",
             {
                 "first": first,
                 "last": min(works, first + _WORKS_IN_A_FILE),
                 "journals": journals,
-                "path": str(out / f"openalex/part_{part:04d}.parquet"),
-            },
+                "path": str(out / f"openalex/works/part_{part:04d}.parquet"),
+            }
+            | ({"works": works} if with_groups else {}),
         )
     connection.execute(
         f"COPY ({_RECORDS}) TO $path (FORMAT json)",
@@ -78,19 +100,19 @@ def write_tenth(out, works):
     )
 
 
-def _run(work, works):
-    corpus = work / f"tenth-{works}"
+def _run(work, works, *groups):
+    corpus = work / "".join((f"tenth-{works}", *groups))
     if not (corpus / "articles.jsonl").exists():
         shutil.rmtree(corpus, ignore_errors=True)
-        write_tenth(corpus, works)
+        write_tenth(corpus, works, bool(groups))
     home = corpus / "home"
     shutil.rmtree(home, ignore_errors=True)
     sources = ("--openalex", corpus / "openalex", "--scielo", corpus / "articles.jsonl")
     span = ("--start-year", YEARS[0], "--end-year", YEARS[-1])
-    run, _, on_disk = run_watching_the_disk(home, *sources, *span)
+    run, _, on_disk = run_watching_the_disk(home, *sources, *span, *groups)
     sizes = ", ".join(f"{name} {size_of(home / name) / 1e9:.2f} GB" for name in ("cache", "tables"))
     detail = f"{run.cpu_seconds:.0f} s of the processor; {sizes}; at most {on_disk:.1f} GB on disk"
-    report(f"{works:,} works in Parquet", run, "completes in 4 GB", detail)
+    report(" ".join((f"{works:,} works in Parquet", *groups)), run, "completes in 4 GB", detail)
     return run
 
 
@@ -99,3 +121,7 @@ def tenth(work):
     growth = f"{large.seconds / small.seconds:.1f} × the time"
     report("from a hundredth to a tenth", growth, "at most 10 ×")
     print(large.output)
+
+
+def tenth_with_groups(work):
+    print(_run(work, 50_000_000, "--observatory", "--citations", "--entities").output)
