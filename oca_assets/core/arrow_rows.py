@@ -23,6 +23,8 @@ from oca_assets.core.database import Relation
 Parts = Iterator[pa.Table]
 
 _ROWS_AT_ONCE = 120_000
+# A few parts are held at a time, outside the limit that DuckDB keeps, so wide rows come in fewer.
+_CELLS_AT_ONCE = 4_000_000
 _CODED = pa.dictionary(pa.int32(), pa.string())
 # Only these columns get the statistics by which a reader skips a part.
 _FILTERED_BY = ("publication_year", "entity_type", "entity_number")
@@ -30,7 +32,8 @@ _FILTERED_BY = ("publication_year", "entity_type", "entity_number")
 
 def in_parts(rows: Relation) -> Parts:
     """The rows of a query, which runs from when the first is taken until the last is."""
-    yield from map(pa.table, rows.to_arrow_reader(_ROWS_AT_ONCE))
+    at_once = min(_ROWS_AT_ONCE, _CELLS_AT_ONCE // len(rows.columns))
+    yield from map(pa.table, rows.to_arrow_reader(at_once))
 
 
 def repeat(rows: pa.Table, indexes: NDArray[np.int32]) -> dict[str, pa.Array]:
@@ -59,7 +62,8 @@ def write_parts(
     parts = filter(len, parts)
     first = next(parts, schema.empty_table())
     schema = _with_coded(schema, [name for name in schema.names if first[name].type == _CODED])
-    typed = (part.select(schema.names).cast(schema) for part in chain([first], parts))
+    typed = (part.select(schema.names).cast(schema) for part in chain(iter([first]), parts))
+    del first  # so that its memory is freed once it is written
     counts: Counter[int] = Counter()
     with ExitStack() as stack:
         files = {year: stack.enter_context(_new_file(path, schema)) for year, path in paths.items()}

@@ -26,7 +26,7 @@ _CROWDED_KINDS = ("author", "institution", "funder")
 _AS_ENTITY = "entity_type, entity_id, entity_name, publication_year"
 _AS_PARTNER = "entity_type AS partner_type, entity_id AS partner_id, entity_name AS partner_name"
 _BYTES_A_ROW, _BYTES_AN_ENTITY = 100, 600
-_PAIRS_A_PART = 3_000_000  # about 150 MB, outside the limit that DuckDB keeps
+_PAIRS_A_PART = 2_000_000  # about 100 MB, outside the limit that DuckDB keeps
 
 
 def collaborations(of: Entities, organisations: Relation) -> Parts:

@@ -93,3 +93,15 @@ def test_memory_that_runs_out_while_rows_are_taken_gets_the_same_advice(db):
     next(parts)
     with pytest.raises(OcaError, match="Raise OCA_MEMORY"), machine_errors():
         list(parts)
+
+
+def test_wide_rows_come_in_smaller_parts_than_narrow_ones(db):
+    def sizes(columns):
+        rows = db.sql("FROM range(50000)").select(
+            ", ".join(f"range AS c{n}" for n in range(columns))
+        )
+        return [part.nbytes for part in in_parts(rows)]
+
+    assert len(sizes(2)) == 1
+    assert sum(wide := sizes(200)) >= 50_000 * 200 * 8
+    assert max(wide) < 35e6
