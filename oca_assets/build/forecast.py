@@ -23,7 +23,7 @@ from oca_assets.storage.origins import outdated_facts
 # In bytes; "Disk" in docs/performance.md says where they come from.
 _CACHE = {"always": 110, "observatory": 140, "citations": 30}  # for each work of the snapshot
 _WHILE_BUILDING = {"always": 30, "citations": 120}  # the same
-_TABLES = {"always": 130, "observatory": 900}  # for each work of the years that are built
+_TABLES = {"always": 140, "observatory": 1100}  # for each work of the years that are built
 _SPILL = {"observatory": 150}  # for each work of one year, beyond what its tables will take
 _YEARS_IN_A_RELEASE = 40  # if all were as large as the recent ones
 # What is kept of the other inputs, as a share of their size.
