@@ -3,22 +3,15 @@
 import shutil
 from functools import partial
 
-import duckdb
-
-from oca_assets_tests.benchmark.measure import ours, report, step
+from oca_assets_tests.benchmark.measure import CAP, ours, report, sample_of_dois, step
 from oca_assets_tests.benchmark.observatory import YEAR, run_on_teams, teams_of
-
-CAP = {"OCA_MEMORY": "4GB"}
 
 
 def commands(work):
     for works in (100_000, 10_000_000):
         corpus = _built(work, works)
         home, out, command = corpus / "home", corpus / "out", partial(_command, corpus, works)
-        listed = f"SELECT doi FROM '{home}/tables/merged_data/*.parquet' WHERE doi IS NOT NULL"
-        dois = corpus / "dois.csv"
-        duckdb.sql(f"FROM ({listed}) USING SAMPLE 1000 ROWS (reservoir, 1)").write_csv(str(dois))
-        command("score", dois, "--out", out / "scores.csv")
+        command("score", sample_of_dois(corpus, 1000), "--out", out / "scores.csv")
         command("evaluate --all-journals", "--years", YEAR, "--out", out / "ranks.xlsx")
         command("edition save", "first")
         command("diff", "first", "--all-journals")

@@ -10,7 +10,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import duckdb
+
 from oca_assets_tests.support.commands import BIN
+
+CAP = {"OCA_MEMORY": "4GB"}
 
 # A process inherits its parent's peak memory, so a small one starts the command and measures it.
 _LAUNCHER = """
@@ -73,6 +77,14 @@ def report(what, measured, target, detail=""):
     print(f"| {what} | {measured} | {target} | {detail} |", flush=True)
 
 
+def sample_of_dois(corpus, count):
+    """A CSV of so many from the corpus's home, for `oca score`."""
+    listed = f"SELECT doi FROM '{corpus}/home/tables/merged_data/*.parquet' WHERE doi IS NOT NULL"
+    path = corpus / "dois.csv"
+    duckdb.sql(f"FROM ({listed}) USING SAMPLE {count} ROWS (reservoir, 1)").write_csv(str(path))
+    return path
+
+
 def size_of(folder):
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
@@ -87,7 +99,7 @@ def run_watching_the_disk(home, *arguments):
     """`oca run` in 4 GB, and in gigabytes its largest spill and its largest home."""
     spilled = on_disk = 0
     with ThreadPoolExecutor(1) as pool:
-        run = pool.submit(ours, "oca", "run", "--home", home, *arguments, env={"OCA_MEMORY": "4GB"})
+        run = pool.submit(ours, "oca", "run", "--home", home, *arguments, env=CAP)
         while not run.done():
             with suppress(FileNotFoundError):  # a file went while it was counted
                 spilled = max(spilled, sum(map(size_of, home.rglob("spill"))))

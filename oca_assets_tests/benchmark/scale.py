@@ -3,20 +3,24 @@
 import shutil
 from functools import partial
 
-import duckdb
-
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets_tests.benchmark.authors import authors
 from oca_assets_tests.benchmark.citations import citations, citations_growth
 from oca_assets_tests.benchmark.commands import commands, exports
 from oca_assets_tests.benchmark.evaluation import evaluation
-from oca_assets_tests.benchmark.measure import best, ours, report, size_of, step
+from oca_assets_tests.benchmark.measure import (
+    CAP,
+    best,
+    ours,
+    report,
+    sample_of_dois,
+    size_of,
+    step,
+)
 from oca_assets_tests.benchmark.observatory import observatory, observatory_year
 from oca_assets_tests.benchmark.orcid import orcid
 from oca_assets_tests.benchmark.slim import write_dump, write_ids, write_slim_corpus
 from oca_assets_tests.benchmark.tenth import tenth, tenth_with_groups
-
-CAP = {"OCA_MEMORY": "4GB"}
 
 
 def _corpus(work, works, years):
@@ -67,10 +71,7 @@ def real_year(work):
     )
     report("`oca report` on it", site, "", site.output.splitlines()[0])
     for count, target in ((1000, "1 s"), (100_000, "completes in 4 GB")):
-        listed = f"SELECT doi FROM '{home}/tables/merged_data/*.parquet' WHERE doi IS NOT NULL"
-        sample = duckdb.sql(f"FROM ({listed}) USING SAMPLE {count} ROWS (reservoir, 1)")
-        sample.write_csv(str(corpus / "dois.csv"))
-        arguments = (corpus / "dois.csv", "--home", home, "--out", corpus / "scores.csv")
+        arguments = (sample_of_dois(corpus, count), "--home", home, "--out", corpus / "scores.csv")
         scored = best(partial(ours, "oca", "score", *arguments, env=CAP))
         beyond = f"{scored.seconds - start_up.seconds:.1f} s beyond start-up"
         report(f"`oca score` on {count:,} DOIs", beyond, target, scored)

@@ -31,9 +31,12 @@ def test_a_large_table_has_its_key_checked_in_shards(db, monkeypatch, extra, sum
     assert checks.check_unique_key(db, table, rows).summary == summary
 
 
-def test_parts_with_and_without_nulls_or_rows_make_a_file_for_each_year(db):
-    folder = Path.cwd()
-    writer = Writer(Home(folder, is_synthetic=False), db, folder)
+@pytest.fixture
+def writer(db):
+    return Writer(Home(Path.cwd(), is_synthetic=False), db, Path.cwd())
+
+
+def test_parts_with_and_without_nulls_or_rows_make_a_file_for_each_year(db, writer):
     rows = db.sql(
         "SELECT range AS n, nullif(n, 0) AS maybe, [n] AS items, 2020 + n % 2 AS publication_year"
         " FROM range(5)"
@@ -46,9 +49,9 @@ def test_parts_with_and_without_nulls_or_rows_make_a_file_for_each_year(db):
     assert [(stored.partition, stored.rows) for stored in written] == [
         *zip(years, (3, 2, 0), strict=True)
     ]
-    assert [db.parquet(folder / stored.file.path).order("n").fetchall() for stored in written] == [
-        [(n, n or None, [n], 2020 + n % 2) for n in own] for own in ((0, 2, 4), (1, 3), ())
-    ]
+    assert [
+        db.parquet(writer.home.path / stored.file.path).order("n").fetchall() for stored in written
+    ] == [[(n, n or None, [n], 2020 + n % 2) for n in own] for own in ((0, 2, 4), (1, 3), ())]
 
 
 def test_as_many_items_go_together_as_fit_and_a_large_one_goes_alone(db, budget):
@@ -58,9 +61,7 @@ def test_as_many_items_go_together_as_fit_and_a_large_one_goes_alone(db, budget)
     assert in_batches(db, {}) == []
 
 
-def test_a_query_is_written_to_the_years_that_are_asked_for_with_its_own_columns(db):
-    folder = Path.cwd()
-    writer = Writer(Home(folder, is_synthetic=False), db, folder)
+def test_a_query_is_written_to_the_years_that_are_asked_for_with_its_own_columns(db, writer):
     rows = db.sql(
         "SELECT range AS n, 'text ' || n AS \"a.b\", MAP {'k': 'v'} AS pairs,"
         " nullif(2020 + n % 4, 2023)::INTEGER AS publication_year FROM range(130000)"
@@ -68,7 +69,7 @@ def test_a_query_is_written_to_the_years_that_are_asked_for_with_its_own_columns
     years = [Partition("2020"), Partition("2022")]
     written = writer.write_years(Table("numbers", "", (), key=("n",)), years, rows, {})
     for stored, first in zip(written, (0, 2), strict=True):
-        assert db.parquet(folder / stored.file.path).order("n").fetchall() == [
+        assert db.parquet(writer.home.path / stored.file.path).order("n").fetchall() == [
             (n, f"text {n}", {"k": "v"}, 2020 + first) for n in range(first, 130_000, 4)
         ]
 
