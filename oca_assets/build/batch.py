@@ -141,16 +141,31 @@ class Batch:
 
 
 class Written(Batch):
-    """One partition in its file, as its checks see it."""
+    """Partitions in their files, as their checks see them: one, or some years of one level."""
 
-    def __init__(self, step: Step, db: Database, stored: StoredPartition) -> None:
-        super().__init__(step, db, [stored.partition])
+    def __init__(self, step: Step, db: Database, files: Sequence[StoredPartition]) -> None:
+        super().__init__(step, db, [stored.partition for stored in files])
         # A check decides no row, so it may have any setting.
         self.settings, self.inputs = step.builder.settings, step.builder.inputs
-        self.stored, self.year = stored, stored.partition.year
-        self.as_stored = db.connection.sql(select(self._home, [stored]))
-        # Without a workbook's own columns, whose names could be those of a check's.
-        self.rows = self.table.declared(self.as_stored, self.periods)
+        self._files = files
+
+    @property
+    def stored(self) -> StoredPartition:
+        (stored,) = self._files
+        return stored
+
+    @property
+    def year(self) -> int | None:
+        return self.stored.partition.year
+
+    @cached_property
+    def as_stored(self) -> Relation:
+        return self.db.connection.sql(select(self._home, self._files))
+
+    @cached_property
+    def rows(self) -> Relation:
+        """Without a workbook's own columns, whose names could be those of a check's."""
+        return self.table.declared(self.as_stored, self.periods)
 
     @property
     def rejects(self) -> Relation | None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from oca_assets.build.audit import Audit
 from oca_assets.build.builder import Builder
 from oca_assets.build.forecast import forecast
 from oca_assets.build.outcome import Outcome
 from oca_assets.build.recipes import all_partitions
-from oca_assets.build.step import Audit
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
 from oca_assets.indicators.empty_run import why_no_indicators

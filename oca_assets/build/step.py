@@ -1,55 +1,32 @@
 """One table's step: write the partitions that are out of date, and check them all."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from oca_assets.build.batch import Batch, Step, Written, upstream_partitions
+from oca_assets.build.audit import Audit, audit, refuse_failed
+from oca_assets.build.batch import Batch, Step, upstream_partitions
 from oca_assets.build.builder import Builder
-from oca_assets.build.checks import all_checks
 from oca_assets.build.recipes import Recipe
 from oca_assets.core.atomic import temporary_folder
-from oca_assets.core.database import Relation, records
-from oca_assets.core.errors import OcaError
+from oca_assets.core.database import Relation
 from oca_assets.core.progress import Steps, log
 from oca_assets.core.shards import in_batches, joins_as_written
-from oca_assets.core.sql import identifier
-from oca_assets.schema.checks import Finding
 from oca_assets.schema.sources import OPENALEX_SCAN
 from oca_assets.sources.fetch.whole import leaves_units_out, whole_units
 from oca_assets.storage import editions
 from oca_assets.storage.loaded import Loaded
 from oca_assets.storage.manifest import StoredPartition, Tables
 from oca_assets.storage.origins import Origin, differences
-from oca_assets.storage.partitions import WHOLE, Partition, describe
+from oca_assets.storage.partitions import WHOLE, Partition
 
 if TYPE_CHECKING:
     from oca_assets.citations.shard_files import Shards
 
 _BYTES_A_WORK = 900  # while its year of any table is built
-_PREVIEW_ROWS, _PREVIEW_COLUMNS = 5, 8
-_SUMS_OVER_UNITS = ("conservation", "normalisation")
-_NOT_SUMMED = Finding(True, "Does not apply: only what was fetched in whole has rows")
-# No setting changes what these find, so a partition whose checksum is right has passed them.
-_OF_THE_ROWS_ALONE = ("schema", "unique_key", *_SUMS_OVER_UNITS)
-_PASSED_BEFORE = Finding(True, "Passed when it was written, and unchanged since")
-
-
-@dataclass(frozen=True)
-class Audit:
-    """What a step found out about one partition."""
-
-    stored: StoredPartition
-    findings: dict[str, Finding]  # by check
-    preview: list[dict[str, Any]]
-    is_new: bool
-
-    @property
-    def passes(self) -> bool:
-        return not any(finding.blocks for finding in self.findings.values())
 
 
 def build(
@@ -75,31 +52,19 @@ def build(
             stack.enter_context(joins_as_written(db))
         step = Step(builder, recipe, origin, scratch, years, shards)
         for own in (own for batch in _batches(builder, sorted(kept)) for own in batch):
-            audits += _audit(step, [kept[each] for each in own], with_preview, is_written=False)
+            audits += audit(step, [kept[each] for each in own], with_preview, is_written=False)
         progress = stack.enter_context(Steps(f"Building {recipe.table.name}", len(batches)))
         for batch in batches:
             progress.begin(batch[0][0].year if len(batches) > 1 else None)
             with db.scope():
                 written = [_write(step, Batch(step, db, own)) for own in batch]
-            new = [audit for own in written for audit in _audit(step, own, with_preview, True)]
-            passed = [audit.stored for audit in new if audit.passes]
+            new = [a for own in written for a in audit(step, own, with_preview, is_written=True)]
+            passed = [a.stored for a in new if a.passes]
             held = {stored.key: stored for stored in (passed if is_aside else builder.hold(passed))}
             if not recipe.has_origin:  # nothing ties a month to the others
                 builder.publish(list(held.values()))
             audits += [replace(a, stored=held.get(a.stored.key, a.stored)) for a in new]
-    return sorted(audits, key=lambda audit: audit.stored.partition)
-
-
-def refuse_failed(audits: Sequence[Audit]) -> None:
-    failed = [
-        f"{describe({a.stored.table: [a.stored.partition]})}: the {name} check failed: {f.summary}"
-        for a in audits
-        for name, f in a.findings.items()
-        if f.blocks
-    ]
-    if failed:
-        more = f" (and {len(failed) - 1} more failures)" if len(failed) > 1 else ""
-        raise OcaError(failed[0] + more)
+    return sorted(audits, key=lambda a: a.stored.partition)
 
 
 def _origin(builder: Builder, recipe: Recipe, partitions: Sequence[Partition]) -> Origin:
@@ -113,7 +78,7 @@ def _origin(builder: Builder, recipe: Recipe, partitions: Sequence[Partition]) -
         if lacking and above.is_on_demand:
             audits = build(builder, builder.recipes[above.name], lacking[above.name], is_aside=True)
             refuse_failed(audits)
-            builder.aside += [audit.stored for audit in audits]
+            builder.aside += [a.stored for a in audits]
         builder.require(above.name, wanted)
     inputs = {fact: builder.inputs.fingerprint(fact) for fact in table.inputs}
     inherited = builder.origin_of(above.name for above in recipe.upstream(settings))
@@ -199,30 +164,3 @@ def _with_rows_before(step: Step, stored: StoredPartition) -> StoredPartition:
     return stored.model_copy(
         update={"rows_before": before.rows_before if is_repair else before.rows}
     )
-
-
-def _audit(
-    step: Step, partitions: Sequence[StoredPartition], with_preview: bool, is_written: bool
-) -> list[Audit]:
-    """They fit in the memory together, so they are checked side by side."""
-    builder, recipe = step.builder, step.recipe
-    known: Mapping[str, Finding] = {}
-    if not is_written:
-        known = dict.fromkeys(_OF_THE_ROWS_ALONE, _PASSED_BEFORE)
-    elif leaves_units_out(recipe.table, step.origin):
-        known = dict.fromkeys(_SUMS_OVER_UNITS, _NOT_SUMMED)
-
-    def audit(stored: StoredPartition) -> Audit:
-        db = builder.writer.db.for_thread()
-        with db.connection:
-            written, preview = Written(step, db, stored), []
-            findings = {n: known.get(n) or written.call(c) for n, c in all_checks(recipe).items()}
-            if with_preview:
-                rows = written.as_stored
-                names = [name for name in recipe.preview if name in rows.columns]
-                shown = ", ".join(map(identifier, names or rows.columns[:_PREVIEW_COLUMNS]))
-                preview = records(rows.select(shown).limit(_PREVIEW_ROWS))
-        is_published = stored == builder.published.get(stored.table, stored.partition)
-        return Audit(stored, findings, preview, is_new=is_written or not is_published)
-
-    return builder.writer.db.side_by_side(audit, partitions)

@@ -7,9 +7,9 @@ from typing import Any
 
 import dagster as dg
 
+from oca_assets.build.audit import Audit
 from oca_assets.build.builder import Builder
 from oca_assets.build.status import MONGODB, S3, Status
-from oca_assets.build.step import Audit
 from oca_assets.core.files import digest
 from oca_assets.schema.checks import Finding
 from oca_assets.schema.columns import Periods, Table

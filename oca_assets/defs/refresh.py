@@ -11,10 +11,10 @@ import dagster as dg
 from pydantic import Field
 
 from oca_assets.build import refresh
+from oca_assets.build.audit import Audit
 from oca_assets.build.outcome import Outcome
 from oca_assets.build.recipes import partitions_of
 from oca_assets.build.status import Status
-from oca_assets.build.step import Audit
 from oca_assets.core.errors import OcaError
 from oca_assets.core.settings import Settings
 from oca_assets.defs import events

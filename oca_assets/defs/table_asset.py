@@ -13,9 +13,10 @@ from typing import Any
 
 import dagster as dg
 
+from oca_assets.build.audit import Audit, refuse_failed
 from oca_assets.build.checks import all_checks, blocking_checks
 from oca_assets.build.recipes import Recipe, Rows, levels_of
-from oca_assets.build.step import Audit, build, refuse_failed
+from oca_assets.build.step import build
 from oca_assets.core.settings import Settings
 from oca_assets.defs import events
 from oca_assets.defs.errors import as_failure, reporting_to

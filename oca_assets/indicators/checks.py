@@ -9,13 +9,14 @@ from oca_assets.core.settings import Level
 from oca_assets.core.text import short
 from oca_assets.indicators.cohorts import Cohorts, cohort_rows, row_scores, scored_years
 from oca_assets.indicators.partial import LEAST_PCT
-from oca_assets.schema.checks import EXAMPLES, Finding, expect_none
+from oca_assets.schema.checks import EXAMPLES, Finding, expect_none, of_years_together
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.indicators import ReferenceKind
 
 _TOLERANCE = 1e-9
 
 
+@of_years_together
 def check_baseline_totals(
     db: Database, rows: Relation, merged_data: Relation, level: Level, reference_set: ReferenceKind
 ) -> Finding:
@@ -70,6 +71,7 @@ def check_whole_journals(db: Database, rows: Relation) -> Finding:
     return Finding(False, summary, is_warning=True, examples=found[:EXAMPLES])
 
 
+@of_years_together
 def check_cohort_totals(db: Database, rows: Relation, cohorts: Cohorts) -> Finding:
     """A cohort's journals add up to its rows and citations."""
     violations = db.query(
@@ -83,6 +85,7 @@ def check_cohort_totals(db: Database, rows: Relation, cohorts: Cohorts) -> Findi
     return expect_none(violations, passed, "A cohort's journals do not add up")
 
 
+@of_years_together
 def check_cohort_normalisation(
     db: Database, rows: Relation, cohorts: Cohorts, periods: Periods
 ) -> Finding:
@@ -98,6 +101,7 @@ def check_cohort_normalisation(
     return expect_none(violations, passed, "A cohort's weights or scores do not add up")
 
 
+@of_years_together
 def check_score_normalisation(
     db: Database, rows: Relation, cohorts: Cohorts, periods: Periods
 ) -> Finding:

@@ -2,7 +2,7 @@
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.shards import count_shards, in_shards
-from oca_assets.schema.checks import Finding, expect_none
+from oca_assets.schema.checks import Finding, expect_none, of_years_together
 from oca_assets.schema.columns import Periods
 from oca_assets.schema.indicators import ReferenceKind
 from oca_assets.schema.observatory import ACCESS_CLASSES, ACCESS_ROUTES, LEADING_PERCENTS
@@ -73,6 +73,7 @@ def check_weights(db: Database, rows: Relation) -> Finding:
     return found
 
 
+@of_years_together
 def check_access_classes(db: Database, rows: Relation) -> Finding:
     """The access classes add up to the outputs."""
     violations = """

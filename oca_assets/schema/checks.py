@@ -1,8 +1,8 @@
 """What a check finds, and the checks that follow from a table's declaration."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from oca_assets.core.database import Database, Relation, records
 from oca_assets.core.shards import maybe_repeated
@@ -10,6 +10,7 @@ from oca_assets.core.sql import identifier
 from oca_assets.schema.columns import Periods, Table
 
 EXAMPLES = 10
+C = TypeVar("C", bound=Callable[..., "Finding"])
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,17 @@ class Finding:
     @property
     def blocks(self) -> bool:
         return not self.passed and not self.is_warning
+
+
+def of_years_together(check: C) -> C:
+    """Marks a check that several years can pass at once: they do so only if each of them would,
+    and its summary then says nothing of any one year."""
+    vars(check)["takes_years_together"] = True
+    return check
+
+
+def takes_years_together(check: Callable[..., Finding]) -> bool:
+    return "takes_years_together" in vars(check)
 
 
 def expect_none(violations: Relation, passed: str, failed: str) -> Finding:
@@ -51,6 +63,7 @@ def check_schema(db: Database, table: Table, periods: Periods, as_stored: Relati
     return Finding(not problems, "; ".join(problems) or f"{len(expected)} columns, as declared")
 
 
+@of_years_together
 def check_unique_key(db: Database, table: Table, rows: Relation) -> Finding:
     """No two rows share the table's key, and none lacks it."""
     violations = """

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cache
 from typing import Literal
 
 from oca_assets.core.database import Relation
@@ -103,7 +104,7 @@ class Table:
     is_on_demand: bool = False
 
     def expand(self, periods: Periods) -> list[Column]:
-        return [column for family in self.columns for column in family.expand(periods)]
+        return list(_expanded(self, periods))
 
     def types(self, periods: Periods | None = None) -> dict[str, str]:
         return {column.name: column.type for column in self.expand(periods or Periods(()))}
@@ -136,6 +137,11 @@ class Table:
             for name, kind in types.items()
         ]
         return rows.select(", ".join([*columns, *map(identifier, others)]))
+
+
+@cache  # each partition's checks ask again
+def _expanded(table: Table, periods: Periods) -> tuple[Column, ...]:
+    return tuple(column for family in table.columns for column in family.expand(periods))
 
 
 def _hole(match: re.Match[str]) -> str:

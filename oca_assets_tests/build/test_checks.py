@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from oca_assets.defs.assets import articles
+from oca_assets.defs.assets import articles, indicators
 from oca_assets.schema.columns import Table
 from oca_assets.sources import workbook
 from oca_assets_tests.support.commands import all_rows
@@ -37,6 +37,22 @@ def test_a_reader_that_loses_a_record_fails_the_accounts_check(run, monkeypatch)
     error = run("home", "--journals", listed, status=1).err
     assert "journals: the accounts check failed: 2 read is not 1 kept + 0 rejected" in error
     assert all_rows("home") == before
+
+
+def test_of_years_that_are_checked_together_only_the_wrong_one_fails(run, monkeypatch):
+    recipe = indicators.journal_scores.recipe
+    right = recipe.rows
+
+    def careless(batch, journals, openalex_sources):
+        # The two errors cancel out over the three years.
+        shift = "CASE publication_year WHEN 2020 THEN 0.5 WHEN 2021 THEN -0.5 ELSE 0 END"
+        rows = right(batch, journals, openalex_sources)
+        return rows.select(f"* REPLACE (mncs_all_time + {shift} AS mncs_all_time)")
+
+    monkeypatch.setitem(vars(recipe), "rows", careless)
+    error = run("new", years=(2019, 2021), status=1).err
+    assert "2020: the normalisation check failed" in error
+    assert "(and 1 more failures)" in error
 
 
 def test_a_table_is_given_only_the_settings_that_it_declares(run, monkeypatch):

@@ -4,7 +4,7 @@ from oca_assets.citations.measures.recent_links import last_citing_year
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.settings import Level
 from oca_assets.indicators.cohorts import cohort_rows
-from oca_assets.schema.checks import Finding, expect_none
+from oca_assets.schema.checks import Finding, expect_none, of_years_together
 from oca_assets.schema.columns import Periods
 
 
@@ -40,6 +40,7 @@ def check_indicator_normalisation(db: Database, rows: Relation) -> Finding:
     )
 
 
+@of_years_together
 def check_score_totals(db: Database, rows: Relation, journal_scores: Relation) -> Finding:
     """Each journal has the rows that it has in `journal_scores`."""
     violations = db.sql(
@@ -47,7 +48,8 @@ def check_score_totals(db: Database, rows: Relation, journal_scores: Relation) -
         SELECT journal_id, ours.journal_publications_count AS publications,
             theirs.journal_publications_count AS in_journal_scores,
             references_count, links_count, self_links_count
-        FROM {{ scores }} AS ours FULL JOIN {{ journal_scores }} AS theirs USING (journal_id)
+        FROM {{ scores }} AS ours FULL JOIN {{ journal_scores }} AS theirs
+            USING (publication_year, journal_id)
         WHERE publications IS DISTINCT FROM in_journal_scores
             OR links_count NOT BETWEEN self_links_count AND references_count
         """,
