@@ -20,6 +20,7 @@ T = TypeVar("T")
 BUDGET = 0.5
 # Each shard reads its input again. Past this many, shards grow and spill instead.
 MOST_SHARDS = 128
+_ROWS_OF_SMALL_YEARS = 1_000_000
 # A hash takes this much while NumPy sorts it, and more when DuckDB's memory is full of them too.
 _BYTES_A_HASH, _BYTES_A_STORED_HASH = 32, 80
 
@@ -37,8 +38,20 @@ def count_shards(db: Database, size: int) -> int:
 
 def in_batches(db: Database, sizes: Mapping[T, int]) -> list[list[T]]:
     """The items in order, as many together as fit in the budget. `sizes` are in bytes."""
-    room, filled = max(budget(db), sum(sizes.values()) / MOST_SHARDS), 0
+    return _packed(sizes, max(budget(db), sum(sizes.values()) / MOST_SHARDS))
+
+
+def by_years(rows: Relation) -> list[str]:
+    """Conditions that divide the rows by year, with small years together. Where each year stands
+    alone, its hash tables suit the processor's cache better than those of all years would."""
+    sizes = dict(rows.aggregate("publication_year, count(*)").order("1").fetchall())
+    spans = _packed(sizes, _ROWS_OF_SMALL_YEARS)
+    return [f"publication_year BETWEEN {years[0]} AND {years[-1]}" for years in spans]
+
+
+def _packed(sizes: Mapping[T, int], room: float) -> list[list[T]]:
     batches: list[list[T]] = []
+    filled = 0
     for item, size in sizes.items():
         if not batches or filled + size > room:
             batches.append([])

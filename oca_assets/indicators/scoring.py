@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.matrices import in_order, indexed
 from oca_assets.core.shards import all_of, count_shards, in_shards
 from oca_assets.core.sql import Sql
 from oca_assets.indicators.bootstrap import intervals
@@ -28,6 +28,7 @@ def score_units(
     countings: Mapping[str, Sql] = IN_FULL,
     has_interval: Sql = Sql("true"),  # noqa: B008
     fewest_resampled: int = 1,
+    also: Sql = Sql(""),  # noqa: B008
 ) -> Relation:
     """Each unit's `mncs_{span}` and `pp_top_{q}pct_{span}`, with `_lower` and `_upper` for 10%.
 
@@ -35,6 +36,7 @@ def score_units(
     which tells a unit's rows apart. Each of the `countings` gives a prefix for its figures' names,
     and SQL for a row's weight, which is null where the row does not count. Only the rows that
     meet `has_interval` get intervals, in a counting that has at least `fewest_resampled` of them.
+    `also` lists further aggregates of a unit's rows, which then need no pass of their own.
     """
     bounded = {f"mncs_{span.name}": Sql(f"score_{span.name}") for span in spans} | {
         f"pp_top_10pct_{span.name}": Sql(f"100 * top_10pct_{span.name}_weight") for span in spans
@@ -57,13 +59,13 @@ def score_units(
             db.store(db.query("indicators/normal_ends.sql", rows=own, decimals=_DECIMALS, **given))
         ]
     sizes = sizes.filter(f"size BETWEEN {fewest_resampled} AND {MOST_RESAMPLED}")
-    resampled = resampled.join(sizes, ", ".join(unit), "semi")
     ((count,),) = sizes.aggregate("coalesce(sum(size), 0)").fetchall()
     shards = count_shards(db, count * len(columns) * _BYTES_A_VALUE)
-    ends = [
-        db.store_arrow(_interval_ends(db, shard, unit, [*countings], [*bounded], fewest_resampled))
-        for shard in in_shards(resampled, ", ".join(unit), shards)
-    ]
+    ends = []
+    for some in in_shards(sizes.select(", ".join(unit)), ", ".join(unit), shards):
+        with db.scope():
+            found = _interval_ends(db, resampled, some, [*countings], [*bounded], fewest_resampled)
+        ends.append(db.store_arrow(found))
     return db.query(
         "indicators/unit_scores.sql",
         rows=rows,
@@ -72,6 +74,7 @@ def score_units(
         percents=percents,
         countings=countings,
         bounded=list(bounded),
+        also=also,
         ends=all_of(db, [*ends, *of_huge], by_name=True),
     )
 
@@ -79,17 +82,16 @@ def score_units(
 def _interval_ends(
     db: Database,
     rows: Relation,
-    unit: Sequence[str],
+    of_units: Relation,
     prefixes: list[str],
     figures: list[str],
     fewest: int,
 ) -> pa.Table:
+    key, numbered = ", ".join(of_units.columns), indexed(db, of_units)
     # This order makes the draws independent of the order of the input.
-    table = rows.order(", ".join([*unit, "member"])).to_arrow_table()
-    is_first = np.arange(len(table)) == 0
-    for name in unit:
-        is_first[1:] |= np.asarray(pc.not_equal(table[name][1:], table[name][:-1]), bool)
-    found, units = table.select(unit).filter(is_first), np.cumsum(is_first) - 1
+    ordered = rows.join(numbered, key).order("index, member")
+    table = ordered.select(f"* EXCLUDE ({key}, member)").to_arrow_table()
+    found, units = in_order(numbered), table["index"].to_numpy()
     values = np.column_stack([table[name].to_numpy() for name in figures])
     for prefix in prefixes:
         weights = table[f"{prefix}weight"].to_numpy()

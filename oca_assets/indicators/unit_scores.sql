@@ -10,7 +10,8 @@ WITH means AS (
         {% endfor %}
         {% endfor %}
         {% endfor %}
-    FROM {{ rows }}
+        {{ also }}
+    FROM {{ rows }} AS rows
     GROUP BY {{ unit }}
 )
 SELECT means.*,

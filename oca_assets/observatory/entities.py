@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.shards import cuts, in_ranges
+from oca_assets.core.shards import by_years, cuts, in_ranges
 
 
 @dataclass(frozen=True)
@@ -16,6 +16,13 @@ class Entities:
     outputs: Relation
     output_entities: Relation
     entity_keys: Relation
+
+    def years(self) -> Iterator[Self]:
+        """Each has one year, or a few small ones."""
+        tables = self.outputs, self.output_entities, self.entity_keys
+        for some in by_years(self.output_entities):
+            with self.db.scope():
+                yield type(self)(self.db, *(table.filter(some) for table in tables))
 
     def shards(self, bytes_a_row: int, bytes_an_entity: int) -> Iterator[Self]:
         """Each has some of the entities, and all the outputs. The sizes are what the work takes for

@@ -6,7 +6,7 @@ from oca_assets.core.arrow_rows import Parts, in_parts
 from oca_assets.core.database import Relation
 from oca_assets.core.settings import Settings
 from oca_assets.core.shards import set_aside
-from oca_assets.core.sql import Sql
+from oca_assets.core.sql import Sql, render_file
 from oca_assets.indicators.scoring import score_units
 from oca_assets.observatory.entities import Entities
 from oca_assets.observatory.funders import funding
@@ -30,19 +30,19 @@ def entity_metrics(
     db = of.db
     funded = funding(db, of.output_entities, of.entity_keys, organisations)
     common = {"periods": periods, "tables": tables, "funding": funded}
+    counted = Sql(render_file("observatory/entity_counts.sql", common))
     described = db.query("observatory/output_facts.sql", of=of, **common)
     with set_aside(db, described, scratch) as facts:
         for some in of.shards(_BYTES_A_ROW, _BYTES_AN_ENTITY):
             rows = db.query("observatory/entity_outputs.sql", facts=facts, of=some)
             unit, percents = ("entity_number", "publication_year"), tables.LEADING_PERCENTS
             fewest = settings.min_publications
-            scores = score_units(
-                db, rows, unit, periods.spans, percents, _COUNTINGS, _HAS_INTERVAL, fewest
+            counts = score_units(
+                db, rows, unit, periods.spans, percents, _COUNTINGS, _HAS_INTERVAL, fewest, counted
             )
             metrics = db.query(
                 "observatory/entity_metrics.sql",
-                rows=rows,
-                scores=db.store(scores),
+                counts=counts,
                 entity_keys=some.entity_keys,
                 min_publications=fewest,
                 reference_set=reference_set_of(of.outputs),

@@ -155,11 +155,12 @@ def _extent(results: Results, table: Table, rows: Relation) -> str:
 def _write(
     results: Results, table: Table, rows: Relation, columns: list[Column], path: Path
 ) -> None:
-    order = ", ".join([_year(table), *table.key])
-    rows = rows.order(order)
     if table in _OBSERVATORY:  # sorting these would take most of an export's time
         join_files(results.files(table), rows.limit(0).to_arrow_table().schema, path)
-    elif path.suffix == ".parquet":
+        return
+    order = ", ".join([_year(table), *table.key])
+    rows = rows.order(order)
+    if path.suffix == ".parquet":
         years = [results.rows(table, year=year).order(order) for year in results.years(table)]
         write_ordered_parquet(years or [rows], path)
     elif path.suffix == ".jsonl":

@@ -4,7 +4,7 @@ import pytest
 
 from oca_assets.core.database import records
 from oca_assets_tests.observatory.test_rules import columns
-from oca_assets_tests.support.commands import catalog, oca, small_run
+from oca_assets_tests.support.commands import all_rows, catalog, oca, small_run
 from oca_assets_tests.support.inputs import URL, record, source, work, write, write_snapshot
 from oca_assets_tests.support.method import by, pick, short
 from oca_assets_tests.support.observatory import Observatory, by_, institution, ror, ror_record
@@ -97,6 +97,24 @@ def test_an_output_has_the_authors_of_its_first_version_with_any(budget, is_larg
     assert sorted(pick(row, "output_id", "publication_year", "entity_id") for row in rows) == [
         *(("W1", 2020, "A2"), ("W1", 2020, "F1"), ("W1", 2020, "F2"), ("W3", 2020, "A4")),
         *(("W5", 2020, "A5"), ("W7", 2019, "A8"), ("W9", 2019, "A9")),
+    ]
+
+
+def test_large_years_are_counted_apart_with_the_same_rows(monkeypatch):
+    def team(n):
+        return [by_(k, institution(k % 3, "BR" if k % 2 else "CL")) for k in range(1, 2 + n % 5)]
+
+    works = [work(n, 2019 + n % 3, 1 + n % 2, n, authorships=team(n)) for n in range(1, 91)]
+    inputs = write_snapshot("snapshot", works), "--observatory"
+    oca(*small_run("together", *inputs, years=(2019, 2021)))
+    monkeypatch.setattr("oca_assets.core.shards._ROWS_OF_SMALL_YEARS", 1)
+    oca(*small_run("apart", *inputs, years=(2019, 2021)))
+
+    rows = all_rows("apart")
+    assert rows == all_rows("together")
+    first = [row for row in rows["entity_metrics"] if row["entity_id"] == f"{URL}A1"]
+    assert sorted(pick(row, "publication_year", "outputs_count") for row in first) == [
+        *((2019, 30), (2020, 30), (2021, 30))
     ]
 
 

@@ -29,29 +29,33 @@ def _entities(batch: Batch) -> Entities:
     preview=("entity_type", "entity_name", "outputs_count", "open_pct", "fractional_mncs_all_time"),
 )
 def entity_metrics(batch: Batch, organisations: Relation) -> Parts:
-    of = _entities(batch)
-    return metrics.entity_metrics(of, organisations, batch.settings, batch.periods, batch.scratch)
+    for of in _entities(batch).years():
+        given = batch.settings, batch.periods, batch.scratch
+        yield from metrics.entity_metrics(of, organisations, *given)
 
 
 @table_asset(tables.ENTITY_ACCESS, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_access(batch: Batch) -> Parts:
-    return breakdown(_entities(batch), "access_class")
+    for of in _entities(batch).years():
+        yield from breakdown(of, "access_class")
 
 
 @table_asset(tables.ENTITY_OUTPUT_TYPES, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_output_types(batch: Batch) -> Parts:
-    return breakdown(_entities(batch), "output_type")
+    for of in _entities(batch).years():
+        yield from breakdown(of, "output_type")
 
 
 @table_asset(tables.ENTITY_FIELDS, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_fields(batch: Batch) -> Parts:
-    return breakdown(_entities(batch), "field_id", "field")
+    for of in _entities(batch).years():
+        yield from breakdown(of, "field_id", "field")
 
 
 @table_asset(tables.ENTITY_SDGS, code_version="1", deps=_MADE_OF, joins_as_written=True)
 def entity_sdgs(batch: Batch) -> Parts:
-    of = _entities(batch)
-    return breakdown(of, "sdg_id", "sdg", batch.db.store(goals_of(batch.db, of.outputs)))
+    for of in _entities(batch).years():
+        yield from breakdown(of, "sdg_id", "sdg", batch.db.store(goals_of(batch.db, of.outputs)))
 
 
 @table_asset(tables.ENTITY_MENTIONS, code_version="2", deps=_MADE_OF, joins_as_written=True)
@@ -61,7 +65,8 @@ def entity_mentions(batch: Batch, crossref_events: Relation) -> Parts:
 
 @table_asset(tables.ENTITY_COLLABORATIONS, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_collaborations(batch: Batch, organisations: Relation) -> Parts:
-    return collaborations(_entities(batch), organisations)
+    for of in _entities(batch).years():
+        yield from collaborations(of, organisations)
 
 
 @table_asset(
