@@ -75,7 +75,8 @@ def write_slim_corpus(out, works, years, with_teams=False):
                 "part": part,
                 "works": works,
                 "path": str(out / f"openalex/part_{part:04d}.gz"),
-            },
+            }
+            | ({"labs": works // 3} if with_teams else {}),
         )
     connection.execute(
         """COPY (SELECT unnest(record('S' || n, 'scl', year, '10.5555/' || (n + (n % 25 = 0)::INTEGER * 1e9::BIGINT), title_of(n), journal))

@@ -90,14 +90,14 @@ CREATE MACRO language_of(journal) AS
 """
 )
 
-# The columns that differ from a slim work's. They need its `n` and `journal`, and all the `$works`.
+# A slim work's columns, with teams from a number of `$labs`. They need its `n` and `journal`.
 WITH_TEAMS = """
     * EXCLUDE (n, journal) REPLACE (
-        authorships_of(n, $works // 3) AS authorships,
+        authorships_of(n, $labs) AS authorships,
         language_of(journal) AS language,
         {source: struct_concat(primary_location.source, host_of(journal))} AS primary_location,
         [{source: struct_concat(primary_location.source, host_of(journal))}] AS locations
     ),
-    funders_of(n, $works // 3) AS funders,
+    funders_of(n, $labs) AS funders,
     {oa_status: ['closed', 'gold', 'diamond', 'green', 'hybrid', 'bronze'][1 + one_of(6, n, 17, 2)]} AS open_access
 """

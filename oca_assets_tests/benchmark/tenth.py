@@ -44,20 +44,19 @@ SELECT
     coalesce(list_sum([entry.cited_by_count FOR entry IN counts_by_year]), 0)::INTEGER AS cited_by_count
 FROM facts($first, $last, $journals)
 """  # noqa: E501
-_PLAIN = "* EXCLUDE (n, journal, kind, year, authorships)"
-# As in a release, there is an author for every four works, and 6.5 references for each work.
-# An article in a journal draws 26 works, the lower numbers more often, and cites those not later.
-_WITH_GROUPS = (
-    WITH_TEAMS.replace("(n, journal)", "(n, journal, kind, year)").replace(
-        "$works // 3", "$works // 64"
-    )
-    + """, [
+_PLAIN = f"SELECT * EXCLUDE (n, journal, kind, year, authorships) FROM ({_WORKS})"
+# As in a release, there are 6.5 references for each work. An article in a journal draws 26 works,
+# the lower numbers more often, and cites those not later.
+_WITH_GROUPS = f"""
+SELECT * EXCLUDE (kind, year) FROM (
+    SELECT {WITH_TEAMS}, [
         'https://openalex.org/W' || cited
         FOR cited IN [floor(draw(n, 32 + k) ** 2 * $works)::BIGINT FOR k IN range(if(kind < 5, 26, 0))]
         IF year_of(cited) <= year
     ] AS referenced_works
-    """  # noqa: E501
+    FROM ({_WORKS})
 )
+"""  # noqa: E501
 # A tenth stand in two collections. One in 25 has a DOI that OpenAlex lacks, and is found by title.
 _RECORDS = """
 SELECT unnest(record(
@@ -75,8 +74,8 @@ def write_tenth(out, works, with_groups=False):
     connection, journals = slim._connect(), works // 2000
     connection.execute(_FACTS)
     (out / "openalex/works").mkdir(parents=True)
-    query = f"SELECT {_WITH_GROUPS if with_groups else _PLAIN} FROM ({_WORKS})"
-    if with_groups:
+    query = _WITH_GROUPS if with_groups else _PLAIN
+    if with_groups:  # As in a release, there is an author for every four works.
         write_authors(out / "openalex/authors", works // 4)
     for part, first in enumerate(range(0, works, _WORKS_IN_A_FILE)):
         connection.execute(
@@ -87,7 +86,7 @@ def write_tenth(out, works, with_groups=False):
                 "journals": journals,
                 "path": str(out / f"openalex/works/part_{part:04d}.parquet"),
             }
-            | ({"works": works} if with_groups else {}),
+            | ({"works": works, "labs": works // 64} if with_groups else {}),
         )
     connection.execute(
         f"COPY ({_RECORDS}) TO $path (FORMAT json)",
