@@ -5,9 +5,9 @@ that it writes. Arrow can keep a text once, with a number in each row.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from itertools import chain
 from pathlib import Path
 
@@ -67,32 +67,49 @@ def write_parts(
     counts: Counter[int] = Counter()
     with ExitStack() as stack:
         files = {year: stack.enter_context(_new_file(path, schema)) for year, path in paths.items()}
-        # Each part is written while the next one is worked out.
-        thread, writing = stack.enter_context(ThreadPoolExecutor(1)), None
+        write = stack.enter_context(_writing_behind())
         for year, rows in _by_year(typed, list(paths)):
             counts[year] += len(rows)
-            if writing:
-                writing.result()
-            # As one row group, since each group has its own copy of the texts.
-            writing = thread.submit(files[year].write_table, rows, len(rows))
-        if writing:
-            writing.result()
+            write(files[year], rows)
     return counts
+
+
+def write_file(parts: Iterable[pa.Table], schema: pa.Schema, path: Path) -> None:
+    """The parts in their order. The same parts give the same bytes."""
+    with _new_file(path, schema) as file, _writing_behind() as write:
+        for rows in filter(len, parts):
+            write(file, rows.select(schema.names).cast(schema))
 
 
 def join_files(files: Sequence[Path], schema: pa.Schema, path: Path) -> None:
     """Their rows as they lie, in one file. A column that a file lacks is null."""
     texts = [field.name for field in schema if field.type == pa.string()]
-    schema = _with_coded(schema, texts)
-    with _new_file(path, schema) as joined:
-        for file in files:
-            own = [name for name in pq.read_schema(file).names if name in texts]
-            with pq.ParquetFile(file, read_dictionary=own) as parquet:
-                for rows in filter(len, map(parquet.read_row_group, range(parquet.num_row_groups))):
-                    columns = dict.fromkeys(schema.names, pa.nulls(len(rows)))
-                    columns |= zip(rows.column_names, rows.columns, strict=True)
-                    typed = pa.table(columns).select(schema.names).cast(schema)
-                    joined.write_table(typed, len(rows))
+
+    def row_groups(file: Path) -> Parts:
+        own = [name for name in pq.read_schema(file).names if name in texts]
+        with pq.ParquetFile(file, read_dictionary=own) as parquet:
+            for rows in map(parquet.read_row_group, range(parquet.num_row_groups)):
+                nulls = dict.fromkeys(schema.names, pa.nulls(len(rows)))
+                yield pa.table(nulls | dict(zip(rows.column_names, rows.columns, strict=True)))
+
+    write_file(chain.from_iterable(map(row_groups, files)), _with_coded(schema, texts), path)
+
+
+@contextmanager
+def _writing_behind() -> Iterator[Callable[[pq.ParquetWriter, pa.Table], None]]:
+    """Each part is written while the next one is worked out."""
+    writing: list[Future[None]] = []
+
+    def write(file: pq.ParquetWriter, rows: pa.Table) -> None:
+        if writing:
+            writing.pop().result()
+        # As one row group, since each group has its own copy of the texts.
+        writing.append(thread.submit(file.write_table, rows, len(rows)))
+
+    with ThreadPoolExecutor(1) as thread:
+        yield write
+        if writing:
+            writing.pop().result()
 
 
 def _with_coded(schema: pa.Schema, texts: Collection[str]) -> pa.Schema:

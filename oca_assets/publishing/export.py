@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from oca_assets.core.arrow_rows import join_files
+import pyarrow as pa
+
+from oca_assets.core.arrow_rows import in_parts, join_files, write_file
 from oca_assets.core.database import Relation
 from oca_assets.core.errors import OcaError
 from oca_assets.core.outputs import Output
@@ -13,7 +16,7 @@ from oca_assets.core.progress import log
 from oca_assets.indicators.partial import journal_sizes, under_every_id
 from oca_assets.publishing.citation import Citation
 from oca_assets.publishing.datapackage import exported_files, package, resource, write_package
-from oca_assets.publishing.files import write_csv, write_ordered_parquet
+from oca_assets.publishing.files import write_csv
 from oca_assets.publishing.reference import ReferenceSet, reference_set_of
 from oca_assets.publishing.release import described_columns, in_citing_years, release_tables
 from oca_assets.publishing.vosviewer.export import export_networks
@@ -152,17 +155,22 @@ def _extent(results: Results, table: Table, rows: Relation) -> str:
     return ", ".join([f"{count:,} rows", *map(str, years)])
 
 
+def _schema(rows: Relation) -> pa.Schema:
+    return rows.limit(0).to_arrow_table().schema
+
+
 def _write(
     results: Results, table: Table, rows: Relation, columns: list[Column], path: Path
 ) -> None:
     if table in _OBSERVATORY:  # sorting these would take most of an export's time
-        join_files(results.files(table), rows.limit(0).to_arrow_table().schema, path)
+        join_files(results.files(table), _schema(rows), path)
         return
     order = ", ".join([_year(table), *table.key])
     rows = rows.order(order)
     if path.suffix == ".parquet":
-        years = [results.rows(table, year=year).order(order) for year in results.years(table)]
-        write_ordered_parquet(years or [rows], path)
+        # One year is sorted at a time.
+        years = (results.rows(table, year=year).order(order) for year in results.years(table))
+        write_file(chain.from_iterable(map(in_parts, years)), _schema(rows), path)
     elif path.suffix == ".jsonl":
         results.db.write_jsonl(rows, path)
     elif path.suffix == ".csv":

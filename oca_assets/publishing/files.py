@@ -1,23 +1,9 @@
-"""CSV that is safe to open in a spreadsheet, and Parquet that is the same every time."""
+"""CSV that is safe to open in a spreadsheet."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.sql import identifier
-
-_ROWS_IN_A_GROUP = 100_000
-
-
-def write_ordered_parquet(parts: Sequence[Relation], path: Path) -> None:
-    """The parts one after another, so that only one of them is being sorted at a time."""
-    import pyarrow.parquet as pq
-
-    schema = parts[0].limit(0).to_arrow_table().schema
-    with pq.ParquetWriter(path, schema, compression="zstd", store_schema=False) as writer:
-        for part in parts:
-            for batch in part.to_arrow_reader(_ROWS_IN_A_GROUP):
-                writer.write_batch(batch)
 
 
 def write_csv(db: Database, rows: Relation, path: Path, spaces_in_header: bool = False) -> int:

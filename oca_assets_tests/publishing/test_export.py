@@ -13,7 +13,7 @@ import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
-from oca_assets.publishing.files import write_ordered_parquet
+from oca_assets.core.arrow_rows import in_parts, write_file
 from oca_assets.publishing.xlsx import write_xlsx
 from oca_assets_tests.support.commands import catalog, oca, process, small_run
 from oca_assets_tests.support.inputs import record, small_world, source, work, write, write_snapshot
@@ -156,7 +156,9 @@ def test_the_observatorys_files_have_the_rows_of_the_chosen_years(demo):
 
 def test_ordered_parquet_keeps_its_order_and_types_over_many_row_groups(db):
     rows = db.sql("SELECT hash(range) AS n, [{day: DATE '2020-01-01'}] AS s FROM range(250000)")
-    write_ordered_parquet([rows.order("n")], Path("n.parquet"))
+    for name in ("n.parquet", "again.parquet"):
+        write_file(in_parts(rows.order("n")), rows.limit(0).to_arrow_table().schema, Path(name))
+    assert Path("n.parquet").read_bytes() == Path("again.parquet").read_bytes()
     numbers = pq.read_table("n.parquet")["n"].to_pylist()
     assert (len(numbers), numbers) == (250_000, sorted(numbers))
     assert db.parquet(Path("n.parquet")).types == rows.types
