@@ -18,7 +18,13 @@ def _scanned(batch: Batch) -> ScannedFiles:
     return ScannedFiles(left_out, files, batch.cache_files(OPENALEX_SCAN))
 
 
-@table_asset(tables.CITATION_NODES, code_version="2", deps=[OPENALEX_SCAN], checks=_KEY)
+@table_asset(
+    tables.CITATION_NODES,
+    code_version="2",
+    deps=[OPENALEX_SCAN],
+    joins_as_written=True,
+    checks=_KEY,
+)
 def citation_nodes(
     batch: Batch, shards: Shards, journal_identities: Relation, article_links: Relation
 ) -> Loaded:
@@ -30,6 +36,7 @@ def citation_nodes(
     tables.CITATION_LINKS,
     code_version="2",
     deps=[OPENALEX_SCAN],
+    joins_as_written=True,
     checks={**_KEY, "accounts": checks.check_accounts, "recount": checks.check_recount},
 )
 def citation_links(
