@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from oca_assets.build.builder import Builder
 from oca_assets.build.recipes import Recipe, parameters_of, partitions_of
 from oca_assets.core.database import Database, Relation
+from oca_assets.core.files import digest
 from oca_assets.core.settings import Settings
 from oca_assets.core.sql import literal
 from oca_assets.indicators.cohorts import Cohorts, Reference, reference_set
@@ -99,14 +100,18 @@ class Batch:
         """The records of the table's input, if that is given."""
         return self._builder.inputs.load(self.table, self.db, self.scratch)
 
+    @property
+    def reference(self) -> Reference:
+        """For a recipe that has `cohort_baselines` among its `deps`."""
+        fingerprint = digest(*self._upstream(COHORT_BASELINES))
+        return Reference(self.reference_set, self.read(COHORT_BASELINES), fingerprint)
+
     @cached_property
     def cohorts(self) -> Cohorts:
         """The rows of the journals that are whole, and what they are measured by."""
-        merged, partial, baselines = map(self.read, SCORED_BY)
-        whole = of_whole_journals(self.db, merged, partial)
-        reference = Reference(self.reference_set, baselines)
+        whole = of_whole_journals(self.db, self.read(MERGED_DATA), self.read(PARTIAL_JOURNALS))
         assert self.level
-        return Cohorts(self.db, whole, self.level, self.periods, reference)
+        return Cohorts(self.db, whole, self.level, self.periods, self.reference)
 
     def stored_as(self, upstream: Table) -> StoredPartition:
         (stored,) = self._upstream(upstream)

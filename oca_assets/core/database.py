@@ -5,7 +5,7 @@ import json
 import re
 import tempfile
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -62,6 +62,7 @@ class Database:
         self.connection = connection
         self._stored: list[Sql] = []
         self._by_query: dict[str, Sql] = {}
+        self._kept: dict[Hashable, Sql] = {}
         self._functions = functions or _Functions(connection.cursor())
 
     @classmethod
@@ -157,6 +158,13 @@ class Database:
             self.store(rows)
             self._by_query[query] = self._stored[-1]
         return self.connection.sql(f"FROM {self._by_query[query]}")
+
+    def keep(self, rows: Relation, key: Hashable) -> Relation:
+        """As `store`, but no scope drops the table, and the same `key` gets it again."""
+        if key not in self._kept:
+            self.store(rows)
+            self._kept[key] = self._stored.pop()
+        return self.connection.sql(f"FROM {self._kept[key]}")
 
     def store_arrow(self, table: pa.Table) -> Relation:
         with self.streaming(table.to_batches(), table.schema) as rows:

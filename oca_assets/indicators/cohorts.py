@@ -24,6 +24,9 @@ class Reference:
 
     kind: ReferenceKind
     baselines: Relation  # rows of `cohort_baselines`
+    # Of the stored partitions that hold exactly these rows. By it, the tables of one run share the
+    # cohorts' figures.
+    fingerprint: str | None = None
 
     @property
     def is_from_file(self) -> bool:
@@ -55,6 +58,8 @@ class Cohorts:
         figures = self.db.query(
             "indicators/baselines.sql", baselines=baselines, scored_years=years, periods=periods
         )
+        if fingerprint := self.reference.fingerprint:
+            return self.db.keep(figures, key=(fingerprint, self.level, periods))
         return self.db.store(figures)
 
 

@@ -13,3 +13,11 @@ def test_any_threads_connection_can_define_a_function_and_all_keep_it(db):
     assert db.side_by_side(normalised, ["Ação", "B b", "C"]) == ["acao", "bb", "c"]
     db.define(normal_title)
     assert db.row("SELECT normal_title('É')") == ("e",)
+
+
+def test_a_kept_table_outlives_its_scope_and_belongs_to_its_key(db):
+    with db.scope():
+        first = db.keep(db.sql("SELECT 1"), key="a")
+    assert first.fetchall() == [(1,)]
+    assert db.keep(db.sql("SELECT 2"), key="a").fetchall() == [(1,)]
+    assert db.keep(db.sql("SELECT 2"), key="b").fetchall() == [(2,)]

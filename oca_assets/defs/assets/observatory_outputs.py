@@ -7,7 +7,6 @@ from oca_assets.build.checks import row_count
 from oca_assets.core.arrow_rows import Parts
 from oca_assets.core.database import Database, Relation
 from oca_assets.defs.table_asset import table_asset
-from oca_assets.indicators.cohorts import Reference
 from oca_assets.linking.journals import identified_works
 from oca_assets.observatory import checks
 from oca_assets.observatory.keys import entity_keys as find_keys
@@ -18,6 +17,7 @@ from oca_assets.observatory.outputs import outputs as find_outputs
 from oca_assets.observatory.people import Directory
 from oca_assets.observatory.people import people as find_people
 from oca_assets.schema import observatory as tables
+from oca_assets.schema.indicators import COHORT_BASELINES
 from oca_assets.schema.linked import CROSSREF, CROSSREF_EVENTS, OPENCITATIONS, ORCID, UNPAYWALL
 from oca_assets.schema.people import PEOPLE
 
@@ -54,7 +54,7 @@ def output_versions(
 
 @table_asset(
     tables.OUTPUTS,
-    deps=_BY_DOI,
+    deps=(COHORT_BASELINES, *_BY_DOI),
     code_version="2",
     joins_as_written=True,
     checks={"conservation": checks.check_outputs},
@@ -68,15 +68,13 @@ def outputs(
     output_versions: Relation,
     article_links: Relation,
     merged_data: Relation,
-    cohort_baselines: Relation,
     journals: Relation,
 ) -> Relation:
     live = identified_works(batch.db, openalex_scan, journal_identities)
     works = batch.in_one_pass(works_of_outputs(batch.db, live, output_versions))
-    upstream = works, output_versions, article_links, merged_data, journals
-    reference = Reference(batch.reference_set, cohort_baselines)
+    upstream = works, output_versions, article_links, merged_data, journals, batch.reference
     dumps = {table.name: batch.read(table) for table in _BY_DOI}
-    return find_outputs(batch.db, live, *upstream, reference, dumps, batch.years, batch.periods)
+    return find_outputs(batch.db, live, *upstream, dumps, batch.years, batch.periods)
 
 
 @table_asset(
