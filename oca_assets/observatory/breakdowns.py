@@ -3,6 +3,7 @@
 from oca_assets.core.arrow_rows import Parts, in_parts
 from oca_assets.core.database import Relation
 from oca_assets.observatory.entities import Entities
+from oca_assets.observatory.goals import goals_of
 
 _BYTES_A_ROW, _BYTES_AN_ENTITY = 80, 500
 
@@ -30,6 +31,10 @@ def breakdown(
             amount=amount,
         )
         yield from in_parts(counted)
+
+
+def goals(of: Entities) -> Parts:
+    return breakdown(of, "sdg_id", "sdg", of.db.store(goals_of(of.db, of.outputs)))
 
 
 def mentions(of: Entities, events: Relation) -> Parts:

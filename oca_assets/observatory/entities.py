@@ -1,11 +1,14 @@
 """What the entities' tables are made of, a shard of the entities at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Concatenate, ParamSpec, Self
 
+from oca_assets.core.arrow_rows import Parts
 from oca_assets.core.database import Database, Relation
 from oca_assets.core.shards import by_years, cuts, in_ranges
+
+P = ParamSpec("P")
 
 
 @dataclass(frozen=True)
@@ -17,12 +20,15 @@ class Entities:
     output_entities: Relation
     entity_keys: Relation
 
-    def years(self) -> Iterator[Self]:
-        """Each has one year, or a few small ones."""
+    def by_years(
+        self, rows: Callable[Concatenate[Self, P], Parts], *given: P.args, **named: P.kwargs
+    ) -> Parts:
+        """A table's `rows`, worked out for one year at a time, or for a few small ones."""
         tables = self.outputs, self.output_entities, self.entity_keys
         for some in by_years(self.output_entities):
             with self.db.scope():
-                yield type(self)(self.db, *(table.filter(some) for table in tables))
+                of = type(self)(self.db, *(table.filter(some) for table in tables))
+                yield from rows(of, *given, **named)
 
     def shards(self, bytes_a_row: int, bytes_an_entity: int) -> Iterator[Self]:
         """Each has some of the entities, and all the outputs. The sizes are what the work takes for

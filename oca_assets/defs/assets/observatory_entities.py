@@ -6,10 +6,9 @@ from oca_assets.core.database import Relation
 from oca_assets.core.sql import literal
 from oca_assets.defs.table_asset import table_asset
 from oca_assets.observatory import checks, leaders, metrics
-from oca_assets.observatory.breakdowns import breakdown, mentions
+from oca_assets.observatory.breakdowns import breakdown, goals, mentions
 from oca_assets.observatory.collaborations import collaborations
 from oca_assets.observatory.entities import Entities
-from oca_assets.observatory.goals import goals_of
 from oca_assets.observatory.languages import compare_languages
 from oca_assets.schema import observatory as tables
 
@@ -29,33 +28,28 @@ def _entities(batch: Batch) -> Entities:
     preview=("entity_type", "entity_name", "outputs_count", "open_pct", "fractional_mncs_all_time"),
 )
 def entity_metrics(batch: Batch, organisations: Relation) -> Parts:
-    for of in _entities(batch).years():
-        given = batch.settings, batch.periods, batch.scratch
-        yield from metrics.entity_metrics(of, organisations, *given)
+    given = organisations, batch.settings, batch.periods, batch.scratch
+    return _entities(batch).by_years(metrics.entity_metrics, *given)
 
 
 @table_asset(tables.ENTITY_ACCESS, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_access(batch: Batch) -> Parts:
-    for of in _entities(batch).years():
-        yield from breakdown(of, "access_class")
+    return _entities(batch).by_years(breakdown, "access_class")
 
 
 @table_asset(tables.ENTITY_OUTPUT_TYPES, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_output_types(batch: Batch) -> Parts:
-    for of in _entities(batch).years():
-        yield from breakdown(of, "output_type")
+    return _entities(batch).by_years(breakdown, "output_type")
 
 
 @table_asset(tables.ENTITY_FIELDS, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_fields(batch: Batch) -> Parts:
-    for of in _entities(batch).years():
-        yield from breakdown(of, "field_id", "field")
+    return _entities(batch).by_years(breakdown, "field_id", "field")
 
 
 @table_asset(tables.ENTITY_SDGS, code_version="1", deps=_MADE_OF, joins_as_written=True)
 def entity_sdgs(batch: Batch) -> Parts:
-    for of in _entities(batch).years():
-        yield from breakdown(of, "sdg_id", "sdg", batch.db.store(goals_of(batch.db, of.outputs)))
+    return _entities(batch).by_years(goals)
 
 
 @table_asset(tables.ENTITY_MENTIONS, code_version="2", deps=_MADE_OF, joins_as_written=True)
@@ -65,8 +59,7 @@ def entity_mentions(batch: Batch, crossref_events: Relation) -> Parts:
 
 @table_asset(tables.ENTITY_COLLABORATIONS, code_version="2", deps=_MADE_OF, joins_as_written=True)
 def entity_collaborations(batch: Batch, organisations: Relation) -> Parts:
-    for of in _entities(batch).years():
-        yield from collaborations(of, organisations)
+    return _entities(batch).by_years(collaborations, organisations)
 
 
 @table_asset(
