@@ -27,7 +27,7 @@ _ROWS_AT_ONCE = 120_000
 _CELLS_AT_ONCE = 4_000_000
 _CODED = pa.dictionary(pa.int32(), pa.string())
 # Only these columns get the statistics by which a reader skips a part.
-_FILTERED_BY = ("publication_year", "entity_type", "entity_number")
+_FILTERED_BY = ("publication_year", "entity_type", "entity_number", "work_id")
 
 
 def in_parts(rows: Relation) -> Parts:
