@@ -1,17 +1,16 @@
 """`oca evaluate` over four years of the size of real ones."""
 
-from oca_assets_tests.benchmark.measure import ours, report
+from oca_assets_tests.benchmark.corpora import inputs_of, written_once
+from oca_assets_tests.benchmark.measure import CAP, ours, report
 from oca_assets_tests.benchmark.slim import write_slim_corpus
 
 
 def evaluation(work, works_in_a_year=7_000_000, memory="4GB"):
     corpus = work / f"evaluation-{works_in_a_year}"
     home, years = corpus / "home", range(2020, 2024)
-    if not (corpus / "articles.jsonl").exists():
-        write_slim_corpus(corpus, len(years) * works_in_a_year, years)
-    sources = ("--openalex", corpus / "openalex", "--scielo", corpus / "articles.jsonl")
-    built = ("--start-year", 2020, "--end-year", 2023, "--level", "field", "--level", "topic")
-    ours("oca", "run", *sources, *built, "--home", home, env={"OCA_MEMORY": "4GB"})
+    written_once(corpus, write_slim_corpus, len(years) * works_in_a_year, years)
+    levels = ("--level", "field", "--level", "topic")
+    ours("oca", "run", *inputs_of(corpus, years), *levels, "--home", home, env=CAP)
     for arguments in (
         ("evaluate", "--out", "a.xlsx"),
         ("evaluate", "--level", "topic", "--out", "a.csv"),

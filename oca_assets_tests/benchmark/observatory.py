@@ -1,7 +1,8 @@
 """The observatory's cost, on a year whose authors and institutions are as varied as real ones."""
 
-import shutil
+from functools import partial
 
+from oca_assets_tests.benchmark.corpora import inputs_of, new_home, written_once
 from oca_assets_tests.benchmark.measure import disk_use, report, run_watching_the_disk
 from oca_assets_tests.benchmark.slim import write_slim_corpus
 
@@ -13,15 +14,9 @@ def teams_of(work, works):
 
 
 def run_on_teams(work, works, *flags):
-    corpus = teams_of(work, works)
-    if not (corpus / "articles.jsonl").exists():
-        shutil.rmtree(corpus, ignore_errors=True)
-        write_slim_corpus(corpus, works, [YEAR], with_teams=True)
-    home = corpus / "home"
-    shutil.rmtree(home, ignore_errors=True)
-    sources = ("--openalex", corpus / "openalex", "--scielo", corpus / "articles.jsonl")
-    span = ("--start-year", YEAR, "--end-year", YEAR)
-    return run_watching_the_disk(home, *sources, *span, *flags)
+    write = partial(write_slim_corpus, with_teams=True)
+    corpus = written_once(teams_of(work, works), write, works, [YEAR])
+    return run_watching_the_disk(new_home(corpus), *inputs_of(corpus, [YEAR]), *flags)
 
 
 def observatory(work):

@@ -5,12 +5,7 @@ from oca_assets_tests.benchmark.authors import authors
 from oca_assets_tests.benchmark.citations import citations, citations_growth
 from oca_assets_tests.benchmark.commands import commands, exports
 from oca_assets_tests.benchmark.evaluation import evaluation
-from oca_assets_tests.benchmark.measure import (
-    CAP,
-    ours,
-    report,
-    step,
-)
+from oca_assets_tests.benchmark.measure import CAP, ours, report, step
 from oca_assets_tests.benchmark.observatory import observatory, observatory_year
 from oca_assets_tests.benchmark.orcid import orcid
 from oca_assets_tests.benchmark.slim import write_dump, write_ids
@@ -42,9 +37,7 @@ def ids(work):
         path.unlink()
 
 
-CASES = {
-    case.__name__: case
-    for case in (growth, real_year, observatory, scielo, ids, orcid, authors, evaluation)
-}
-CASES |= {case.__name__: case for case in (citations, citations_growth, tenth, observatory_year)}
-CASES |= {case.__name__: case for case in (tenth_with_groups, commands, exports)}
+_OF_RUNS = (growth, real_year, tenth, tenth_with_groups, observatory, observatory_year)
+_OF_PARTS = (scielo, ids, orcid, authors, citations, citations_growth)
+_OF_COMMANDS = (evaluation, commands, exports)
+CASES = {case.__name__: case for case in (*_OF_RUNS, *_OF_PARTS, *_OF_COMMANDS)}

@@ -1,9 +1,8 @@
 """A tenth of OpenAlex, as slim works in Parquet, with all of SciELO's size."""
 
-import shutil
-
 from oca_assets_tests.benchmark import slim
 from oca_assets_tests.benchmark.authors import write_authors
+from oca_assets_tests.benchmark.corpora import inputs_of, new_home, written_once
 from oca_assets_tests.benchmark.measure import report, run_watching_the_disk, size_of
 from oca_assets_tests.benchmark.teams import WITH_TEAMS
 
@@ -101,14 +100,8 @@ def write_tenth(out, works, with_groups=False):
 
 def _run(work, works, *groups):
     corpus = work / "".join((f"tenth-{works}", *groups))
-    if not (corpus / "articles.jsonl").exists():
-        shutil.rmtree(corpus, ignore_errors=True)
-        write_tenth(corpus, works, bool(groups))
-    home = corpus / "home"
-    shutil.rmtree(home, ignore_errors=True)
-    sources = ("--openalex", corpus / "openalex", "--scielo", corpus / "articles.jsonl")
-    span = ("--start-year", YEARS[0], "--end-year", YEARS[-1])
-    run, _, on_disk = run_watching_the_disk(home, *sources, *span, *groups)
+    home = new_home(written_once(corpus, write_tenth, works, bool(groups)))
+    run, _, on_disk = run_watching_the_disk(home, *inputs_of(corpus, YEARS), *groups)
     sizes = ", ".join(f"{name} {size_of(home / name) / 1e9:.2f} GB" for name in ("cache", "tables"))
     detail = f"{run.cpu_seconds:.0f} s of the processor; {sizes}; at most {on_disk:.1f} GB on disk"
     report(" ".join((f"{works:,} works in Parquet", *groups)), run, "completes in 4 GB", detail)

@@ -2,6 +2,7 @@
 
 import shutil
 
+from oca_assets_tests.benchmark.corpora import inputs_of, new_home, written_once
 from oca_assets_tests.benchmark.measure import CAP, ours, report, size_of
 from oca_assets_tests.benchmark.slim import write_slim_corpus
 
@@ -9,19 +10,12 @@ REAL_YEAR = 7_000_000
 
 
 def corpus_of(work, works, years):
-    corpus = work / f"slim-{works}-{len(years)}"
-    if not (corpus / "articles.jsonl").exists():
-        shutil.rmtree(corpus, ignore_errors=True)
-        write_slim_corpus(corpus, works, years)
-    return corpus
+    return written_once(work / f"slim-{works}-{len(years)}", write_slim_corpus, works, years)
 
 
 def run_on(corpus, years, env=CAP, is_cold=True):
-    if is_cold:
-        shutil.rmtree(corpus / "home", ignore_errors=True)
-    sources = ("--openalex", corpus / "openalex", "--scielo", corpus / "articles.jsonl")
-    span = ("--start-year", years[0], "--end-year", years[-1])
-    return ours("oca", "run", *sources, "--home", corpus / "home", *span, env=env)
+    home = new_home(corpus) if is_cold else corpus / "home"
+    return ours("oca", "run", *inputs_of(corpus, years), "--home", home, env=env)
 
 
 def growth(work):
