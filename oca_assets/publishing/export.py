@@ -1,8 +1,10 @@
 """`oca export`: the results as files to publish."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import reduce
 from itertools import chain
+from operator import call
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +44,8 @@ from oca_assets.storage.results import Results
 _FOR_PEOPLE = (METRICS, JOURNAL_SCORES, COVERAGE, LINK_REVIEW, JOURNAL_PROFILES)
 _FOR_PROGRAMS = (MERGED_DATA, UNMATCHED_SCIELO, SCIELO_MERGED)
 _OBSERVATORY = tuple(table for table in OBSERVATORY_TABLES if table.partitioned_by == "year")
+# Arrow encodes a file on one core, and holds a few of its row groups outside DuckDB's limit.
+_TABLES_AT_ONCE = 2
 
 
 def export(
@@ -79,7 +83,7 @@ def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
     results.require(if_current=PUBLISHED_MEASURES)
     against = reference_set_of(results)
     for_people = (*_FOR_PEOPLE, *PUBLISHED_MEASURES)
-    tables = (*for_people, *_FOR_PROGRAMS, *_OBSERVATORY)
+    tables = (*for_people, *_FOR_PROGRAMS)
     resources = []
     output = Output(out, "oca export", lambda: exported_files(out))
     with output.writing(lists_itself=True) as aside:
@@ -94,16 +98,37 @@ def _export_files(results: Results, out: Path, formats: Sequence[str]) -> None:
                     log.info(f"Writing {out / path.name}: {_extent(results, table, rows)}")
                     _write(results, table, rows, columns, path)
                     resources.append(resource(table, columns, path))
+        resources += _write_observatory(results, aside, out)
         if results.has(COHORT_BASELINES):
             log.info(f"Writing {out / baselines.FILE_NAME}")
             resources.append(_write_baselines(results, against, aside / baselines.FILE_NAME))
         write_package(package(resources, results.origin, against, Citation.of(results)), aside)
         written = {path.name for path in aside.iterdir()}
-    names = (*(table.name for table in tables), baselines.FILE_NAME)
+    names = (*(table.name for table in (*tables, *_OBSERVATORY)), baselines.FILE_NAME)
     if others := sorted(
         p.name for p in out.iterdir() if p.name.startswith(names) and p.name not in written
     ):
         log.warning(f"Not part of this export, and left as they were: {', '.join(others)}")
+
+
+def _write_observatory(results: Results, aside: Path, out: Path) -> list[dict[str, Any]]:
+    """Unsorted, since sorting would take most of an export's time. Returns their entries."""
+
+    def task_of(table: Table) -> Callable[[], dict[str, Any]]:
+        """It does not use the database, whose connection serves only this thread."""
+        rows, path = results.rows(table), aside / f"{table.name}.parquet"
+        files, schema, extent = results.files(table), _schema(rows), _extent(results, table, rows)
+        columns = described_columns(results, table, rows)
+
+        def write() -> dict[str, Any]:
+            log.info(f"Writing {out / path.name}: {extent}")
+            join_files(files, schema, path)
+            return resource(table, columns, path)
+
+        return write
+
+    with ThreadPoolExecutor(min(results.db.threads, _TABLES_AT_ONCE)) as pool:
+        return list(pool.map(call, map(task_of, filter(results.has, _OBSERVATORY))))
 
 
 def _write_baselines(results: Results, against: ReferenceSet, path: Path) -> dict[str, Any]:
@@ -162,9 +187,6 @@ def _schema(rows: Relation) -> pa.Schema:
 def _write(
     results: Results, table: Table, rows: Relation, columns: list[Column], path: Path
 ) -> None:
-    if table in _OBSERVATORY:  # sorting these would take most of an export's time
-        join_files(results.files(table), _schema(rows), path)
-        return
     order = ", ".join([_year(table), *table.key])
     rows = rows.order(order)
     if path.suffix == ".parquet":
