@@ -1,5 +1,6 @@
 """Where the commands start. It imports little, so that Ctrl-C is handled from the first moment."""
 
+import gc
 import os
 
 from oca_assets.cli.interrupt import run_interruptibly
@@ -8,7 +9,9 @@ from oca_assets.cli.interrupt import run_interruptibly
 def _run(program: str, module: str) -> int:
     # Our own threads take the cores, so those of the linear algebra library would only spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    return run_interruptibly(program, module)
+    status = run_interruptibly(program, module)
+    gc.freeze()  # so that Python exits without searching all its objects for garbage
+    return status
 
 
 def oca() -> int:
