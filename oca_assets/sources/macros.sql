@@ -1,20 +1,22 @@
 -- Identifiers and citation counts, as the inputs write them.
 
 -- A DOI as it compares: decoded, in lower case, bare. NULL for anything that is not a DOI.
+-- One pattern with a group for the DOI would take twice as long as these two.
 CREATE MACRO bare_doi(text) AS nullif(regexp_extract(
-    text, '^(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:?)*(10\.[0-9]+(?:\.[0-9]+)*/.+)$', 1
+    regexp_replace(text, '^(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|doi:?)+', ''),
+    '^10\.[0-9]+(?:\.[0-9]+)*/.+$'
 ), '');
 CREATE MACRO unescaped(text) AS if(contains(text, '%'), coalesce(try(url_decode(text)), text), text);
 -- Copy and paste brings spaces, typographic dashes, minus signs and a sentence's full stop.
-CREATE MACRO normal_doi(text) AS bare_doi(rtrim(regexp_replace(
-    regexp_replace(lower(unescaped(text)), '[\s\pZ\p{Cf}]', '', 'g'),
+CREATE MACRO normal_doi(text) AS bare_doi(regexp_replace(
+    regexp_replace(lower(unescaped(text)), '[.\s\pZ\p{Cf}]+$|[\s\pZ\p{Cf}]', '', 'g'),
     '[^\P{Pd}-]|[\x{2212}\x{2043}]', '-', 'g'
-), '.'));
+));
 CREATE MACRO doi_url(doi) AS 'https://doi.org/' || doi;
 
 -- The ISSNs in a text that holds one, or a list of them in any punctuation.
 CREATE MACRO issns_in(text) AS [
-    issn[:4] || '-' || issn[-4:]
+    if(contains(issn, '-'), issn, issn[:4] || '-' || issn[-4:])
     FOR issn IN regexp_extract_all(upper(text), '\b[0-9]{4}\p{Pd}?[0-9]{3}[0-9X]\b')
 ];
 
@@ -47,9 +49,12 @@ CREATE MACRO citation_count(text) AS if(
     try_cast(text AS DOUBLE) % 1 = 0 AND try_cast(text AS DOUBLE) BETWEEN 0 AND 1e10,
     try_cast(text AS BIGINT), NULL
 );
-CREATE MACRO citations_between(by_year, first_year, last_year) AS coalesce(list_sum(
-    [entry.citations FOR entry IN by_year IF entry.year BETWEEN first_year AND last_year]
-), 0);
+-- As a product of two lists, since a row's many such columns then share the work of taking the
+-- entries apart. Counts are far too small to lose a digit as doubles.
+CREATE MACRO citations_between(by_year, first_year, last_year) AS coalesce(list_inner_product(
+    [entry.citations::DOUBLE FOR entry IN by_year],
+    [(year BETWEEN first_year AND last_year)::DOUBLE FOR year IN [entry.year FOR entry IN by_year]]
+), 0)::BIGINT;
 CREATE MACRO citations_in_window(by_year, publication_year, years) AS
     citations_between(by_year, publication_year + 1, publication_year + years);
 
