@@ -25,6 +25,7 @@ Parts = Iterator[pa.Table]
 _ROWS_AT_ONCE = 120_000
 # A few parts are held at a time, outside the limit that DuckDB keeps, so wide rows come in fewer.
 _CELLS_AT_ONCE = 4_000_000
+_FILES_AT_ONCE = 2
 _CODED = pa.dictionary(pa.int32(), pa.string())
 # Only these columns get the statistics by which a reader skips a part.
 _FILTERED_BY = ("publication_year", "entity_type", "entity_number", "work_id")
@@ -97,19 +98,21 @@ def join_files(files: Sequence[Path], schema: pa.Schema, path: Path) -> None:
 
 @contextmanager
 def _writing_behind() -> Iterator[Callable[[pq.ParquetWriter, pa.Table], None]]:
-    """Each part is written while the next one is worked out."""
-    writing: list[Future[None]] = []
+    """Each part is written while the next one is worked out, and two files can be written at once."""
+    writing: dict[pq.ParquetWriter, Future[None]] = {}
 
     def write(file: pq.ParquetWriter, rows: pa.Table) -> None:
-        if writing:
-            writing.pop().result()
+        if file in writing:
+            writing.pop(file).result()
+        if len(writing) == _FILES_AT_ONCE:
+            writing.pop(next(iter(writing))).result()
         # As one row group, since each group has its own copy of the texts.
-        writing.append(thread.submit(file.write_table, rows, len(rows)))
+        writing[file] = threads.submit(file.write_table, rows, len(rows))
 
-    with ThreadPoolExecutor(1) as thread:
+    with ThreadPoolExecutor(_FILES_AT_ONCE) as threads:
         yield write
-        if writing:
-            writing.pop().result()
+        for last in writing.values():
+            last.result()
 
 
 def _with_coded(schema: pa.Schema, texts: Collection[str]) -> pa.Schema:
