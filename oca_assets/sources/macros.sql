@@ -52,8 +52,8 @@ CREATE MACRO citation_count(text) AS if(
 -- As a product of two lists, since a row's many such columns then share the work of taking the
 -- entries apart. Counts are far too small to lose a digit as doubles.
 CREATE MACRO citations_between(by_year, first_year, last_year) AS coalesce(list_inner_product(
-    [entry.citations::DOUBLE FOR entry IN by_year],
-    [(year BETWEEN first_year AND last_year)::DOUBLE FOR year IN [entry.year FOR entry IN by_year]]
+    [coalesce(entry.citations, 0)::DOUBLE FOR entry IN by_year],
+    [flag(year BETWEEN first_year AND last_year)::DOUBLE FOR year IN [entry.year FOR entry IN by_year]]
 ), 0)::BIGINT;
 CREATE MACRO citations_in_window(by_year, publication_year, years) AS
     citations_between(by_year, publication_year + 1, publication_year + years);
