@@ -98,7 +98,7 @@ def join_files(files: Sequence[Path], schema: pa.Schema, path: Path) -> None:
 
 @contextmanager
 def _writing_behind() -> Iterator[Callable[[pq.ParquetWriter, pa.Table], None]]:
-    """Each part is written while the next one is worked out, and two files can be written at once."""
+    """Each part is written while the next one is worked out, and two files at once."""
     writing: dict[pq.ParquetWriter, Future[None]] = {}
 
     def write(file: pq.ParquetWriter, rows: pa.Table) -> None:
@@ -121,12 +121,15 @@ def _with_coded(schema: pa.Schema, texts: Collection[str]) -> pa.Schema:
 
 def _new_file(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
     coded = [field.name for field in schema if field.type == _CODED]
+    texts = coded or [field.name for field in schema if field.type == pa.string()]
+    # Counts repeat, unlike the numbers of ids, and are read a third faster from a dictionary.
+    counts = [f.name for f in schema if pa.types.is_integer(f.type) and "_number" not in f.name]
     return pq.ParquetWriter(
         path,
         schema,
         compression="zstd",
         compression_level=1,
-        use_dictionary=coded or [field.name for field in schema if field.type == pa.string()],
+        use_dictionary=texts + counts,
         # Texts that come in full are looked up row by row, which pays only while few are different.
         dictionary_pagesize_limit=1 << (30 if coded else 18),
         write_batch_size=1 << 16,
@@ -157,9 +160,14 @@ def _split(rows: pa.Table) -> Iterator[tuple[int, pa.Table]]:
     if years.min() == years.max():
         yield int(years[0]), rows
         return
-    for year in np.unique(years):
-        own = rows.take(np.flatnonzero(years == year)).combine_chunks()
-        yield int(year), pa.table([*map(_without_unused, own.columns)], schema=own.schema)
+    places = {int(year): pa.array(np.flatnonzero(years == year)) for year in np.unique(years)}
+    # A column at a time, since it then stays in the processor's cache.
+    columns = [
+        [_without_unused(pc.take(column, own, boundscheck=False)) for own in places.values()]
+        for column in rows.columns
+    ]
+    for year, own in zip(places, zip(*columns, strict=True), strict=True):
+        yield year, pa.table(list(own), schema=rows.schema)
 
 
 def _without_unused(column: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:

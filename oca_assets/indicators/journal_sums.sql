@@ -18,10 +18,8 @@ SELECT
     {% set top = 'top_%dpct_%s' % (q, span.name) %}
     count_if({{ span.column }} >= {{ (top ~ '_citations_threshold') | name }})::BIGINT
         AS {{ (top ~ '_publications_count') | name }},
-    count_if({{ span.column }} > {{ (top ~ '_tie_citations') | name }})::BIGINT
-        AS {{ (top ~ '_above') | name }},
-    count_if({{ span.column }} = {{ (top ~ '_tie_citations') | name }})::BIGINT
-        AS {{ (top ~ '_tied') | name }},
+    how_many({{ span.column }} > {{ (top ~ '_tie_citations') | name }}) AS {{ (top ~ '_above') | name }},
+    how_many({{ span.column }} = {{ (top ~ '_tie_citations') | name }}) AS {{ (top ~ '_tied') | name }},
     {% endfor %}
     {% endfor %}
 FROM {{ rows }} LEFT JOIN {{ figures }} USING (publication_year, category_openalex_id)
