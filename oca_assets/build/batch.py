@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from oca_assets.build.builder import Builder
 from oca_assets.build.recipes import Recipe, parameters_of, partitions_of
 from oca_assets.core.database import Database, Relation
-from oca_assets.core.files import digest
 from oca_assets.core.settings import Settings
 from oca_assets.core.sql import literal
 from oca_assets.indicators.cohorts import Cohorts, Reference, reference_set
@@ -103,8 +102,7 @@ class Batch:
     @property
     def reference(self) -> Reference:
         """For a recipe that has `cohort_baselines` among its `deps`."""
-        fingerprint = digest(*self._upstream(COHORT_BASELINES))
-        return Reference(self.reference_set, self.read(COHORT_BASELINES), fingerprint)
+        return Reference(self.reference_set, self.read(COHORT_BASELINES), is_of_run=True)
 
     @cached_property
     def cohorts(self) -> Cohorts:

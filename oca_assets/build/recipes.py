@@ -39,6 +39,9 @@ class Recipe:
     deps: Sequence[Table] = ()  # upstream tables that no parameter names
     # Whether its queries have the bounded side of each join on the right; see `joins_as_written`.
     joins_as_written: bool = False
+    # Whether two pieces of a batch may be built at once; see `pieces_of`. That pays where a year's
+    # rows come from that year's files, and not from a pass over the whole scan or graph.
+    in_pieces: bool = False
     # A stored partition whose origin is right may still lack what these settings call for.
     is_reusable: Callable[[Settings, StoredPartition], bool] = lambda *_: True
 

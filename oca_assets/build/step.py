@@ -3,19 +3,18 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from oca_assets.build.audit import Audit, audit, refuse_failed
 from oca_assets.build.batch import Batch, Step, upstream_partitions
 from oca_assets.build.builder import Builder
+from oca_assets.build.division import PIECES_AT_ONCE, ByLevel, batches_of, pieces_of
 from oca_assets.build.recipes import Recipe
 from oca_assets.core.atomic import temporary_folder
 from oca_assets.core.database import Relation
 from oca_assets.core.progress import Steps, log
-from oca_assets.core.shards import in_batches, joins_as_written
-from oca_assets.schema.sources import OPENALEX_SCAN
+from oca_assets.core.shards import joins_as_written
 from oca_assets.sources.fetch.whole import leaves_units_out, whole_units
 from oca_assets.storage import editions
 from oca_assets.storage.loaded import Loaded
@@ -25,8 +24,6 @@ from oca_assets.storage.partitions import WHOLE, Partition
 
 if TYPE_CHECKING:
     from oca_assets.citations.shard_files import Shards
-
-_BYTES_A_WORK = 900  # while its year of any table is built
 
 
 def build(
@@ -42,7 +39,7 @@ def build(
     kept = {stored.partition: stored for stored in found if stored}
     outdated = sorted(set(partitions) - set(kept))
     years = sorted({partition.year for partition in outdated if partition.year})
-    db, batches, audits = builder.writer.db, _batches(builder, outdated), []
+    db, batches, audits = builder.writer.db, batches_of(builder, outdated), []
     with ExitStack() as stack:
         scratch = stack.enter_context(temporary_folder(builder.writer.scratch))
         shards = None
@@ -51,14 +48,14 @@ def build(
         if recipe.joins_as_written:
             stack.enter_context(joins_as_written(db))
         step = Step(builder, recipe, origin, scratch, years, shards)
-        for own in (own for batch in _batches(builder, sorted(kept)) for own in batch):
+        for own in (own for batch in batches_of(builder, sorted(kept)) for own in batch):
             audits += audit(step, [kept[each] for each in own], with_preview, is_written=False)
         progress = stack.enter_context(Steps(f"Building {recipe.table.name}", len(batches)))
         for batch in batches:
             progress.begin(batch[0][0].year if len(batches) > 1 else None)
-            with db.scope():
-                written = [_write(step, Batch(step, db, own)) for own in batch]
-            new = [a for own in written for a in audit(step, own, with_preview, is_written=True)]
+            written = {stored.partition: stored for stored in _write_batch(step, batch)}
+            levels = ([written[each] for each in own] for own in batch)
+            new = [a for own in levels for a in audit(step, own, with_preview, is_written=True)]
             passed = [a.stored for a in new if a.passes]
             held = {stored.key: stored for stored in (passed if is_aside else builder.hold(passed))}
             if not recipe.has_origin:  # nothing ties a month to the others
@@ -100,18 +97,6 @@ def _stored_already(
     return None
 
 
-def _batches(builder: Builder, partitions: Sequence[Partition]) -> list[list[list[Partition]]]:
-    """As many years at once as fit in the memory, and each batch's partitions by level."""
-    scan = builder.tables.get(OPENALEX_SCAN.name)
-    works = scan.works_by_year if scan else {}
-    sizes = {p.year: works.get(p.year, 0) * _BYTES_A_WORK for p in partitions if p.year}
-    batches = [[[partition]] for partition in partitions if not partition.year]
-    for years in in_batches(builder.writer.db, sizes):
-        own = sorted((p for p in partitions if p.year in years), key=lambda p: p.level or "")
-        batches.append([list(alike) for _, alike in groupby(own, key=lambda p: p.level)])
-    return batches
-
-
 @contextmanager
 def _shard_files(builder: Builder, recipe: Recipe, origin: Origin) -> Iterator["Shards"]:
     """They outlive a step that is stopped, for the next attempt."""
@@ -129,8 +114,23 @@ def _shard_files(builder: Builder, recipe: Recipe, origin: Origin) -> Iterator["
         shards.remove_leftovers(removable, may_resume=False)
 
 
+def _write_batch(step: Step, batch: ByLevel) -> list[StoredPartition]:
+    db = step.builder.writer.db
+
+    def of_piece(piece: Sequence[Partition]) -> list[StoredPartition]:
+        own = db.for_thread(one_of=PIECES_AT_ONCE)
+        with own.connection:
+            return _write(step, Batch(step, own, piece))
+
+    if step.recipe.in_pieces and (pieces := pieces_of(step.builder, batch)):
+        return [s for written in db.side_by_side(of_piece, pieces, PIECES_AT_ONCE) for s in written]
+    with db.scope():
+        return [stored for level in batch for stored in _write(step, Batch(step, db, level))]
+
+
 def _write(step: Step, batch: Batch) -> list[StoredPartition]:
-    table, origin, writer = step.recipe.table, step.origin, step.builder.writer
+    table, origin = step.recipe.table, step.origin
+    writer = replace(step.builder.writer, db=batch.db)
     rows, partitions = batch.call(step.recipe.rows), batch.partitions
     if isinstance(rows, Loaded):
         return [writer.write_input(table, rows, origin, partitions[0])]

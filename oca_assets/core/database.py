@@ -5,8 +5,8 @@ import json
 import re
 import tempfile
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -35,15 +35,20 @@ def records(rows: Relation) -> list[dict[str, Any]]:
     return [dict(zip(names, row, strict=True)) for row in rows.fetchall()]
 
 
+def _text(rows: Relation) -> str:
+    return re.sub(r'"unnamed_relation_\w+"', "", literal(rows))  # DuckDB's aliases are random
+
+
 _table_numbers = itertools.count()
 
 
-class _Functions:
-    """A function serves every connection of a database, but dies with the one that defined it."""
+class _Shared:
+    """What serves every connection of a database. A function dies with the one that defined it."""
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         self._connection, self._lock = connection, threading.Lock()
         self._defined: set[Callable[[str], str]] = set()
+        self._tables: dict[str, tuple[Sql, threading.Lock]] = {}
 
     def define(self, function: Callable[[str], str]) -> None:
         with self._lock:
@@ -52,18 +57,27 @@ class _Functions:
                 self._connection.create_function(function.__name__, function, [text], text)
                 self._defined.add(function)
 
+    @contextmanager
+    def table(self, query: str) -> Iterator[Sql]:
+        """The name of the query's table, for one thread at a time."""
+        new = Sql(f"kept_{next(_table_numbers)}"), threading.Lock()
+        name, lock = self._tables.setdefault(query, new)
+        with lock:
+            yield name
+
 
 class Database:
     """An in-memory DuckDB with the project's macros. Relations belong to the one that made them."""
 
     def __init__(
-        self, connection: duckdb.DuckDBPyConnection, functions: _Functions | None = None
+        self, connection: duckdb.DuckDBPyConnection, shared: _Shared | None = None, one_of: int = 1
     ) -> None:
-        self.connection = connection
+        self.connection, self.one_of = connection, one_of
         self._stored: list[Sql] = []
         self._by_query: dict[str, Sql] = {}
-        self._kept: dict[Hashable, Sql] = {}
-        self._functions = functions or _Functions(connection.cursor())
+        self._shared = shared or _Shared(connection.cursor())
+        # The default is so small that a query whose rows are taken in parts runs on one core.
+        connection.execute("SET streaming_buffer_size = '64MB'; SET enable_progress_bar = false")
 
     @classmethod
     def connect(cls, settings: Settings, spill: Path) -> Self:
@@ -77,34 +91,47 @@ class Database:
             "enable_external_file_cache": False,
         }
         database = cls(duckdb.connect(config=config))
-        database.connection.execute("SET GLOBAL TimeZone = 'UTC'; SET enable_progress_bar = false")
-        # The default is so small that a query whose rows are taken in parts runs on one core.
-        database.connection.execute("SET streaming_buffer_size = '64MB'")
+        database.connection.execute("SET GLOBAL TimeZone = 'UTC'")
         database.connection.execute(macros())
         return database
 
-    def for_thread(self) -> "Database":
-        """A second connection that shares this one's macros, functions, threads and memory."""
-        return Database(self.connection.cursor(), self._functions)
+    def for_thread(self, one_of: int = 1) -> "Database":
+        """A second connection that shares this one's macros, functions, threads and memory.
+        Where it is `one_of` several that each would fill the memory, its shards are smaller."""
+        return Database(self.connection.cursor(), self._shared, one_of)
 
     @property
     def threads(self) -> int:
         return int(self.row("SELECT current_setting('threads')")[0])
 
-    def side_by_side(self, task: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    def side_by_side(
+        self, task: Callable[[T], R], items: Sequence[T], at_once: int | None = None
+    ) -> list[R]:
         """Run tasks on all cores. Each should use a connection of its own, from `for_thread`."""
         threads = self.threads
-        # A task's thread works on its own query; DuckDB's threads take the cores that are left.
-        self.execute("SET threads = {{ n }}", n=max(1, threads - len(items) + 1))
+        at_once = min(at_once or threads, threads)
+
+        def share_cores(tasks_left: int) -> None:
+            # A task's thread works on its own query; DuckDB's threads take the cores that are left.
+            self.execute("SET threads = {{ n }}", n=threads - max(0, tasks_left - 1))
+
+        pool = ThreadPoolExecutor(at_once)
         try:
-            with ThreadPoolExecutor(threads) as pool:
-                return list(pool.map(task, items))
+            share_cores(min(len(items), at_once))
+            tasks = [pool.submit(task, item) for item in items]
+            for count, done in enumerate(as_completed(tasks), 1):
+                if done.exception():
+                    break
+                if 0 < len(tasks) - count < at_once:
+                    share_cores(len(tasks) - count)
         finally:
-            self.execute("SET threads = {{ n }}", n=threads)
+            pool.shutdown(cancel_futures=True)
+            share_cores(0)
+        return [each.result() for each in tasks]
 
     def define(self, function: Callable[[str], str]) -> None:
         """Make a Python function of one text callable from SQL, by its name."""
-        self._functions.define(function)
+        self._shared.define(function)
 
     def query(self, file: str, /, **values: object) -> Relation:
         """The rows of a template file, named by its path in the package."""
@@ -153,18 +180,18 @@ class Database:
 
     def store_once(self, rows: Relation) -> Relation:
         """As `store`, but the same query gets the same table for as long as that is kept."""
-        query = re.sub(r'"unnamed_relation_\w+"', "", literal(rows))  # DuckDB's aliases are random
+        query = _text(rows)
         if self._by_query.get(query) not in self._stored:
             self.store(rows)
             self._by_query[query] = self._stored[-1]
         return self.connection.sql(f"FROM {self._by_query[query]}")
 
-    def keep(self, rows: Relation, key: Hashable) -> Relation:
-        """As `store`, but no scope drops the table, and the same `key` gets it again."""
-        if key not in self._kept:
-            self.store(rows)
-            self._kept[key] = self._stored.pop()
-        return self.connection.sql(f"FROM {self._kept[key]}")
+    def keep(self, rows: Relation) -> Relation:
+        """As `store_once`, but for good and for all connections. So the query must read only what
+        never changes, such as a home's stored files."""
+        with self._shared.table(_text(rows)) as table:
+            self.execute("CREATE TABLE IF NOT EXISTS {{ t }} AS FROM {{ r }}", t=table, r=rows)
+        return self.connection.sql(f"FROM {table}")
 
     def store_arrow(self, table: pa.Table) -> Relation:
         with self.streaming(table.to_batches(), table.schema) as rows:

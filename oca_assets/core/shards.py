@@ -28,7 +28,7 @@ _BYTES_A_HASH, _BYTES_A_STORED_HASH = 32, 80
 def budget(db: Database) -> float:
     """In bytes."""
     (memory,) = db.row("SELECT parse_formatted_bytes(current_setting('memory_limit'))")
-    return BUDGET * int(memory)
+    return BUDGET * int(memory) / db.one_of
 
 
 def count_shards(db: Database, size: int) -> int:

@@ -24,9 +24,7 @@ class Reference:
 
     kind: ReferenceKind
     baselines: Relation  # rows of `cohort_baselines`
-    # Of the stored partitions that hold exactly these rows. By it, the tables of one run share the
-    # cohorts' figures.
-    fingerprint: str | None = None
+    is_of_run: bool = False  # if so, the run's tables share the cohorts' figures
 
     @property
     def is_from_file(self) -> bool:
@@ -58,9 +56,7 @@ class Cohorts:
         figures = self.db.query(
             "indicators/baselines.sql", baselines=baselines, scored_years=years, periods=periods
         )
-        if fingerprint := self.reference.fingerprint:
-            return self.db.keep(figures, key=(fingerprint, self.level, periods))
-        return self.db.store(figures)
+        return self.db.keep(figures) if self.reference.is_of_run else self.db.store(figures)
 
 
 def scored_years(span: Span, periods: Periods) -> range:

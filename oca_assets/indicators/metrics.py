@@ -41,7 +41,7 @@ def journal_descriptions(
     sources = db.empty(OPENALEX_SOURCES.types()) if sources is None else sources
     listed = listed_journals(db, workbook, journals_of_rows(merged), years)
     given = {"merged": merged, "listed": listed, "sources": sources, "own_columns": own_columns}
-    return db.store_once(db.query("indicators/journals.sql", **given))  # which serves every level
+    return db.query("indicators/journals.sql", **given)
 
 
 def journals_of_rows(merged: Relation) -> Relation:

@@ -225,7 +225,7 @@ def cite_the_next_ones(works):
         each["referenced_works"] = [other["id"] for other in works[number + 1 : number + 7]]
 
 
-def test_a_tiny_budget_gives_the_rows_of_one_batch_and_one_shard(monkeypatch, budget):
+def test_pieces_and_a_tiny_budget_give_the_rows_of_one_batch_and_one_shard(monkeypatch, budget):
     scale = Scale(articles=300, files=3, journals=6, topics=12, institutions=12, scielo_every=2)
     monkeypatch.setattr(corpus, "DEMO", scale)
     monkeypatch.setattr(references, "_draw_references", cite_the_next_ones)
@@ -233,7 +233,9 @@ def test_a_tiny_budget_gives_the_rows_of_one_batch_and_one_shard(monkeypatch, bu
     given = ("corpus/openalex", "--scielo", "corpus/articles.bson", "--observatory", "--entities")
     arguments = (*given, "--citations", "--orcid", "corpus/orcid.tar.gz")
     arguments += ("--funder-registry", "corpus/funder_registry.rdf")
-    oca(*small_run("whole", *arguments, years=(2019, 2021)))
+    oca(*small_run("whole", *arguments, "--threads", 1, years=(2019, 2021)))
+    monkeypatch.setattr("oca_assets.build.division._WORKS_WORTH_HALVING", 1)
+    oca(*small_run("halved", *arguments, "--threads", 4, years=(2019, 2021)))
     budget(75_000, most_shards=3)
     monkeypatch.setattr("oca_assets.core.arrow_rows._ROWS_AT_ONCE", 50)
     monkeypatch.setattr(progress, "_SECONDS_OF_SILENCE", 0.01)
@@ -242,4 +244,4 @@ def test_a_tiny_budget_gives_the_rows_of_one_batch_and_one_shard(monkeypatch, bu
     assert len(list(Path("split/cache/citation_links").iterdir())) > 1
     rows = all_rows("split")
     assert rows["entity_collaborations"]
-    assert rows == all_rows("whole")
+    assert rows == all_rows("whole") == all_rows("halved")

@@ -145,7 +145,8 @@ class Method:
     @cached_property
     def journals(self):
         workbook = load_workbook(self.db, *self.settings.journals or ()).rows
-        return journal_descriptions(self.db, self.merged, workbook, self.settings.years)
+        described = journal_descriptions(self.db, self.merged, workbook, self.settings.years)
+        return self.db.store(described)
 
     def profiles(self, by_year=True):
         cached = [self.folder / "parsed" / name for name in self.dump.cache_files]

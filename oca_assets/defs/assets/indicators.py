@@ -15,6 +15,7 @@ from oca_assets.sources.baselines import read_baselines
 @table_asset(
     tables.COHORT_BASELINES,
     code_version="1",
+    in_pieces=True,
     checks={"conservation": checks.check_baseline_totals},
     warnings={"coverage": checks.check_baselines_cover},
 )
@@ -41,10 +42,17 @@ def partial_journals(
     return partial.partial_journals(db, sizes, in_release)
 
 
+def _described(batch: Batch, journals: Relation, sources: Relation | None) -> Relation:
+    """Kept, since they serve every level of both tables."""
+    db, merged = batch.db, batch.cohorts.merged
+    return db.keep(journal_descriptions(db, merged, journals, batch.years, sources))
+
+
 @table_asset(
     tables.METRICS,
     code_version="2",
     deps=SCORED_BY,
+    in_pieces=True,
     checks={
         "conservation": checks.check_cohort_totals,
         "normalisation": checks.check_cohort_normalisation,
@@ -55,15 +63,15 @@ def partial_journals(
     ),
 )
 def metrics(batch: Batch, journals: Relation, openalex_sources: Relation | None) -> Relation:
-    db, of = batch.db, batch.cohorts
-    described = journal_descriptions(db, of.merged, journals, batch.years, openalex_sources)
-    return journal_metrics(db, of, described, batch.settings, batch.periods)
+    described = _described(batch, journals, openalex_sources)
+    return journal_metrics(batch.db, batch.cohorts, described, batch.settings, batch.periods)
 
 
 @table_asset(
     tables.JOURNAL_SCORES,
     code_version="2",
     deps=SCORED_BY,
+    in_pieces=True,
     checks={"normalisation": checks.check_score_normalisation},
     preview=(
         *("journal_title", "journal_publications_count", "is_comparable", "mncs_all_time"),
@@ -71,6 +79,5 @@ def metrics(batch: Batch, journals: Relation, openalex_sources: Relation | None)
     ),
 )
 def journal_scores(batch: Batch, journals: Relation, openalex_sources: Relation | None) -> Relation:
-    db, of = batch.db, batch.cohorts
-    described = journal_descriptions(db, of.merged, journals, batch.years, openalex_sources)
-    return scores.journal_scores(db, of, described, batch.settings, batch.periods)
+    described = _described(batch, journals, openalex_sources)
+    return scores.journal_scores(batch.db, batch.cohorts, described, batch.settings, batch.periods)

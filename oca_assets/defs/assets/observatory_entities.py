@@ -1,5 +1,7 @@
 """The observatory's tables of what each entity's outputs add up to."""
 
+from functools import partial
+
 from oca_assets.build.batch import Batch
 from oca_assets.core.arrow_rows import Parts
 from oca_assets.core.database import Relation
@@ -13,17 +15,16 @@ from oca_assets.observatory.languages import compare_languages
 from oca_assets.schema import observatory as tables
 
 _MADE_OF = (tables.OUTPUTS, tables.OUTPUT_ENTITIES, tables.ENTITY_KEYS)
+_entity_table = partial(table_asset, deps=_MADE_OF, joins_as_written=True, in_pieces=True)
 
 
 def _entities(batch: Batch) -> Entities:
     return Entities(batch.db, *map(batch.read, _MADE_OF))
 
 
-@table_asset(
+@_entity_table(
     tables.ENTITY_METRICS,
     code_version="2",
-    deps=_MADE_OF,
-    joins_as_written=True,
     checks={"access_classes": checks.check_access_classes, "normalisation": checks.check_world},
     preview=("entity_type", "entity_name", "outputs_count", "open_pct", "fractional_mncs_all_time"),
 )
@@ -32,41 +33,39 @@ def entity_metrics(batch: Batch, organisations: Relation) -> Parts:
     return _entities(batch).by_years(metrics.entity_metrics, *given)
 
 
-@table_asset(tables.ENTITY_ACCESS, code_version="2", deps=_MADE_OF, joins_as_written=True)
+@_entity_table(tables.ENTITY_ACCESS, code_version="2")
 def entity_access(batch: Batch) -> Parts:
     return _entities(batch).by_years(breakdown, "access_class")
 
 
-@table_asset(tables.ENTITY_OUTPUT_TYPES, code_version="2", deps=_MADE_OF, joins_as_written=True)
+@_entity_table(tables.ENTITY_OUTPUT_TYPES, code_version="2")
 def entity_output_types(batch: Batch) -> Parts:
     return _entities(batch).by_years(breakdown, "output_type")
 
 
-@table_asset(tables.ENTITY_FIELDS, code_version="2", deps=_MADE_OF, joins_as_written=True)
+@_entity_table(tables.ENTITY_FIELDS, code_version="2")
 def entity_fields(batch: Batch) -> Parts:
     return _entities(batch).by_years(breakdown, "field_id", "field")
 
 
-@table_asset(tables.ENTITY_SDGS, code_version="1", deps=_MADE_OF, joins_as_written=True)
+@_entity_table(tables.ENTITY_SDGS, code_version="1")
 def entity_sdgs(batch: Batch) -> Parts:
     return _entities(batch).by_years(goals)
 
 
-@table_asset(tables.ENTITY_MENTIONS, code_version="2", deps=_MADE_OF, joins_as_written=True)
+@_entity_table(tables.ENTITY_MENTIONS, code_version="2")
 def entity_mentions(batch: Batch, crossref_events: Relation) -> Parts:
     return mentions(_entities(batch), crossref_events)
 
 
-@table_asset(tables.ENTITY_COLLABORATIONS, code_version="2", deps=_MADE_OF, joins_as_written=True)
+@_entity_table(tables.ENTITY_COLLABORATIONS, code_version="2")
 def entity_collaborations(batch: Batch, organisations: Relation) -> Parts:
     return _entities(batch).by_years(collaborations, organisations)
 
 
-@table_asset(
+@_entity_table(
     tables.TOPIC_LEADERS,
     code_version="2",
-    deps=_MADE_OF,
-    joins_as_written=True,
     preview=("topic", "entity_type", "entity_name", "rank_by_top_weight", "open_pct"),
 )
 def topic_leaders(batch: Batch) -> Relation:

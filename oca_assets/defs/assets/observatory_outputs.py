@@ -98,7 +98,7 @@ def output_entities(
     return find_entities(db, outputs, *known, partial_journals, scratch)
 
 
-@table_asset(tables.ENTITY_KEYS, code_version="1", joins_as_written=True)
+@table_asset(tables.ENTITY_KEYS, code_version="1", joins_as_written=True, in_pieces=True)
 def entity_keys(
     db: Database,
     output_entities: Relation,
